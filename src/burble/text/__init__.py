@@ -1,0 +1,1 @@
+"""Bytes to text or rows; documents to passages; passages to tokens, and back."""

@@ -1,0 +1,19 @@
+"""The unit that readers make and models learn."""
+
+from typing import Literal, NamedTuple
+
+Layout = Literal["unknown", "prose", "lines", "post"]
+
+
+class Document(NamedTuple):
+    """One file, post or message.
+
+    `layout` is what the reader knows of the text's line breaks, and guides `split="auto"`:
+    in "prose" a blank line ends a paragraph and other breaks are wrapping; in "lines" every
+    break counts; a "post" is one person's message; "unknown" is worked out from the text.
+    """
+
+    text: str
+    source: str = ""
+    author: str | None = None
+    layout: Layout = "unknown"
