@@ -1,9 +1,12 @@
 """Cut a document into the passages that a chain starts and ends on."""
 
+import unicodedata
 from enum import IntEnum
 
 from burble.options import Split
 from burble.text.documents import Document
+from burble.text.layout import LONG_LINE, find_wrapping, has_paragraph_lines, join_blocks, unwrap
+from burble.text.sentences import split_sentences
 
 
 class Break(IntEnum):
@@ -14,7 +17,58 @@ class Break(IntEnum):
     STANZA = 2
 
 
+# Plain integers: quicker to look up than members, and quicker to turn into an array.
+_SPACE, _LINE, _STANZA = map(int, Break)
+
+
+def normalise(text: str) -> str:
+    """The text in composed form (NFC), with LF for its line ends and no byte-order marks."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+
+
 def split_passages(document: Document, split: Split) -> tuple[list[str], list[int]]:
-    """The document's passages, and the `Break` after each."""
-    lines = [line for line in map(str.strip, document.text.splitlines()) if line]
-    return lines, [Break.LINE] * len(lines)
+    """The document's passages, and the `Break` after each. Only white space is lost or changed."""
+    text = normalise(document.text)
+    layout = document.layout
+    if not text or text.isspace():
+        return [], []
+    if split == "document":
+        return [text.strip()], [_STANZA]
+
+    lines = text.splitlines()
+    is_short_post = layout == "post" and len(text) <= LONG_LINE
+    if split == "line" or (split == "auto" and (layout == "lines" or is_short_post)):
+        return _keep_lines(lines)
+
+    if len(lines) == 1:
+        paragraphs = lines
+    elif layout == "prose":
+        paragraphs = join_blocks(lines)
+    elif wrapping := find_wrapping(lines):
+        paragraphs = unwrap(lines, wrapping)
+    elif layout == "post" or has_paragraph_lines(lines):
+        paragraphs = lines
+    elif split == "sentence":
+        paragraphs = join_blocks(lines)
+    else:
+        return _keep_lines(lines)
+    sentences = split_sentences(paragraphs)
+    return sentences, [_SPACE] * len(sentences)
+
+
+def _keep_lines(lines: list[str]) -> tuple[list[str], list[int]]:
+    """The lines that are not blank, of which there is at least one, and their breaks."""
+    passages: list[str] = []
+    breaks: list[int] = []
+    for line in map(str.strip, lines):
+        if line:
+            passages.append(line)
+            breaks.append(_LINE)
+        elif breaks:
+            breaks[-1] = _STANZA
+    # The last line ends a stanza only if there are others, whatever blank lines trail the text.
+    breaks.pop()
+    breaks.append(_STANZA if _STANZA in breaks else _LINE)
+    return passages, breaks

@@ -1,0 +1,174 @@
+"""Split paragraphs into sentences.
+
+sentencex knows which dots end a sentence. A chain needs three things more: the sentences inside
+quoted speech, speech kept together with its "said he", and short runs where there are no stops.
+
+    “Go home. Is it late?” asked Dr. Vale.   ->   “Go home.  |  Is it late?” asked Dr. Vale.
+
+Patterns are left to re's cache, so that none is compiled on import.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import cycle
+
+from burble.text.scripts import UNSPACED_RANGES, has_unspaced
+
+_WIDE_STOPS = "。｡．！？﹗﹖"
+_STOPS = ".!?‼⁇⁈⁉‽։؟۔।॥።፧။" + _WIDE_STOPS
+_QUOTES = "\"'`“”„‘’‚«»‹›_*"  # with the marks of emphasis, which also wrap sentences
+_WIDE_CLOSERS = "”’」』）】》〉﹞)"
+_CLOSERS = _QUOTES + _WIDE_CLOSERS + "]"
+
+_INNER_STOP = r"[^\w\s,'’]\S{0,6}\s"  # any mark that might be one, in any script
+# Quote marks but not apostrophes; and lone surrogates, which sentencex refuses.
+_HIDDEN = rf"[{_QUOTES}\ud800-\udfff](?:(?<!\w.)|(?!\w)|(?<![{_QUOTES}]))"
+# From a stop to the next sentence's first character. French puts a space before its closing mark.
+_GAP = (
+    rf"(?P<closers>[{re.escape(_CLOSERS)}]{{0,6}}(?:\s[»›](?=\s))?)\s+"
+    r"(?=(?P<dash>[—–-]{1,2}\s)?[\W_]{0,3}(?P<next>\w)?)"
+)
+_ATTRIBUTION = (
+    r"(?:[A-Z][\w.]{0,20} ){1,3}(?:said|says|asked|asks|cried|shouted|exclaimed|replied|answered|whispered"
+    r"|muttered|murmured|demanded|[ie]nquired|called|yelled|screamed|gasped|added|repeated|remarked)\b"
+)
+# The stop of a quotation is not the sentence's when a quoting particle follows: 「行く。」と言った。
+_WIDE_END = (
+    rf"(?:[{_WIDE_STOPS}](?<!\d．)|[!?](?<![\0-\u2e7f].))[{_WIDE_STOPS}!?]*+"
+    rf"(?:[{_WIDE_CLOSERS}]++(?!と|って|[，、。])|(?![{_WIDE_CLOSERS}]))"
+)
+
+# Common words that tell which of sentencex's lists of abbreviations to use. The first wins a tie.
+_LANGUAGE_CUES = {
+    "en": {"the", "and", "of", "to", "was", "is"},
+    "de": {"und", "der", "das", "nicht", "ist", "ein"},
+    "es": {"el", "los", "las", "y", "por", "una"},
+    "fr": {"le", "les", "et", "est", "une", "pas"},
+    "ru": {"и", "не", "в", "на", "что", "это"},
+}
+
+_WINDOW = 2000  # characters: sentencex takes quadratic time on stops with no spaces between
+_MARGIN = 60  # of context on either side of a window
+
+_RUN_LENGTHS = (17, 12, 22, 15, 10, 19, 25, 13, 20, 16, 11, 23, 14, 18, 24, 21)  # in words
+_LONG_SENTENCE = 40  # words
+
+
+def split_sentences(paragraphs: list[str]) -> list[str]:
+    """The sentences of paragraphs that hold no line ends, stripped and never blank."""
+    text = "\n\n".join(paragraphs).strip()
+    if re.search(_INNER_STOP, text):  # spares one-sentence documents the cost of setting up
+        text = "\n".join(_cut_at_stops(text))
+    if has_unspaced(text):
+        text = re.sub(_WIDE_END, "\\g<0>\n", text)
+    sentences: list[str] = []
+    for sentence in map(str.strip, text.split("\n")):
+        if len(sentence) > 2 * _LONG_SENTENCE and _lacks_stops(sentence):
+            sentences += _runs(sentence)
+        elif sentence:
+            sentences.append(sentence)
+    return sentences
+
+
+def ends_with_stop(line: str) -> bool:
+    """Whether the line ends as a sentence does."""
+    return line.rstrip(_CLOSERS + " ").endswith(tuple(_STOPS + "…"))
+
+
+def count_stops(line: str) -> int:
+    """Roughly how many sentences end in the line."""
+    return len(re.findall(rf"[{_WIDE_STOPS}]|[{_STOPS}][{re.escape(_CLOSERS)}]*+(?!\S)", line))
+
+
+def starts_in_lower_case(text: str) -> bool:
+    """Whether the first letter or digit, after any opening marks, is a small letter."""
+    first = re.search(r"[^\W_]", text[:80])
+    return first is not None and first[0].islower()
+
+
+def _cut_at_stops(text: str) -> Iterator[str]:
+    """The text in pieces, cut in the white space after each stop that ends a sentence."""
+    gap_at = re.compile(_GAP).match
+    start = 0
+    for stop in _stops(text):
+        gap = gap_at(text, stop)
+        if gap and stop > start and not _carries_on(text, start, gap):
+            yield text[start : gap.end()]
+            start = gap.end()
+    yield text[start:]
+
+
+def _stops(text: str) -> Iterator[int]:
+    """The offsets at which sentencex ends a sentence, when it cannot see the quote marks."""
+    from sentencex import segment  # type: ignore[import-untyped]  # lists and verse never need it
+
+    words = set(text[:_WINDOW].lower().split())
+    language = max(_LANGUAGE_CUES, key=lambda language: len(words & _LANGUAGE_CUES[language]))
+    unquoted = re.sub(_HIDDEN, " ", text)
+    for start in range(0, len(text), _WINDOW):
+        offset = max(start - _MARGIN, 0)
+        for piece in segment(language, unquoted[offset : start + _WINDOW + _MARGIN])[:-1]:
+            stop = offset + len(piece.rstrip())
+            if start < stop <= start + _WINDOW:
+                yield stop
+            offset += len(piece)
+
+
+def _carries_on(text: str, start: int, gap: re.Match[str]) -> bool:
+    """Whether the sentence that began at `start` goes on after this gap."""
+    stop = gap.start()
+    if "\n" in gap[0]:
+        return False
+    if (gap["next"] or "").islower():
+        if gap["closers"] or gap["dash"]:
+            return True
+        # "Oh! my dear" is one sentence, unless the writer does without capitals.
+        is_full_stop = text[stop - 1] == "." and text[max(stop - 5, 0) : stop - 1].isalpha()
+        return not is_full_stop and not starts_in_lower_case(text[start : start + 8])
+    if gap["closers"] and text[stop - 1] in "!?":
+        return re.compile(_ATTRIBUTION).match(text, gap.end()) is not None
+    return stop - start <= 4 and text[start : stop - 1].isdigit()  # the number of an item in a list
+
+
+def _lacks_stops(passage: str) -> bool:
+    """Whether this is a stretch of text with no sentence ends, rather than one long sentence."""
+    is_finished = unicodedata.category(passage[-1]).startswith("P")
+    if is_finished and len(passage) < 10 * _LONG_SENTENCE:
+        return False  # the usual case, without counting
+    words = len(passage) if _is_mostly_unspaced(passage) else len(passage.split())
+    pauses = sum(map(passage.count, ",;，、،"))
+    if is_finished:
+        return words > 1000 or words > 100 * (1 + pauses)
+    return words > _LONG_SENTENCE
+
+
+def _runs(passage: str) -> list[str]:
+    """The passage in runs as long as ordinary sentences."""
+    if _is_mostly_unspaced(passage):
+        return _unspaced_runs(passage)
+    words = passage.split()
+    runs, start, lengths = [], 0, cycle(_RUN_LENGTHS)
+    shortest, longest = min(_RUN_LENGTHS), max(_RUN_LENGTHS)
+    while len(words) - start > longest:
+        end = min(start + next(lengths), len(words) - shortest)
+        runs.append(" ".join(words[start:end]))
+        start = end
+    return [*runs, " ".join(words[start:])]
+
+
+def _unspaced_runs(passage: str) -> list[str]:
+    """Runs that end at a space if one is near, as Thai clauses do, and otherwise between characters."""
+    # A combining mark is not \w, so it stays with its letter.
+    next_cut = re.compile(rf"\S{{0,100}}+\s+|.*?[{UNSPACED_RANGES}](?=\w)|.*").match
+    runs, start, lengths = [], 0, cycle(_RUN_LENGTHS)
+    while start < len(passage):
+        cut = next_cut(passage, start + next(lengths) - 1)
+        end = cut.end() if cut and len(passage) - cut.end() >= min(_RUN_LENGTHS) else len(passage)
+        runs.append(passage[start:end].strip())
+        start = end
+    return [run for run in runs if run]
+
+
+def _is_mostly_unspaced(passage: str) -> bool:
+    return passage.count(" ") < len(passage) / 10 and has_unspaced(passage)
