@@ -1,23 +1,26 @@
 """Turn files, folders and archives into documents."""
 
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
 
+from burble.errors import BadOption, near_spellings
 from burble.options import ReadOptions
-from burble.text.documents import Document
+from burble.readers.formats import FORMATS
+from burble.readers.reading import Reading, SourceWalk
+from burble.readers.reasons import LeftOut
+from burble.text.decoding import check_encoding
+
+__all__ = ["Reading", "format_names", "read_sources"]
+
+_AUTHORS_LISTED = 20
 
 
-@dataclass
-class Reading:
-    """What some sources hold."""
-
-    documents: list[Document] = field(default_factory=list)
-    formats: Counter[str] = field(default_factory=Counter)  # files read, by format
-    left_out: Counter[str] = field(default_factory=Counter)  # records and files, by reason
-    warnings: list[str] = field(default_factory=list)
+def format_names() -> list[str]:
+    """The values that the `format` option takes."""
+    return sorted(FORMATS)
 
 
 def read_sources(
@@ -25,5 +28,57 @@ def read_sources(
     options: ReadOptions,
     progress: Callable[[int, int], None] | None = None,
 ) -> Reading:
-    """The documents of each source in turn. `progress` is told how many files are done, of how many."""
-    return Reading([Document(Path(source).read_text("utf-8-sig"), os.fspath(source)) for source in sources])
+    """The documents of each source in turn.
+
+    `progress` is told how many files are done, of how many. The total grows as folders and archives open.
+    """
+    options = _checked(options)
+    done, total = 0, len(sources)
+
+    def step(more_done: int, more_found: int) -> None:
+        nonlocal done, total
+        done, total = done + more_done, total + more_found
+        if progress:
+            progress(done, total)
+
+    whole = Reading()
+    for source in sources:
+        part = SourceWalk(options, step).read(os.fspath(source))
+        whole.documents += part.documents
+        whole.formats += part.formats
+        whole.left_out += part.left_out
+        whole.warnings += part.warnings
+        step(1, 0)
+    if options.author is not None:
+        _keep_author(whole, options.author)
+    return whole
+
+
+def _checked(options: ReadOptions) -> ReadOptions:
+    if options.encoding is not None:
+        check_encoding(options.encoding)
+    if options.format is None:
+        return options
+    if options.format.lower() not in FORMATS:
+        raise BadOption(f"--format must be one of {', '.join(format_names())}, not {options.format!r}.")
+    return replace(options, format=options.format.lower())
+
+
+def _keep_author(reading: Reading, author: str) -> None:
+    counts = Counter(document.author for document in reading.documents if document.author)
+    names = {name for name in counts if _comparable(name) == _comparable(author)}
+    if not counts:
+        raise BadOption(f"--author {author!r} cannot be picked out: these sources name no authors.")
+    if not names:
+        listed = ", ".join(f"{name} ({count:,})" for name, count in counts.most_common(_AUTHORS_LISTED))
+        more = f" and {len(counts) - _AUTHORS_LISTED:,} more" if len(counts) > _AUTHORS_LISTED else ""
+        raise BadOption(
+            f"Nothing is by {author!r}.{near_spellings(author, counts)} The authors are {listed}{more}."
+        )
+    kept = [document for document in reading.documents if document.author in names]
+    reading.left_out += Counter({LeftOut.OTHER_AUTHOR.value: len(reading.documents) - len(kept)})
+    reading.documents = kept
+
+
+def _comparable(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")

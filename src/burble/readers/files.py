@@ -1,0 +1,176 @@
+"""A file, wherever it lies: on disk, in an archive or in a pipe."""
+
+import io
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from burble.errors import BadSource
+from burble.options import ReadOptions
+from burble.text.decoding import Decoded, decode
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
+
+T = TypeVar("T")
+
+MAX_BYTES = 2**30  # read from one source, once unpacked; skipped media does not count
+_HEAD = 4096
+
+
+class NotText(BadSource):
+    """The bytes are binary: an error for a named file, and a reason to skip one in a folder."""
+
+
+class Entry(NamedTuple):
+    """A file that has not been read yet."""
+
+    source: str
+    size: int  # 0 where it is not known in advance
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+class Shelf:
+    """The files that lie together in a folder or archive, for a reader that needs a second one."""
+
+    def __init__(self, find: Callable[[str], Entry | None]) -> None:
+        self.find = find
+        self.parsed: dict[tuple[str, object], Any] = {}
+
+
+class Job:
+    """What all the files of one source share."""
+
+    def __init__(self, options: ReadOptions, warnings: list[str]) -> None:
+        self.options = options
+        self.warnings = warnings
+        self.bytes_left = MAX_BYTES
+
+    def check_size(self, source: str, size: int) -> None:
+        if size > self.bytes_left:
+            raise BadSource(
+                f"{source} is too large: burble reads up to {MAX_BYTES / 2**30:g} GiB of text from one "
+                "source, once unpacked. Name a part of it."
+            )
+
+    def load(self, entry: Entry) -> bytes:
+        """The entry's bytes, read in pieces so that an endless stream is stopped at the limit."""
+        self.check_size(entry.source, entry.size)
+        held = io.BytesIO()
+        with reporting_damage(entry.source), entry.open() as stream:
+            while piece := stream.read(2**20):
+                self.check_size(entry.source, held.tell() + len(piece))
+                held.write(piece)
+        self.bytes_left -= held.tell()
+        return held.getvalue()
+
+
+class File:
+    """One file's bytes, and the views of them that readers share. Each view is made once."""
+
+    def __init__(self, source: str, data: bytes, job: Job, shelf: Shelf) -> None:
+        self.source = source
+        self.data = data
+        self.job = job
+        self.options = job.options
+        self.shelf = shelf
+        self.label = "Standard input" if source == "-" else source
+        self.name = re.sub(r"\.(gz|bz2|xz)$", "", posixpath.basename(slashed(source)).lower())
+        self.suffix = posixpath.splitext(self.name)[1]
+
+    def error(self, cause: str) -> BadSource:
+        return BadSource(f"{self.label} {cause}")
+
+    @cached_property
+    def decoded(self) -> Decoded:
+        try:
+            decoded = decode(self.data, self.options.encoding)
+        except UnicodeError as error:
+            place = f" at byte {error.start:,}" if isinstance(error, UnicodeDecodeError) else ""
+            encoding = self.options.encoding or getattr(error, "encoding", "text")
+            raise self.error(f"is not valid {encoding}{place}. Name its encoding with --encoding.") from None
+        if decoded is None:
+            raise NotText(f"{self.label} is a binary file, not text. If it is text, give its --encoding.")
+        return decoded
+
+    @cached_property
+    def text(self) -> str:
+        """The whole text, with LF line ends."""
+        if self.decoded.doubtful:
+            self.job.warnings.append(
+                f"{self.label} is not UTF-8, and was read as {self.decoded.encoding}, which is a guess. "
+                "If letters look wrong, give its --encoding."
+            )
+        return with_lf(self.decoded.text)
+
+    @cached_property
+    def head(self) -> str:
+        """Enough of the text to tell its format by."""
+        return with_lf(self.decoded.text[:_HEAD]).lstrip()
+
+    @cached_property
+    def json(self) -> Any:
+        """The JSON value; for JSON Lines, the list of them."""
+        from burble.readers.parsing import parse_json
+
+        return parse_json(self)
+
+    @cached_property
+    def rows(self) -> list[list[str]]:
+        """The rows of a table, from its header on."""
+        from burble.text.rows import parse_rows
+
+        return parse_rows(self.text, self.label)
+
+    @cached_property
+    def zip(self) -> "ZipFile":
+        from zipfile import ZipFile
+
+        with reporting_damage(self.label):
+            return ZipFile(io.BytesIO(self.data))
+
+    def member(self, name: str) -> "File":
+        """A file inside this one, which is a zip."""
+        try:
+            info = self.zip.getinfo(name)
+        except KeyError:
+            raise self.error(f"is damaged: it has no part named {name}.") from None
+        entry = Entry(f"{self.source}/{name}", info.file_size, lambda: self.zip.open(info))
+        return File(entry.source, self.job.load(entry), self.job, self.shelf)
+
+    def beside(self, path: str, parse: Callable[["File"], T]) -> T | None:
+        """What `parse` makes of the file at a path relative to this one, or None if there is none."""
+        key = posixpath.normpath(posixpath.join(posixpath.dirname(slashed(self.source)), path)), parse
+        if key not in self.shelf.parsed:
+            entry = self.shelf.find(key[0])
+            other = entry and File(entry.source, self.job.load(entry), self.job, self.shelf)
+            self.shelf.parsed[key] = other and parse(other)
+        found: T | None = self.shelf.parsed[key]
+        return found
+
+
+def slashed(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+def with_lf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+@contextmanager
+def reporting_damage(source: str) -> Iterator[None]:
+    """Turn what the system and the unpacking libraries raise into one line that names the file."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise BadSource(f"{source} does not exist.") from None
+    except (BadSource, MemoryError):
+        raise
+    except Exception as error:  # zipfile, tarfile, zlib and lzma have no base class in common
+        if isinstance(error, OSError) and error.strerror:
+            raise BadSource(f"{source} cannot be read: {error.strerror.lower()}.") from None
+        cause = str(error).partition("\n")[0].rstrip(".:")
+        raise BadSource(f"{source} is cut short or damaged ({cause}). Download it again.") from None
