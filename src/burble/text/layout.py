@@ -21,6 +21,7 @@ LONG_LINE = 300  # characters: more than a short post or nearly any verse, so a 
 _SAMPLE_BLOCKS = 12
 _BLOCK_LINES = 30
 _FEW_BREAKS = 8  # fewer than this fit a width by chance
+_NARROW = 35  # columns: short lines, too, often fit a width by chance
 _SHORT = 0.6  # of the width: a line that could have been left this short was ended on purpose
 
 
@@ -97,23 +98,21 @@ def _joint(line_end: re.Match[str]) -> str:
     text, at = line_end.string, line_end.start()
     # A few characters each way, because digits and quote marks belong to no script.
     before, after = text[max(at - 8, 0) : at], text[at + 1 : at + 9]
-    is_unspaced = has_unspaced(before) and has_unspaced(after) and not (before[-1] + after[0]).isascii()
-    return "" if is_unspaced else " "
+    edges = before[-1] + after[0]
+    parts_latin_words = edges.isascii() and not edges.isdigit()
+    return "" if has_unspaced(before) and has_unspaced(after) and not parts_latin_words else " "
 
 
 def _fills_exactly(breaks: list[tuple[str, str]], width: int) -> bool:
     """Whether a program must have made these breaks. This needs no help from punctuation."""
-    if len(breaks) < _FEW_BREAKS:
+    if len(breaks) < _FEW_BREAKS or _share(_is_forced(*pair, width - 1) for pair in breaks) < 0.9:
         return False
     lines = [line for line, _ in breaks]
-    openings = Counter(line.split()[0] for line in lines)
-    return (
-        width * _columns_per_character(lines) >= 35
-        and _share(_is_forced(line, after, width - 1) for line, after in breaks) >= 0.9
-        # Lines made from a template, and long single words, are also all of a length.
-        and max(openings.values()) <= len(lines) / 2
-        and _share(" " in line.lstrip() or has_unspaced(line) for line in lines) >= 0.5
-    )
+    if _columns_per_character(lines) == 2:
+        return width * 2 >= _NARROW
+    # Lines made from a template are also all of a length, but they agree in their number of words too.
+    word_counts = Counter(len(line.split()) for line in lines)
+    return max(word_counts.values()) <= len(lines) * 0.75 and (width >= _NARROW or len(lines) >= 40)
 
 
 def _flows_as_prose(lines: list[str], breaks: list[tuple[str, str]], width: int) -> bool:

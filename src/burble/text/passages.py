@@ -1,5 +1,6 @@
 """Cut a document into the passages that a chain starts and ends on."""
 
+import re
 import unicodedata
 from enum import IntEnum
 
@@ -25,7 +26,11 @@ def normalise(text: str) -> str:
     """The text in composed form (NFC), with LF for its line ends and no byte-order marks."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+    text = text.replace("\ufeff", "")
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Putting a run of combining marks in order takes quadratic time, so a flood of them goes in pieces.
+    return "".join(unicodedata.normalize("NFC", piece) for piece in re.split(r"([^\w\s]{100})", text))
 
 
 def split_passages(document: Document, split: Split) -> tuple[list[str], list[int]]:

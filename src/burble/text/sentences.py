@@ -22,8 +22,12 @@ _WIDE_CLOSERS = "”’」』）】》〉﹞)"
 _CLOSERS = _QUOTES + _WIDE_CLOSERS + "]"
 
 _INNER_STOP = r"[^\w\s,'’]\S{0,6}\s"  # any mark that might be one, in any script
-# Quote marks but not apostrophes; and lone surrogates, which sentencex refuses.
-_HIDDEN = rf"[{_QUOTES}\ud800-\udfff](?:(?<!\w.)|(?!\w)|(?<![{_QUOTES}]))"
+# Quote marks but not apostrophes; wide stops, which `_WIDE_END` handles; lone surrogates, which raise.
+_HIDDEN = rf"[{_QUOTES}{_WIDE_STOPS}\ud800-\udfff](?:(?<!\w.)|(?!\w)|(?<![{_QUOTES}]))"
+_BRACKETED_SENTENCE = r"\(( ?[^\W\da-z][^()]{0,300}[.!?] ?)\)"
+# sentencex takes these for abbreviations (Maine, Illinois), but in small letters they are plain words.
+_PLAIN_WORDS = ("me", "ill", "no", "may", "miss", "art", "ark", "arc", "fed", "fig", "brig")
+_DOT_AFTER_PLAIN_WORD = r"\.(?! ?\d)(?:" + "|".join(rf"(?<= {word}\.)" for word in _PLAIN_WORDS) + ")"
 # From a stop to the next sentence's first character. French puts a space before its closing mark.
 _GAP = (
     rf"(?P<closers>[{re.escape(_CLOSERS)}]{{0,6}}(?:\s[»›](?=\s))?)\s+"
@@ -36,7 +40,7 @@ _ATTRIBUTION = (
 # The stop of a quotation is not the sentence's when a quoting particle follows: 「行く。」と言った。
 _WIDE_END = (
     rf"(?:[{_WIDE_STOPS}](?<!\d．)|[!?](?<![\0-\u2e7f].))[{_WIDE_STOPS}!?]*+"
-    rf"(?:[{_WIDE_CLOSERS}]++(?!と|って|[，、。])|(?![{_WIDE_CLOSERS}]))"
+    rf"(?:[…―—]{{0,6}}[{_WIDE_CLOSERS}]++(?!と|って|[，、。])|(?![…―—]{{0,6}}[{_WIDE_CLOSERS}]))"
 )
 
 # Common words that tell which of sentencex's lists of abbreviations to use. The first wins a tie.
@@ -100,19 +104,26 @@ def _cut_at_stops(text: str) -> Iterator[str]:
 
 
 def _stops(text: str) -> Iterator[int]:
-    """The offsets at which sentencex ends a sentence, when it cannot see the quote marks."""
+    """The offsets at which sentencex ends a sentence, short of any closing marks."""
     from sentencex import segment  # type: ignore[import-untyped]  # lists and verse never need it
 
     words = set(text[:_WINDOW].lower().split())
     language = max(_LANGUAGE_CUES, key=lambda language: len(words & _LANGUAGE_CUES[language]))
-    unquoted = re.sub(_HIDDEN, " ", text)
+    masked = _mask(text)
     for start in range(0, len(text), _WINDOW):
         offset = max(start - _MARGIN, 0)
-        for piece in segment(language, unquoted[offset : start + _WINDOW + _MARGIN])[:-1]:
+        for piece in segment(language, masked[offset : start + _WINDOW + _MARGIN])[:-1]:
             stop = offset + len(piece.rstrip())
             if start < stop <= start + _WINDOW:
                 yield stop
             offset += len(piece)
+
+
+def _mask(text: str) -> str:
+    """The text as sentencex should see it, with every character at the same offset."""
+    text = re.sub(_HIDDEN, " ", text)
+    text = re.sub(_DOT_AFTER_PLAIN_WORD, "!", text)
+    return re.sub(_BRACKETED_SENTENCE, r" \1 ", text)
 
 
 def _carries_on(text: str, start: int, gap: re.Match[str]) -> bool:
