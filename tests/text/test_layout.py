@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from burble.text.layout import find_wrapping, has_paragraph_lines, join_blocks, unwrap
+from burble.text.layout import Wrapping, find_wrapping, has_paragraph_lines, join_blocks, unwrap
 
 WORDS = ["a", "the", "goat", "ate", "my", "lantern", "while", "seventeen", "gulls", "of", "watched", "fog"]
 
@@ -87,3 +87,10 @@ def test_double_spaced_chinese_is_unwrapped_without_spaces():
 
 def test_a_foreign_word_at_a_break_keeps_its_space():
     assert join_blocks(["the sign said 出口", "and we left"]) == ["the sign said 出口 and we left"]
+
+
+def test_a_hanging_indent_does_not_end_a_paragraph():
+    lines = ["(a) The keeper shall write to the", "    Admiralty once in every year about", "    the goat."]
+    assert unwrap(lines, Wrapping(width=40, double_spaced=False, indents_paragraphs=True)) == [
+        "(a) The keeper shall write to the Admiralty once in every year about the goat."
+    ]

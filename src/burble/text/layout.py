@@ -10,7 +10,7 @@ On the left the breaks are only wrapping, and are undone. On the right the write
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from burble.text.scripts import has_unspaced
@@ -75,9 +75,11 @@ def unwrap(lines: list[str], wrapping: Wrapping) -> list[str]:
         lines = _single_space([line.rstrip() for line in lines])
     short = wrapping.width * _SHORT
     marked = lines[:1]
-    for line, after in pairwise(lines):
+    for line, after, third in zip_longest(lines[:-1], lines[1:], lines[2:], fillvalue=""):
         if line and after:
-            is_indent = wrapping.indents_paragraphs and after[0].isspace() and not line[0].isspace()
+            # An indent that goes on for a second line hangs from a list item, and starts nothing.
+            steps_in = after[0].isspace() and not line[0].isspace() and not third[:1].isspace()
+            is_indent = steps_in and wrapping.indents_paragraphs
             is_short = len(line) < short and not _is_forced(line, after, short)
             if (is_indent or is_short) and not starts_in_lower_case(after):
                 marked.append("")
