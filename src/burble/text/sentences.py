@@ -22,8 +22,10 @@ _WIDE_CLOSERS = "”’」』）】》〉﹞)"
 _CLOSERS = _QUOTES + _WIDE_CLOSERS + "]"
 
 _INNER_STOP = r"[^\w\s,'’]\S{0,6}\s"  # any mark that might be one, in any script
-# Quote marks but not apostrophes; wide stops, which `_WIDE_END` handles; lone surrogates, which raise.
-_HIDDEN = rf"[{_QUOTES}{_WIDE_STOPS}\ud800-\udfff](?:(?<!\w.)|(?!\w)|(?<![{_QUOTES}]))"
+# sentencex panics on an initial after a space outside ASCII, and raises on a lone surrogate.
+_UNSAFE = r"\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\ud800-\udfff"
+# Those, the wide stops that `_WIDE_END` handles, and quote marks that are not apostrophes.
+_HIDDEN = rf"[{_UNSAFE}{_WIDE_STOPS}{_QUOTES}](?:(?<!\w.)|(?!\w)|(?<![{_QUOTES}]))"
 _BRACKETED_SENTENCE = r"\(( ?[^\W\da-z][^()]{0,300}[.!?] ?)\)"
 # sentencex takes these for abbreviations (Maine, Illinois), but in small letters they are plain words.
 _PLAIN_WORDS = ("me", "ill", "no", "may", "miss", "art", "ark", "arc", "fed", "fig", "brig")
