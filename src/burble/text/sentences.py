@@ -22,7 +22,7 @@ _WIDE_CLOSERS = "”’」』）】》〉﹞)"
 _CLOSERS = _QUOTES + _WIDE_CLOSERS + "]"
 
 _INNER_STOP = r"[^\w\s,'’]\S{0,6}\s"  # any mark that might be one, in any script
-# sentencex panics on an initial after a space outside ASCII, and raises on a lone surrogate.
+# sentencex panics on a non-ASCII space between a capital and a dot, and raises on a lone surrogate.
 _UNSAFE = r"\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\ud800-\udfff"
 # Those, the wide stops that `_WIDE_END` handles, and quote marks that are not apostrophes.
 _HIDDEN = rf"[{_UNSAFE}{_WIDE_STOPS}{_QUOTES}](?:(?<!\w.)|(?!\w)|(?<![{_QUOTES}]))"
