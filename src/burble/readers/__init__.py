@@ -59,9 +59,10 @@ def _checked(options: ReadOptions) -> ReadOptions:
         check_encoding(options.encoding)
     if options.format is None:
         return options
-    if options.format.lower() not in FORMATS:
-        raise BadOption(f"--format must be one of {', '.join(format_names())}, not {options.format!r}.")
-    return replace(options, format=options.format.lower())
+    for name, format in FORMATS.items():
+        if options.format.lower() in (name, *format.also_called):
+            return replace(options, format=name)
+    raise BadOption(f"--format must be one of {', '.join(format_names())}, not {options.format!r}.")
 
 
 def _keep_author(reading: Reading, author: str) -> None:

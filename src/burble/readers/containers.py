@@ -5,15 +5,18 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from burble.errors import BadSource
 from burble.readers.files import Entry, Job, reporting_damage, slashed
 from burble.readers.kinds import is_hidden, reason_to_skip
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 MAX_TAR_BYTES = 2**36  # a tar has no index, so even its skipped media has to be passed through
 
@@ -23,7 +26,7 @@ _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\0": "lzma"}
 def on_disk(path: str) -> Entry | None:
     """The regular file at a path, if there is one."""
     file = Path(path)
-    return Entry(path, file.stat().st_size, partial(file.open, "rb")) if file.is_file() else None
+    return Entry(path, file.stat().st_size, lambda: file.open("rb")) if file.is_file() else None
 
 
 def held_in_memory(source: str, data: bytes) -> Entry:
@@ -76,6 +79,10 @@ def is_zip(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
+def is_car(start: bytes) -> bool:
+    return start[1:8] == b"\xa2eroots"  # after its length, a CBOR map whose first key is "roots"
+
+
 def is_tar(start: bytes) -> bool:
     return start[257:263] in (b"ustar\0", b"ustar ") and b"\0" in start[100:257]
 
@@ -83,9 +90,9 @@ def is_tar(start: bytes) -> bool:
 @contextmanager
 def zip_entries(entry: Entry) -> Iterator[dict[str, Entry]]:
     """A zip's files by name, in its own order. They can be read while the context lasts."""
-    from zipfile import ZipFile, ZipInfo
+    from zipfile import ZipFile
 
-    def unpack(info: ZipInfo) -> IO[bytes]:
+    def unpack(info: "ZipInfo") -> IO[bytes]:
         if info.flag_bits & 1:
             raise BadSource(f"{entry.source} is locked with a password. Unpack it and name the folder.")
         return archive.open(info)
@@ -94,10 +101,17 @@ def zip_entries(entry: Entry) -> Iterator[dict[str, Entry]]:
         with reporting_damage(entry.source):
             archive = ZipFile(stream)
         yield {
-            info.filename: Entry(_inside(entry, info.filename), info.file_size, partial(unpack, info))
+            info.filename: Entry(_inside(entry, _zip_name(info)), info.file_size, partial(unpack, info))
             for info in archive.infolist()
             if not info.is_dir()
         }
+
+
+def _zip_name(info: "ZipInfo") -> str:
+    # Many programs write UTF-8 names without the flag that says so, and zipfile then assumes cp437.
+    with suppress(UnicodeError):
+        return info.filename if info.flag_bits & 0x800 else info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def tar_entries(entry: Entry, job: Job) -> list[Entry]:
@@ -125,7 +139,7 @@ def tar_entries(entry: Entry, job: Job) -> list[Entry]:
             entries.append(held_in_memory(source, data))
         # tarfile takes a cut between two members for the end; a whole tar ends in a block of zeros.
         stream.seek(tar.offset)
-        if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        if not stream.read(2**20).startswith(bytes(tarfile.BLOCKSIZE)):  # reading on checks a gzip's sum
             raise EOFError(f"it breaks off at byte {tar.offset:,}")
     return entries
 

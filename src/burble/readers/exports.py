@@ -7,14 +7,26 @@ from burble.readers.formats import FORMATS
 
 def extras_among(paths: list[str]) -> set[str]:
     """The paths that belong to an export and are not wanted from it. Other files beside it are spared."""
-    extras = set()
+    extras: set[str] = set()
+    all_wanted: set[str] = set()
     for export in filter(None, (format.export for format in FORMATS.values())):
-        landmark, own, wanted = (re.compile(pattern, re.IGNORECASE) for pattern in export)
-        at_root = re.compile(rf"(?:^|(?<=/))(?:{landmark.pattern})$", re.IGNORECASE)
-        roots = {path[: found.start()] for path in paths if (found := at_root.search(path))}
-        for path in paths if roots else ():
-            cuts = [0, *(slash.end() for slash in re.finditer("/", path))]
-            below = [path[cut:] for cut in cuts if path[:cut] in roots]
-            if any(map(own.fullmatch, below)) and not any(map(wanted.fullmatch, below)):
-                extras.add(path)
-    return extras
+        landmark = re.compile(rf"(?:^|(?<=/))(?:{export.landmark})$", re.IGNORECASE)
+        roots = {path[: found.start()] for path in paths if (found := landmark.search(path))}
+        # A landmark's name may be chance, so a root counts only if there is something to read below it.
+        wanted = _matching(paths, roots, export.wanted)
+        extras.update(_matching(paths, set(wanted.values()), export.own))
+        all_wanted.update(wanted)
+    return extras - all_wanted
+
+
+def _matching(paths: list[str], roots: set[str], pattern: str) -> dict[str, str]:
+    """The paths that fit the pattern below one of the roots, each with that root."""
+    if not roots:
+        return {}
+    below = re.compile(pattern, re.IGNORECASE)
+    return {
+        path: path[:cut]
+        for path in paths
+        for cut in (0, *(slash.end() for slash in re.finditer("/", path)))
+        if path[:cut] in roots and below.fullmatch(path, cut)
+    }

@@ -36,8 +36,9 @@ class Entry(NamedTuple):
 class Shelf:
     """The files that lie together in a folder or archive, for a reader that needs a second one."""
 
-    def __init__(self, find: Callable[[str], Entry | None]) -> None:
+    def __init__(self, find: Callable[[str], Entry | None], all_read: bool) -> None:
         self.find = find
+        self.all_read = all_read  # false for the neighbours of a file that was named alone
         self.parsed: dict[tuple[str, object], Any] = {}
 
 
@@ -71,15 +72,16 @@ class Job:
 class File:
     """One file's bytes, and the views of them that readers share. Each view is made once."""
 
-    def __init__(self, source: str, data: bytes, job: Job, shelf: Shelf) -> None:
-        self.source = source
-        self.data = data
+    def __init__(self, entry: Entry, job: Job, shelf: Shelf) -> None:
+        self.source = source = entry.source
+        self.data = job.load(entry)
         self.job = job
         self.options = job.options
         self.shelf = shelf
-        self.label = "Standard input" if source == "-" else source
+        self.label = label_of(source)
         self.name = re.sub(r"\.(gz|bz2|xz)$", "", posixpath.basename(slashed(source)).lower())
         self.suffix = posixpath.splitext(self.name)[1]
+        self._views: dict[object, Any] = {}
 
     def error(self, cause: str) -> BadSource:
         return BadSource(f"{self.label} {cause}")
@@ -111,19 +113,12 @@ class File:
         """Enough of the text to tell its format by."""
         return with_lf(self.decoded.text[:_HEAD]).lstrip()
 
-    @cached_property
-    def json(self) -> Any:
-        """The JSON value; for JSON Lines, the list of them."""
-        from burble.readers.parsing import parse_json
-
-        return parse_json(self)
-
-    @cached_property
-    def rows(self) -> list[list[str]]:
-        """The rows of a table, from its header on."""
-        from burble.text.rows import parse_rows
-
-        return parse_rows(self.text, self.label)
+    def view(self, parse: Callable[["File"], T]) -> T:
+        """What `parse` makes of this file. Several formats may ask, and it is parsed once."""
+        if parse not in self._views:
+            self._views[parse] = parse(self)
+        made: T = self._views[parse]
+        return made
 
     @cached_property
     def zip(self) -> "ZipFile":
@@ -139,17 +134,21 @@ class File:
         except KeyError:
             raise self.error(f"is damaged: it has no part named {name}.") from None
         entry = Entry(f"{self.source}/{name}", info.file_size, lambda: self.zip.open(info))
-        return File(entry.source, self.job.load(entry), self.job, self.shelf)
+        return File(entry, self.job, self.shelf)
 
     def beside(self, path: str, parse: Callable[["File"], T]) -> T | None:
         """What `parse` makes of the file at a path relative to this one, or None if there is none."""
         key = posixpath.normpath(posixpath.join(posixpath.dirname(slashed(self.source)), path)), parse
         if key not in self.shelf.parsed:
             entry = self.shelf.find(key[0])
-            other = entry and File(entry.source, self.job.load(entry), self.job, self.shelf)
+            other = entry and File(entry, self.job, self.shelf)
             self.shelf.parsed[key] = other and parse(other)
         found: T | None = self.shelf.parsed[key]
         return found
+
+
+def label_of(source: str) -> str:
+    return "Standard input" if source == "-" else source
 
 
 def slashed(path: str) -> str:

@@ -12,6 +12,8 @@ _NO_TEXT = (
 )
 _UNSUPPORTED = "pdf doc rtf odt ods odp xls xlsx ppt pptx pages numbers mobi azw azw3 7z rar zst"
 
+_TEXT = "txt md html htm csv tsv json jsonl js srt vtt log"
+
 _REASONS = {
     **dict.fromkeys(_NO_TEXT.split(), LeftOut.NOT_TEXT),
     **dict.fromkeys(_UNSUPPORTED.split(), LeftOut.UNSUPPORTED),
@@ -27,4 +29,13 @@ def reason_to_skip(path: str) -> LeftOut | None:
     """Why the file at this path inside a folder or archive is skipped, if it is."""
     if any(map(is_hidden, path.split("/"))):
         return LeftOut.HIDDEN
-    return _REASONS.get(posixpath.splitext(path)[1][1:].lower())
+    return _REASONS.get(_suffix(path))
+
+
+def is_named_as_text(path: str) -> bool:
+    """Whether the file ought to hold text, so that it is an error if it turns out to be binary."""
+    return _suffix(path) in _TEXT.split()
+
+
+def _suffix(path: str) -> str:
+    return posixpath.splitext(path)[1][1:].lower()

@@ -4,21 +4,24 @@ import posixpath
 import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from burble.errors import BadSource
 from burble.options import ReadOptions
 from burble.readers import containers
-from burble.readers.files import Entry, File, Job, NotText, Shelf, reporting_damage, slashed
+from burble.readers.files import Entry, File, Job, NotText, Shelf, label_of, reporting_damage, slashed
 from burble.readers.formats import format_of, reader_of
-from burble.readers.kinds import reason_to_skip
+from burble.readers.kinds import is_named_as_text, reason_to_skip
 from burble.readers.reasons import LeftOut
+from burble.text.decoding import decode
 from burble.text.documents import Document
 
 MAX_NESTING = 4  # archives and compressions, one inside another
 
+_START = 4096  # bytes that tell what kind of file it is
+_LARGE = 2**20
 _OTHER_ZIPS = ("[Content_Types].xml", "META-INF/manifest.xml")  # spreadsheets, slides, OpenDocument
 _DOCUMENT_ZIPS = ("META-INF/container.xml", "word/document.xml")
 
@@ -44,13 +47,13 @@ class SourceWalk:
 
     def read(self, source: str) -> Reading:
         """Everything in a named source, or a `BadSource` that says why it gives no text."""
-        label = "Standard input" if source == "-" else source
+        label = label_of(source)
         if not source:
             raise BadSource("A source has an empty name. Give a file, a folder, or - for standard input.")
         with reporting_damage(label):
             is_folder = source != "-" and Path(source).is_dir()
             entry = None if is_folder else self._named_file(source)
-        shelf = Shelf(containers.on_disk)
+        shelf = Shelf((lambda path: None) if source == "-" else containers.on_disk, all_read=is_folder)
         if entry is None:
             self._read_all(source, containers.folder_entries(source), shelf, depth=0)
         elif skipped := self._read_one(entry, shelf, depth=0):
@@ -69,14 +72,16 @@ class SourceWalk:
             return entry
         # A pipe can be read only once, and telling a container from a file takes a second look.
         pipe = Entry(
-            source, 0, lambda: nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb")
-        )  # noqa: PTH123
+            source, 0, lambda: nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb")
+        )
         return containers.held_in_memory(source, Job(self.job.options, []).load(pipe))
 
     def _read_all(self, container: str, entries: list[Entry], shelf: Shelf | None, depth: int) -> None:
         from burble.readers.exports import extras_among
 
-        shelf = shelf or Shelf({posixpath.normpath(slashed(it.source)): it for it in entries}.get)
+        shelf = shelf or Shelf(
+            {posixpath.normpath(slashed(it.source)): it for it in entries}.get, all_read=True
+        )
         extras = extras_among([slashed(entry.source) for entry in entries])
         wanted = []
         for entry in containers.in_reading_order(entries):
@@ -87,6 +92,7 @@ class SourceWalk:
                 self._skip(entry, reason)
             else:
                 wanted.append(entry)
+        self.job.check_size(container, sum(entry.size for entry in wanted if is_named_as_text(entry.source)))
         self.step(0, len(wanted))
         for entry in wanted:
             if reason := self._read_one(entry, shelf, depth):
@@ -103,7 +109,7 @@ class SourceWalk:
         if depth > MAX_NESTING:
             raise BadSource(f"{entry.source} lies more than {MAX_NESTING} archives deep. Unpack it first.")
         with reporting_damage(entry.source), entry.open() as stream:
-            start = stream.read(512)
+            start = stream.read(_START)
         if module := containers.compression_of(start):
             return self._read_one(containers.decompressed(entry, module), shelf, depth + 1)
         if containers.is_tar(start):
@@ -113,7 +119,18 @@ class SourceWalk:
             return self._read_zip(entry, shelf, depth)
         if start.startswith((b"%PDF-", b"{\\rtf", b"\xd0\xcf\x11\xe0")):
             return LeftOut.UNSUPPORTED
+        if entry.size > _LARGE and self._is_other_binary(entry.source, start):
+            return LeftOut.NOT_TEXT
         return self._read_file(entry, shelf)
+
+    def _is_other_binary(self, source: str, start: bytes) -> bool:
+        """Whether a large file is media with an unusual name or none, which need not be read to the end."""
+        options = self.job.options
+        if options.format or options.encoding or is_named_as_text(source) or containers.is_car(start):
+            return False
+        with suppress(UnicodeError):  # a cut through a character, which only text has
+            return decode(start) is None
+        return False
 
     def _read_zip(self, entry: Entry, shelf: Shelf, depth: int) -> LeftOut | None:
         if depth:  # a zip is read out of order, and each step back in a packed stream would start it again
@@ -129,18 +146,34 @@ class SourceWalk:
         return None
 
     def _read_file(self, entry: Entry, shelf: Shelf) -> LeftOut | None:
-        file = File(entry.source, self.job.load(entry), self.job, shelf)
+        file = File(entry, self.job, shelf)
+        if _is_blank(file.data):
+            return LeftOut.EMPTY_FILE
         try:
-            if not file.data.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n\0")[:1] and len(file.data) < 2**16:
-                return LeftOut.EMPTY_FILE
             name = self.job.options.format or format_of(file)
-            records = list(reader_of(name).read(file))
+            records = _records(file, name)
         except NotText:
+            if shelf.all_read and is_named_as_text(file.name):
+                raise
             return LeftOut.NOT_TEXT
         self.reading.formats[name] += 1
         self.reading.documents += [record for record in records if type(record) is Document]
         self.reading.left_out.update(record.value for record in records if type(record) is LeftOut)
         return None
+
+
+def _is_blank(data: bytes) -> bool:
+    """Whether there is only white space, in any Unicode encoding. Zeros alone are binary."""
+    return not data.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n\0") and not data.startswith(bytes(4))
+
+
+def _records(file: File, format: str) -> list[Document | LeftOut]:
+    try:
+        return list(reader_of(format).read(file))
+    except (LookupError, TypeError, AttributeError) as error:
+        # Readers index into parsed data freely, and a record of another shape ends up here.
+        detail = f"a record has no {error}" if isinstance(error, KeyError) else "a value is of another type"
+        raise file.error(f"is not laid out as the {format} format is: {detail}. Try --format.") from error
 
 
 _REFUSALS = {
@@ -153,4 +186,4 @@ _REFUSALS = {
 
 def _reasons(left_out: Counter[str]) -> str:
     counts = "; ".join(f"{reason}: {count:,}" for reason, count in left_out.most_common())
-    return f". Left out were {counts}" if counts else ": it is empty"
+    return f". Left out were {counts}" if counts else ": there is no writing in it"

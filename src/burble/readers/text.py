@@ -1,7 +1,8 @@
-"""Plain text, kept as it is."""
+"""Plain text, with its lines as they are."""
 
 from burble.readers.files import File
-from burble.readers.reasons import Records
+from burble.readers.notes import without_notes
+from burble.readers.reasons import LeftOut, Records
 from burble.text.documents import Document
 
 
@@ -10,4 +11,12 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Records:
-    yield Document(file.text, file.source)
+    return whole_document(file.text, file)
+
+
+def whole_document(text: str, file: File) -> Records:
+    """A file's text as one document, if anything is left of it."""
+    text, notes = without_notes(text)
+    yield from [LeftOut.NOTE] * notes
+    if text and not text.isspace():
+        yield Document(text, file.source)

@@ -1,0 +1,50 @@
+"""Bluesky: an account's repository, as the .car file that its settings export."""
+
+from typing import Any
+
+from burble.readers.files import File, reporting_damage
+from burble.readers.parsing import has_keys
+from burble.readers.posts import GAP, labelled_link, post
+from burble.readers.reasons import LeftOut, Records
+
+
+def recognises(file: File) -> bool:
+    return True
+
+
+def read(file: File) -> Records:
+    from libipld import decode_car
+
+    with reporting_damage(file.label):
+        header, blocks = decode_car(file.data)
+    commit = blocks.get(header["roots"][0])
+    if commit is None or not has_keys(commit, "did"):
+        raise file.error("is cut short or is not a Bluesky repository: its root block is missing.")
+    posts = []
+    for block in blocks.values():
+        kind = block.get("$type")
+        if kind == "app.bsky.feed.post":
+            posts.append(block)
+        elif kind == "app.bsky.feed.repost":
+            yield LeftOut.REPOST
+    for record in sorted(posts, key=lambda record: (record.get("createdAt", ""), record["text"])):
+        yield post(_text(record, file) if "facets" in record else record["text"], commit["did"], file)
+
+
+def _text(record: dict[str, Any], file: File) -> str:
+    """The text shows links shortened, and facets say where they are, in UTF-8 bytes."""
+    links = sorted(
+        (facet["index"]["byteStart"], facet["index"]["byteEnd"], feature["uri"])
+        for facet in record["facets"] or ()
+        for feature in facet.get("features", ())
+        if "uri" in feature and "byteStart" in facet["index"]
+    )
+    data: bytes = record["text"].encode()
+    pieces, done = [], 0
+    for start, end, url in links:
+        shown = data[start:end].decode(errors="ignore")
+        is_address = "." in shown and shown.rstrip(".…") in url
+        link = (url if file.options.keep_links else GAP) if is_address else labelled_link(shown, url, file)
+        pieces += [data[done:start].decode(errors="ignore"), link]
+        done = max(done, end)
+    return "".join(pieces) + data[done:].decode(errors="ignore")

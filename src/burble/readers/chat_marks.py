@@ -1,0 +1,36 @@
+"""Take out the Markdown-like marks that chat programs share."""
+
+import re
+
+from burble.readers.posts import GAP
+
+_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+_QUOTED_LINE = re.compile(r"^>(?:>>)? .*\n?", re.MULTILINE)
+_HEADING_MARK = re.compile(r"^(?:#{1,3}|-#) ", re.MULTILINE)
+_EMPHASIS = re.compile(
+    r"(?=[*_~|`])(?<![\w*~\\/])(\*{1,3}|_{1,3}|~{1,2}|\|\||`{1,2})(?![\s*]\1|\s|\1)(.{1,500}?)(?<!\s)\1(?![^\W_])"
+)
+_EMOJI_CODE = re.compile(r":(?<![\w:]:)(?:[\w+-]{1,64}::){0,50}[\w+-]{1,64}:(?!\w)")
+_SIGN = re.compile(r"[*_~|`>#]")
+
+
+def unmark(text: str) -> str:
+    """The text without emphasis marks, code blocks, or lines that quote somebody else."""
+    if not _SIGN.search(text):
+        return text
+    if "```" in text:
+        text = _CODE_BLOCK.sub(GAP, text)
+    if "> " in text:
+        text = _QUOTED_LINE.sub("", text)
+    if "# " in text:
+        text = _HEADING_MARK.sub("", text)
+    for _ in range(3):  # bold inside italics inside a spoiler
+        text, count = _EMPHASIS.subn(lambda marked: marked[2], text)
+        if not (count and _SIGN.search(text)):
+            break
+    return text
+
+
+def without_emoji_codes(text: str) -> str:
+    """The text with a gap for each :name: of a picture."""
+    return _EMOJI_CODE.sub(GAP, text) if ":" in text else text

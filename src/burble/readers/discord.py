@@ -1,0 +1,50 @@
+"""Discord: a channel saved by DiscordChatExporter, as JSON or CSV."""
+
+import re
+
+from burble.readers.chat_marks import unmark, without_emoji_codes
+from burble.readers.files import File
+from burble.readers.parsing import has_keys, parse_json
+from burble.readers.posts import GAP, labelled_link, post
+from burble.readers.reasons import LeftOut, Records
+from burble.readers.tables import is_json, parse_csv
+
+# Mentions, channels, emoji, times and commands as the API writes them.
+_TOKEN = re.compile(r"<(?:@[!&]?|#|a?:\w+:|t:-?|/[\w -]+:)\d+(?::\w)?>")
+_MASKED_LINK = re.compile(r"\[([^\[\]\n]+)\]\(<?(https?://[^\s<>()\[\]]+)>?\)")
+# The CSV has no column for a message's type, so only the exporter's wording shows a system line.
+_NOTICE = re.compile(
+    r"(?:Pinned a message|Joined the server|Started a (?:thread|call(?: that lasted [\d,.]+ minutes)?)"
+    r"|Changed the channel (?:name|icon)|Left the group|(?:Added|Removed) a recipient"
+    r"|Added .{1,40} to the group|Removed .{1,40} from the group)\.|Changed the channel name: .*"
+)
+
+
+def recognises(file: File) -> bool:
+    if is_json(file):
+        return has_keys(file.view(parse_json), "guild", "channel", "messages")
+    return file.view(parse_csv).has("authorid", "author", "date", "content")
+
+
+def read(file: File) -> Records:
+    if not is_json(file):
+        table = file.view(parse_csv)
+        for text, author in zip(table.column("content"), table.column("author"), strict=True):
+            yield LeftOut.NOTICE if _NOTICE.fullmatch(text) else post(plain(text, file), author, file)
+        return
+    for message in file.view(parse_json)["messages"]:
+        if message["type"] not in ("Default", "Reply"):
+            yield LeftOut.NOTICE
+        elif message["author"].get("isBot"):
+            yield LeftOut.BOT
+        else:
+            yield post(plain(message["content"], file), message["author"]["name"], file)
+
+
+def plain(text: str, file: File) -> str:
+    """A message without Discord's markup."""
+    if "<" in text:
+        text = _TOKEN.sub(GAP, text)
+    if "](" in text:
+        text = _MASKED_LINK.sub(lambda link: labelled_link(link[1], link[2], file), text)
+    return without_emoji_codes(unmark(text))

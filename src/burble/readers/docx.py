@@ -1,0 +1,70 @@
+"""Word documents: the paragraphs of the body, without headings, deleted text, comments or footnotes."""
+
+import re
+from typing import TYPE_CHECKING
+
+from burble.readers.files import File
+from burble.readers.gutenberg import any_book
+from burble.readers.parsing import xml_events
+from burble.readers.reasons import LeftOut, Records
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+_HEADING_STYLE = re.compile(r"(?i)heading ?\d|title|subtitle|toc ?(?:\d|heading)|caption")
+_CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
+# Text that is there a second time: before it was moved, for older programs, or as a reading aid.
+_REPEATS = ("moveFrom", "Fallback", "rt")
+
+
+def recognises(file: File) -> bool:
+    return "word/document.xml" in file.zip.namelist()
+
+
+def read(file: File) -> Records:
+    heading_styles = _heading_styles(file)
+    paragraphs = []
+    unfinished: list[list[str]] = []  # a text box puts paragraphs inside a paragraph
+    headings: set[int] = set()
+    repeats = 0
+    for opens, tag, element in xml_events(file.member("word/document.xml")):
+        if tag in _REPEATS:
+            repeats += 1 if opens else -1
+        elif repeats or (opens and tag != "p"):
+            continue
+        elif opens:
+            unfinished.append([])
+        elif tag == "p":
+            if len(unfinished) in headings:
+                headings.remove(len(unfinished))
+                unfinished[-1].clear()
+                yield LeftOut.HEADING
+            paragraphs.append("".join(unfinished.pop()).strip())
+            element.clear()
+        elif tag == "t" and unfinished:
+            unfinished[-1].append(element.text or "")
+        elif tag in _CHARACTERS and unfinished:
+            unfinished[-1].append(_CHARACTERS[tag])
+        elif tag == "pStyle":
+            style = _attribute(element, "val")
+            if style in heading_styles or _HEADING_STYLE.fullmatch(style):
+                headings.add(len(unfinished))
+    yield from any_book("\n\n".join(filter(None, paragraphs)), file)
+
+
+def _heading_styles(file: File) -> set[str]:
+    """A style's id is in the writer's language, but its name is always in English."""
+    if "word/styles.xml" not in file.zip.namelist():
+        return set()
+    return {
+        _attribute(style, "styleId")
+        for opens, tag, style in xml_events(file.member("word/styles.xml"))
+        if tag == "style" and not opens
+        for name in style.findall("{*}name")
+        if _HEADING_STYLE.fullmatch(_attribute(name, "val"))
+    }
+
+
+def _attribute(element: "Element", name: str) -> str:
+    # The namespace differs between the transitional and strict forms of the format.
+    return next((value for key, value in element.items() if key.endswith("}" + name)), "")

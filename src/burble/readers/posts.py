@@ -1,0 +1,103 @@
+"""Make a document of one post or message, holding only the words that its author wrote.
+
+"@kit see https://example.org/map, or ring 020 7946 0000" gives "see, or ring"
+"""
+
+import re
+
+from burble.readers.files import File
+from burble.readers.reasons import LeftOut
+from burble.text.documents import Document
+
+GAP = "\0"  # stands where something was cut out, until the spaces around it are mended
+
+# Each pattern is either bounded or can start only at the start of a word, so that it runs in linear time.
+_URL_TAIL = (
+    r"""(?:[^\s<>"“”«»()\0\u3000-\u30ff\uff00-\uffef]|\([^\s()]{0,200}\))*(?<![.,;:!?'’\]])(?:\.\.\.)?"""
+)
+_LINK = rf"(?:https?|ftp)://{_URL_TAIL}|\bwww\.\w{_URL_TAIL}|\bpic\.twitter\.com/\w+"
+_HOST = r"(?<![A-Za-z0-9@./-])(?:[A-Za-z0-9-]{1,63}\.){1,5}"
+_BARE_LINK = rf"{_HOST}(?:[a-z]{{2,12}}/[\w@#?]{_URL_TAIL}|(?:com|org|net|edu|gov|io|co\.uk)\b/?)"
+_EMAIL = r"(?<![\w.+%-])(?:mailto:|@)?[\w.+%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[^\W\d_]{2,24}"
+_PHONE = r"""
+    (?=[+(\d]) (?<![A-Za-z\d$£€\#+]) (?<!\d[.,/:-])
+    (?: \(?\+\d (?:[ ().\xa0-]{0,2}\d){7,14}                                    # +44 20 7946 0000
+      | (?!\d\d[./-]\d\d[./-]\d\d(?:\d\d)?\b(?![./-]\d)) (?!000)                # not a date
+        \(?0 (?:[ ()./\xa0-]{0,3}\d){8,13}                                      # 020 7946 0000
+      | (?:[18][ .-]?)? \(?\d{3}\)?[ .-]?\d{3}[ .-]?\d\d-?\d\d                  # (555) 010-0123
+      | \(\d{2,4}\)[ ]?\d{3,5}[ -]?\d{4} | 1\d\d[ -]?\d{4}[ -]?\d{4} | [6-9]\d{4}[ ]\d{5}
+      | \d{3}-\d{4}(?<!00)                                                      # not a range: 500-1000
+    ) (?<!00000) (?![.,/:-]?\d)
+"""
+_LINKS = re.compile(f"(?i:{_LINK})|{_BARE_LINK}")
+_EMAILS = re.compile(_EMAIL)
+_PHONES = re.compile(_PHONE, re.VERBOSE)
+_LINK_SIGN = re.compile(r"\.[^\W\d]")
+_PHONE_SIGN = re.compile(r"\d[\d ().\xa0/-]{6}")
+
+_HANDLE = r"@\w[\w.@-]*+"
+_MENTION = re.compile(_HANDLE)
+_OPENING_MENTIONS = re.compile(rf"(?:[\s\0]*+\.?{_HANDLE}(?!['’]\w)[,:]?)+")
+# Control codes, direction marks and halves of surrogate pairs. Joiners stay: emoji are built with them.
+_UNSEEN = re.compile(
+    "[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
+)
+_GAPS = re.compile(r"\0[\0 ]*")
+_ALNUM = re.compile(r"[^\W_]")
+
+
+def post(text: str, author: str | None, file: File) -> Document | LeftOut:
+    if not text.isprintable():
+        text = visible(text)
+    if not file.options.keep_links:
+        text = without_addresses(text)
+    words = text
+    if "@" in text:
+        if opening := _OPENING_MENTIONS.match(text):
+            text = text[opening.end() :]
+        words = _MENTION.sub("", text)
+    if not (words[:1].isalnum() or _ALNUM.search(words)):
+        return LeftOut.NO_WORDS
+    if GAP in text:
+        text = close_gaps(text)
+    return Document(text.strip(), file.source, author, "post")
+
+
+def visible(text: str) -> str:
+    return _UNSEEN.sub("", text)
+
+
+def without_addresses(text: str) -> str:
+    """The text with a `GAP` for each link, e-mail address and phone number."""
+    # Most posts hold none, and these signs are much quicker to look for than the patterns.
+    if "://" in text or ("." in text and _LINK_SIGN.search(text)):
+        if "@" in text:
+            text = _EMAILS.sub(GAP, text)
+        text = _LINKS.sub(GAP, text)
+    return _PHONES.sub(GAP, text) if _PHONE_SIGN.search(text) else text
+
+
+def close_gaps(text: str) -> str:
+    """Join the pieces around each `GAP`, with no doubled space, empty brackets or space before a comma."""
+    first, *rest = _GAPS.split(text)
+    pieces = [first.rstrip(" ")]
+    for piece in rest:
+        if pieces[-1][-1:] + piece[:1] in ("()", "[]", "<>"):
+            pieces[-1], piece = pieces[-1][:-1].rstrip(" "), piece[1:].lstrip(" ")
+        joins_closely = piece[:1] in ".,;:!?)\n" or pieces[-1].endswith(("\n", "("))
+        pieces.append(("" if joins_closely else " ") + piece.rstrip(" "))
+    return "".join(pieces)
+
+
+def labelled_link(label: str, url: str, file: File) -> str:
+    """What is left of a link that hides behind words."""
+    return f"{label} {url}" if file.options.keep_links and label != url else label
+
+
+def unescape(text: str) -> str:
+    """Undo HTML entities, but only those with their semicolon: "R&D" and "?a&copy=1" hold none."""
+    if "&" not in text:
+        return text
+    import html
+
+    return re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), text)

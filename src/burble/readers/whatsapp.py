@@ -1,0 +1,104 @@
+"""WhatsApp: a chat exported from Android or iOS. Dates are matched by shape and never parsed.
+
+Android:  4/3/24, 09:06 - Name: text
+iOS:      [4/3/24, 09:06:00] Name: text
+"""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from burble.readers.chat_marks import unmark
+from burble.readers.files import File
+from burble.readers.posts import post, visible
+from burble.readers.reasons import LeftOut, Records
+
+_DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}"
+_TIME = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
+_WORDS = r"[^\d\n\[\]]"  # "PM", "klo", "BE", "오후" and the punctuation between the parts
+_STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
+# A system line can hold a colon too, but only inside quotes: changed the name to "Plan: pears".
+_NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
+_START = re.compile(rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP} [-–]) (?:({_NAME}):(?: |(?=\W)|$))?")
+
+_FILE_NAME = r"[^\n]{1,200}\.\w{2,5}"
+_ATTACHMENT = re.compile(
+    r"(?:\u200e+[^\n]{1,200}|[A-Z]{3}-\d{8}-WA\d+)\.\w{0,5} \([^()\n]{4,40}\)(?:\n|$)"
+    rf"|{_FILE_NAME} \(file attached\)(?:\n|$)"
+)
+_DOCUMENT_TITLE = re.compile(rf"{_FILE_NAME}(?: •)?|.* •")
+_EDITED = re.compile(r"<[^<>]{0,40}(?:edit|bearbeit|modifi|измен|bewerkt|düzenle|edytow|redig)[^<>]{0,20}>$")
+_PLACE = re.compile(r"https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
+# Android has no mark for these, so they are known by their shape or, in some languages, their wording.
+_PLACEHOLDER = re.compile(
+    r"""<[^<>\n]{5,60}> | null | [^\W\d]{4,12}:\n.+(?:\n[^\W\d]{4,12}:[ ].*[ ]\(\d+[ ]\w+\))+
+    | (?:This[ ]message[ ]was[ ]deleted | You[ ]deleted[ ]this[ ]message | Waiting[ ]for[ ]this[ ]message
+      | Missed[ ](?:group[ ])?(?:voice|video)[ ]call | live[ ]location[ ]shared
+      | (?:image|video|audio|sticker|GIF|document)[ ]omitted
+      | .{1,80}[ ](?:updated[ ]the[ ]message[ ]timer|turned[ ]o(?:n|ff)[ ]disappearing[ ]messages)\.[ ].*
+      | Diese[ ]Nachricht[ ]wurde[ ]gelöscht | Du[ ]hast[ ]diese[ ]Nachricht[ ]gelöscht
+      | Verpasster[ ](?:Sprach|Video)anruf | Live-Standort[ ]wird[ ]geteilt
+      | (?:Bild|Video|Audio|Sticker|GIF|Dokument)[ ]weggelassen
+      | Se[ ]eliminó[ ]este[ ]mensaje | Eliminaste[ ]este[ ]mensaje | Este[ ]mensaje[ ]fue[ ]eliminado
+      | (?:Llamada|Videollamada)[ ]perdida
+      | Ce[ ]message[ ]a[ ]été[ ]supprimé | Vous[ ]avez[ ]supprimé[ ]ce[ ]message
+      | Appel[ ](?:vocal|vidéo)[ ]manqué
+      | Mensagem[ ]apagada | Es[st]a[ ]mensagem[ ]foi[ ]apagada | Você[ ]apagou[ ]es[st]a[ ]mensagem
+      | Chamada[ ]de[ ](?:voz|vídeo)[ ]perdida
+      | Questo[ ]messaggio[ ]è[ ]stato[ ]eliminato | Hai[ ]eliminato[ ]questo[ ]messaggio
+      | Dit[ ]bericht[ ]is[ ]verwijderd | (?:U[ ]hebt|Je[ ]hebt)[ ]dit[ ]bericht[ ]verwijderd
+      | Данное[ ]сообщение[ ]удалено | Вы[ ]удалили[ ]данное[ ]сообщение | Пропущенный[ ](?:аудио|видео)звонок
+    )\.?""",
+    re.VERBOSE,
+)
+
+
+def recognises(file: File) -> bool:
+    """A diary can start its lines with a date too, but then few of them name a speaker."""
+    head = _marked_lines(file.head)
+    speakers = [start[3] for start in islice(_START.finditer(head), 100)]
+    if "whatsapp" in file.name or file.name == "_chat.txt":
+        return bool(speakers)
+    return _START.match(head) is not None and 2 * sum(map(bool, speakers)) >= len(speakers)
+
+
+def read(file: File) -> Records:
+    title, *parts = _START.split(_marked_lines(file.text))
+    if not parts:
+        raise file.error("has no lines that start with a date and time, as a WhatsApp chat has.")
+    if title.strip():
+        yield LeftOut.NOTICE
+    for line_mark, stamp, name, text in zip(*[iter(parts)] * 4, strict=True):
+        if name and stamp[0] == "[" and not text.isascii():
+            text = _before_mark(text, "\u200f" if "\u200f" in stamp else "\u200e", bool(line_mark))
+        text = name and _own_words(text.rstrip())
+        yield LeftOut.NOTICE if text is None else post(unmark(text), _author(name), file)
+
+
+def _marked_lines(text: str) -> str:
+    # A pattern that starts with a line end is found much faster than one that starts with ^.
+    return "\n" + text.replace("\ufeff", "")
+
+
+def _before_mark(text: str, mark: str, has_attachment: bool) -> str:
+    """iOS puts a direction mark before whatever the phone wrote, in any language."""
+    own = text.partition(mark)[0].strip()
+    if not own or (has_attachment and _DOCUMENT_TITLE.fullmatch(own)):
+        return "null"
+    return own if has_attachment or text.rstrip().endswith(">") else text
+
+
+def _own_words(text: str) -> str | None:
+    """The message without what the phone added; None if that was all of it."""
+    if ")" in text and (attachment := _ATTACHMENT.match(text)):
+        caption = text[attachment.end() :]
+        return caption if caption and not _DOCUMENT_TITLE.fullmatch(caption) else None
+    if _PLACEHOLDER.fullmatch(text) or ("https://" in text and _PLACE.search(text[-300:])):
+        return None
+    return _EDITED.sub("", text) if text.endswith(">") else text
+
+
+@lru_cache(maxsize=1024)
+def _author(name: str) -> str:
+    # A tilde marks somebody who is not in the phone's contacts.
+    return " ".join(visible(name).lstrip("~").split())

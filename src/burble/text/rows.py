@@ -1,0 +1,97 @@
+"""Delimited text to a header and rows, however a spreadsheet or a person saved it."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Collection
+from itertools import islice
+
+from burble.errors import BadSource
+
+_SEPARATORS = ",\t;|"
+_ONE_COLUMN = "\x1f"  # a separator that no text holds
+_SAMPLE_ROWS = 50
+
+
+def parse_rows(text: str, label: str, names: Collection[str] = ()) -> list[list[str]]:
+    """The table's rows, its header first if it has one, all equally wide. Titles and empty rows are gone.
+
+    `names` are lower-case column names that show which row is the header. `label` names the text in errors.
+    """
+    # The csv module's default refuses a cell of more than 128 KB.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    separator = _separator(text, names)
+    rows = [row for row in _parse(text, separator, label) if any(row) and "".join(row).strip()]
+    rows = rows[_title_rows(rows[:_SAMPLE_ROWS], names) :]
+    width = len(rows[0]) if rows else 0
+    uneven = [(number, row) for number, row in enumerate(rows, 1) if len(row) != width]
+    for number, row in uneven:
+        if "".join(row[width:]).strip():
+            raise BadSource(
+                f"{label} has {len(row)} cells in row {number:,} of a table that is {width} wide. Put quotes "
+                f"around cells that hold {separator!r}, or use --format text if it is not a table."
+            )
+        if len(uneven) == 1 and number == len(rows) and len(row) < width and not text.endswith("\n"):
+            raise BadSource(f"{label} is cut short in its last row, at line {text.count(chr(10)) + 1:,}.")
+        row[:] = (row + [""] * width)[:width]
+    return rows
+
+
+def _separator(text: str, names: Collection[str]) -> str:
+    """The one that gives a known header, or else the most even rows.
+
+    csv.Sniffer is misled by a title above the header, and by the commas of prose.
+    """
+
+    def fit(separator: str) -> tuple[bool, float, int]:
+        reader = csv.reader(io.StringIO(text[: 2**16]), delimiter=separator, skipinitialspace=True)
+        rows = list(islice(filter(any, reader), _SAMPLE_ROWS))
+        start = _title_rows(rows, names)
+        widths = Counter(map(len, rows[start:]))
+        width = len(rows[start]) if rows else 0
+        if separator == _ONE_COLUMN:
+            return bool(rows) and _holds_name(rows[0], names), 0.6, 1
+        if width < 2:
+            return False, 0, 0
+        if _holds_name(rows[start], names):
+            return True, 1 + widths[width] / widths.total(), width
+        # Lines of prose are not a table just because the last few have a comma each.
+        is_table = start < widths[width]
+        return False, is_table * widths[width] / widths.total(), width
+
+    return max(_SEPARATORS + _ONE_COLUMN, key=fit)
+
+
+def _parse(text: str, separator: str, label: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return list(reader)
+    except csv.Error as error:
+        cut_short = "end of data" in str(error)
+    # Many TSV files have no quoting at all, and a cell may just begin with a quotation mark. In CSV a
+    # quote inside a quoted cell is often not doubled. Either reading holds if it leaves the rows even.
+    unquoted = cut_short or separator in ("\t", _ONE_COLUMN)
+    if text.endswith("\n") or not cut_short:
+        quoting = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting))
+        if len({len(row) for row in rows if len(row) > 1}) <= 1:
+            return rows
+    cause = "is cut short inside a quoted cell" if cut_short else "has a stray quotation mark"
+    raise BadSource(f"{label} {cause}, at line {reader.line_num:,}.")
+
+
+def _title_rows(rows: list[list[str]], names: Collection[str]) -> int:
+    """How many rows stand above the table: they fill fewer cells than most do."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if not rows or max(filled) < 2:
+        return next((number for number, row in enumerate(rows[:3]) if _holds_name(row, names)), 0)
+    usual = max(2, sorted(filled)[len(rows) // 2])
+    for number, row in enumerate(rows):
+        has_blank_corner = not row[0].strip()  # above a column of row numbers
+        if filled[number] + has_blank_corner >= usual or (filled[number] > 1 and _holds_name(row, names)):
+            return number
+    return 0
+
+
+def _holds_name(row: list[str], names: Collection[str]) -> bool:
+    return any(cell.strip().casefold() in names for cell in row)
