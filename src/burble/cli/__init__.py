@@ -1,0 +1,84 @@
+"""The command line. Each command parses, calls the library and presents; errors are shown here."""
+
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import NoReturn
+
+import click
+
+from burble import BadOption, BurbleError, NoText, Options, ReadOptions, __version__
+from burble.cli import chat, explain, forget, generate, info, read, suggest, train
+from burble.cli.output import note
+
+_NAMES = "|".join(
+    [field.name for options in (Options, ReadOptions) for field in fields(options)]
+    + ["weights", "words", "chars"]
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="burble", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Learn from text, and make new text in its voice.
+
+    A SOURCE is a file, a folder, an archive, a saved model, or - for standard input.
+
+    \b
+    Examples:
+      burble generate novel.txt -n 5
+      burble generate chat.zip --author ann --contains pizza
+      burble train speeches/ -o speeches.burble
+    """
+
+
+for module in (generate, train, read, info, suggest, chat, explain, forget):
+    cli.add_command(module.command)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Exit with 0 when done, 1 when no text meets the request, and 2 for bad usage or bad input."""
+    try:
+        cli.main(arguments, "burble", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(error.format_message(), 2)
+    except click.Abort:
+        sys.exit(130)
+    except (NoText, BadOption) as error:
+        _fail(_with_flags(str(error)), 1 if isinstance(error, NoText) else 2)
+    except BurbleError as error:
+        _fail(str(error), 2)
+    except MemoryError:
+        _fail("Out of memory. Try a smaller source.", 2)
+    except OSError as error:
+        # What is left in the buffer would fail again, with a traceback, as Python shuts down.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _fail(f"{error.filename or 'standard output'}: {error.strerror or error}.", 2)
+    sys.exit(0)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    note(f"burble: {message}")
+    sys.exit(status)
+
+
+def _with_flags(message: str) -> str:
+    """Spell the library's option names as they are typed here: max_copy=1 is --max-copy 1."""
+
+    def flag(match: re.Match[str]) -> str:
+        name, value = match["name"], match["value"]
+        if name is None or not (value or "_" in name or match.start() == 0):
+            return match[0]
+        return {"=True": "--{}", "=False": "--no-{}", "=": "--{} ", None: "--{}"}[value].format(
+            name.replace("_", "-")
+        )
+
+    quoted = r"""(?<!\w)'[^']*'|"[^"]*\""""
+    return re.sub(
+        rf"{quoted}|(?<![\w./-])(?P<name>{_NAMES})\b(?![./:]\S)(?P<value>=True|=False|=)?", flag, message
+    )

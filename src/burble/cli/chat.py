@@ -1,0 +1,39 @@
+"""burble chat"""
+
+import sys
+from typing import Any
+
+import click
+
+from burble.cli import flags
+from burble.cli.output import as_json, note, typed_lines, write_lines
+
+
+@click.command("chat")
+@flags.sources
+@flags.generating
+@flags.weights
+@flags.reading
+@flags.as_json
+def command(sources: tuple[str, ...], json_lines: bool, **given: Any) -> None:
+    """Answer each line of standard input, in the voice of the sources.
+
+    \b
+    Examples:
+      burble chat austen.burble
+      echo "what about the ball?" | burble chat novel.txt --max-words 15
+    """
+    if "-" in sources:
+        raise click.UsageError("chat reads your messages from standard input, so a source cannot be -.")
+    options = flags.options_from(given)
+    model = flags.model_from(sources, given)
+    messages = typed_lines()
+    if is_live := sys.stdin.isatty():
+        note("Type a message. Ctrl-D ends the chat.")
+    while True:
+        click.echo("> " * is_live, nl=False, err=True)
+        if not (message := next(messages, "")):
+            click.echo("\n" * is_live, nl=False, err=True)
+            return
+        answer = model.reply(message, options)
+        write_lines([as_json(text=answer) if json_lines else answer])

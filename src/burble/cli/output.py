@@ -1,0 +1,83 @@
+"""The standard streams and the output file: results go to standard output or -o, notes to standard error."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+
+from burble.storage import is_model_file
+from burble.writing import replacing
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = False) -> None:
+    """Always in UTF-8. If the lines end in an error, standard output gets those so far and a file gets none."""
+    lines = iter(lines)
+    with replacing(path) if path and path != "-" else nullcontext(sys.stdout.buffer) as file:
+        while True:
+            chunk: list[str] = []
+            try:
+                chunk.extend(islice(lines, 1000))
+            finally:
+                text = "\n".join([*chunk, ""])
+                file.write(
+                    (harmless(text) if file.isatty() and not styled else text).encode("utf-8", "replace")
+                )
+                file.flush()
+            if not chunk:
+                return
+
+
+def typed_lines() -> Iterator[str]:
+    """The lines of standard input, each as soon as it is complete."""
+    return (line.decode("utf-8", "replace") for line in sys.stdin.buffer)
+
+
+def as_json(**record: Any) -> str:
+    return json.dumps(record, ensure_ascii=False)
+
+
+def note(message: str) -> None:
+    click.echo(harmless(message).replace("\n", " "), err=True)
+
+
+def harmless(text: str) -> str:
+    """Control characters in a source must not get to command the terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bool = False) -> None:
+    """Stop if the output file is a source under any name, or if a model would replace a text or a text a model."""
+    if not path or path == "-" or not Path(path).is_file():
+        return
+    target, is_model = Path(path).resolve(), is_model_file(path)
+    for source in sources:
+        try:
+            status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+        except (OSError, ValueError):
+            continue
+        # A model in a folder of sources is not read with them.
+        if any(
+            os.path.samestat(status, place.stat())
+            for place in (target, *(() if is_model else target.parents))
+        ):
+            raise click.UsageError(
+                f"{path}: it is one of the sources, and -o would overwrite it. Name another file."
+            )
+    if is_model != with_model and target.stat().st_size:
+        kind = "a model" if is_model else "not a model"
+        raise click.UsageError(
+            f"{path}: it is {kind}, and -o would overwrite it. Name another file, or delete it first."
+        )

@@ -1,0 +1,123 @@
+"""The learned text as arrays, and the ways to put corpora together and take them apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
+from burble.errors import BadSource
+from burble.text.tokens import Tokenizer
+from burble.text.vocabulary import Vocabulary
+
+MAX_TOKENS = 300_000_000
+
+Item = TypeVar("Item")
+
+
+class Origin(NamedTuple):
+    """Where a passage came from."""
+
+    source: str
+    author: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Tokens and origins are numbered by first appearance, so equal text always gives equal arrays."""
+
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    tokens: Ints  # (n,) int32: each passage, with a boundary before it
+    breaks: Ints  # (passages,) uint8: the Break after each
+    origins: list[Origin]
+    origin_numbers: Ints  # (passages,) int32: places in `origins`
+    weights: Floats | None = None  # (passages,) in a blend; they average 1 when it is made
+
+    def __len__(self) -> int:
+        return len(self.breaks)
+
+    @cached_property
+    def passages(self) -> Spans:
+        boundaries = np.flatnonzero(self.tokens == BOUNDARY)
+        return Spans(self.tokens, boundaries + 1, np.diff(boundaries, append=len(self.tokens)) - 1)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How often each token occurs."""
+        return np.bincount(self.tokens, minlength=len(self.vocabulary))
+
+    def spell(self, passages: Spans) -> list[str]:
+        packed = passages.packed()
+        return self.vocabulary.spell(packed.values, packed.lengths)
+
+    def number(self, tokens: list[str]) -> Ints:
+        """The numbers of these tokens. One that the corpus lacks gets a number past the vocabulary."""
+        numbers = self.vocabulary.numbers
+        return np.array([numbers.get(token, len(numbers)) for token in tokens], np.int32)
+
+    def passage_at(self, places: Ints) -> Ints:
+        return self.passages.starts.searchsorted(places + 1, "right") - 1
+
+    def keeping(self, kept: Bools) -> "Corpus":
+        """Only these passages, with no trace of the others."""
+        tokens = self.tokens[np.repeat(kept, self.passages.lengths + 1)]
+        spellings, tokens = _renumbered(self.vocabulary.spellings, tokens)
+        origins, origin_numbers = _renumbered(self.origins, self.origin_numbers[kept])
+        return replace(
+            self,
+            vocabulary=Vocabulary(spellings or [""], self.tokenizer.unit),
+            tokens=tokens,
+            breaks=self.breaks[kept],
+            origins=origins,
+            origin_numbers=origin_numbers,
+            weights=None if self.weights is None else self.weights[kept],
+        )
+
+    @staticmethod
+    def concatenate(parts: Sequence["Corpus"]) -> "Corpus":
+        """The passages of each part in turn, under the tokenizer of the first."""
+        check_size(sum(len(part.tokens) for part in parts))
+        spellings, tokens = _pooled([(part.vocabulary.spellings, part.tokens) for part in parts])
+        origins, origin_numbers = _pooled([(part.origins, part.origin_numbers) for part in parts])
+        weights = None
+        if any(part.weights is not None for part in parts):
+            weights = np.concatenate([part.passage_weights for part in parts])
+        tokenizer, breaks = parts[0].tokenizer, np.concatenate([part.breaks for part in parts])
+        return Corpus(
+            tokenizer, Vocabulary(spellings, tokenizer.unit), tokens, breaks, origins, origin_numbers, weights
+        )
+
+    @property
+    def passage_weights(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+
+def check_size(token_count: int) -> None:
+    if token_count > MAX_TOKENS:
+        raise BadSource(
+            f"The text is too large: a model holds at most {MAX_TOKENS:,} tokens. Use a part of it."
+        )
+
+
+def _renumbered(items: list[Item], numbers: Ints) -> tuple[list[Item], Ints]:
+    """The items in use, by first appearance, and their new numbers."""
+    first_seen = np.full(len(items), len(numbers))
+    np.minimum.at(first_seen, numbers, np.arange(len(numbers)))
+    used = np.argsort(first_seen)[: np.count_nonzero(first_seen < len(numbers))]
+    new_numbers = np.zeros(len(items), np.int32)
+    new_numbers[used] = np.arange(len(used))
+    return [items[number] for number in used.tolist()], new_numbers[numbers]
+
+
+def _pooled(parts: list[tuple[list[Item], Ints]]) -> tuple[list[Item], Ints]:
+    """Several numberings as one."""
+    pool = list(dict.fromkeys(chain.from_iterable(items for items, _ in parts)))
+    numbering = {item: number for number, item in enumerate(pool)}
+    renumbered = [
+        np.array([numbering[item] for item in items], np.int32)[numbers] for items, numbers in parts
+    ]
+    return pool, np.concatenate(renumbered)

@@ -1,0 +1,1 @@
+"""Markov chains over numbered tokens. Nothing here knows what the numbers spell."""

@@ -1,0 +1,61 @@
+"""Refuse the drafts that copy too much or read badly. None is ever edited."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import compress
+
+import numpy as np
+
+from burble.corpus.learning import corpus_of_documents
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans
+from burble.engine.copies import copies_too_much, longest_allowed
+from burble.engine.index import Index
+from burble.generation.ladder import Rung, habits_of
+from burble.options import Options
+from burble.text.documents import Document
+from burble.text.punctuation import ends_sentence, is_balanced, starts_sentence
+
+
+class Judge:
+    def __init__(self, snapshot: Snapshot, options: Options, rung: Rung) -> None:
+        self._snapshot, self._options, self._rung = snapshot, options, rung
+        self.refusals: Counter[str] = Counter()  # by the option that is to blame
+        self._tests: list[Callable[[str], bool]] = [is_balanced] * options.wants_tidy
+        if rung.polished:
+            habits = habits_of(snapshot)
+            self._tests += [starts_sentence] * (
+                habits.starts_sentences and not rung.mid_start and not options.start_anywhere
+            )
+            self._tests += [ends_sentence] * habits.ends_sentences
+
+    def passing(self, drafts: Spans) -> tuple[list[str], Ints]:
+        """The texts of the drafts that pass, and their places among the drafts."""
+        places = np.arange(len(drafts))
+        if self._rung.copy_share < 1 or self._rung.copy_count:
+            allowed = longest_allowed(drafts.lengths, self._rung.copy_share, self._rung.copy_count)
+            places = places[self.are_original(drafts, allowed)]
+        texts = self._snapshot.corpus.spell(drafts[places])
+        for test in self._tests:
+            passed = list(map(test, texts))
+            self.refusals["tidy"] += passed.count(False)
+            texts, places = list(compress(texts, passed)), places[np.array(passed, np.bool_)]
+        return texts, places
+
+    def are_original(self, drafts: Spans, allowed: Ints) -> Bools:
+        """Which drafts keep their copied runs, from the source and from `not_copying`, within these lengths."""
+        original = ~copies_too_much(self._snapshot.index, drafts, allowed)
+        self.refusals["max_copy"] += len(drafts) - int(original.sum())
+        if texts := tuple(self._options.not_copying):
+            index = self._snapshot.cache.get(("not_copying", texts), lambda: _index_of(self._snapshot, texts))
+            copying = copies_too_much(index, drafts[original], allowed[original])
+            self.refusals["not_copying"] += int(copying.sum())
+            original[original] = ~copying
+        return original
+
+
+def _index_of(snapshot: Snapshot, texts: Iterable[str]) -> Index:
+    """An index of other texts, in the model's own numbering."""
+    other = corpus_of_documents(map(Document, texts), snapshot.corpus.tokenizer)
+    tokens = snapshot.corpus.number(other.vocabulary.spellings)[other.tokens]
+    return Index.build(tokens if len(tokens) else np.array([BOUNDARY], np.int32))

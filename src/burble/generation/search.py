@@ -1,0 +1,184 @@
+"""The endless stream of passages that meet a request, or the reason why there are none."""
+
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import Floats, choose
+from burble.generation.drafts import Drafter
+from burble.generation.judge import Judge
+from burble.generation.ladder import Rung, ladder_of
+from burble.generation.refusals import nothing_learned, refusal
+from burble.options import Options
+
+# A rung has plenty if this many outputs come with few repeats, at no more than so many drafts for each.
+_PLENTY, _PLENTY_WITH_PHRASE, _DISTINCT, _DRAFTS_EACH = 100, 8, 0.87, 150
+_WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
+_BUDGET = 40_000_000  # steps on the floor without an output: a second or two
+_ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
+
+
+class Plan(NamedTuple):
+    rungs: list[Rung]  # from the first with plenty
+    floors: int  # how many of them, at the end, are searched to exhaustion
+    guided: bool = False  # whether the first needs a table
+
+
+class Listing(NamedTuple):
+    texts: list[str]
+    weights: Floats
+    complete: bool
+    judge: Judge
+
+    @property
+    def nbytes(self) -> int:
+        return 400 * len(self.texts)
+
+
+def passages(
+    snapshot: Snapshot,
+    options: Options,
+    rng: np.random.Generator,
+    hasty: bool = False,
+    seen: set[str] | None = None,
+) -> Iterator[str]:
+    """Passages for as long as there are any, and then NoText.
+
+    A hasty search has another request to fall back on. `seen` holds what `unique` must not repeat.
+    """
+    plan = plan_for(snapshot, options)
+    search = _Search(snapshot, options, rng, set() if seen is None else seen)
+    for rung in plan.rungs[: -plan.floors]:
+        yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
+    for rung in plan.rungs[-plan.floors :]:
+        proved = yield from search.exhaust(rung, hasty)
+    raise refusal(snapshot, options, search.refusals, proved, len(search.seen))
+
+
+def plan_for(snapshot: Snapshot, options: Options) -> Plan:
+    """Where on the ladder to begin. It depends on neither the seed nor the temperature, so it is kept."""
+    if not len(snapshot.corpus):
+        raise nothing_learned()
+    options = replace(options, seed=None, accept=None, unique=False, temperature=1)
+
+    def make() -> Plan:
+        ladder = ladder_of(snapshot, options)
+        rng = np.random.default_rng(0)
+        for place, rung in enumerate(ladder.choices):
+            drafter = Drafter(snapshot, options, rung)
+            if _has_plenty(drafter, Judge(snapshot, options, rung), options, rng):
+                return Plan(ladder.rungs[place:], len(ladder.floors), drafter.guided)
+        return Plan(ladder.floors, len(ladder.floors))
+
+    return snapshot.cache.get(("plan", options), make)
+
+
+def _has_plenty(drafter: Drafter, judge: Judge, options: Options, rng: np.random.Generator) -> bool:
+    wanted = _PLENTY_WITH_PHRASE if options.start or options.end or options.contains else _PLENTY
+    found: list[str] = []
+    while len(found) < wanted:
+        is_slow = drafter.shaped > _DRAFTS_EACH * (len(found) + 1)
+        if (
+            is_slow
+            or drafter.work > _WORK_PER_DRAFT * drafter.patience * (len(found) + 1)
+            or drafter.is_barren
+        ):
+            return False
+        found += judge.passing(drafter.draw(rng))[0][: wanted - len(found)]
+        if len(found) - len(set(found)) > (1 - _DISTINCT) * wanted:
+            return False
+    return True
+
+
+class _Search:
+    def __init__(
+        self, snapshot: Snapshot, options: Options, rng: np.random.Generator, seen: set[str]
+    ) -> None:
+        self._snapshot, self._options, self._rng = snapshot, options, rng
+        self._refused_in_a_row = 0
+        self._delivered = 0
+        self.seen = seen
+
+    def draw_at(self, rung: Rung, guided: bool = False) -> Iterator[str]:
+        """Outputs for as long as they come readily."""
+        self._drafter = Drafter(
+            self._snapshot, self._options, rung, guided and self._options.temperature == 1
+        )
+        self._judge = Judge(self._snapshot, self._options, rung)
+        self.refusals = self._judge.refusals
+        self._refused_in_a_row = 0
+        patience = self._drafter.patience
+        return self._drawn(patience, _WORK_PER_DRAFT * patience, _ACCEPT_PATIENCE)
+
+    def exhaust(self, rung: Rung, hasty: bool) -> Generator[str, None, bool]:
+        """All that the rung can give, within the budget. Returns whether it is proved to have no more."""
+        yield from self.draw_at(rung)
+        if self._drafter.is_barren:
+            return True
+        key = ("listing", rung, replace(self._options, seed=None, accept=None, unique=False))
+        listing = self._snapshot.cache.get(key, lambda: self._list(rung))
+        if not listing.complete and not hasty:
+            yield from self._drawn(_BUDGET, _BUDGET, _ACCEPT_BUDGET)
+        self.refusals.update(listing.judge.refusals)
+        was_emptied = yield from self._picked(listing)
+        return listing.complete and was_emptied
+
+    def _drawn(self, max_drafts: int, max_work: int, max_refused: int) -> Iterator[str]:
+        """Outputs, until one of these amounts has been spent without any."""
+        drafter = self._drafter
+        shaped, work = drafter.shaped, drafter.work
+        while (
+            drafter.shaped - shaped < max_drafts and drafter.work - work < max_work and not drafter.is_barren
+        ):
+            delivered = self._delivered
+            yield from self._wanted(self._judge.passing(drafter.draw(self._rng))[0], max_refused)
+            if self._refused_in_a_row >= max_refused:
+                return
+            if self._delivered > delivered:
+                shaped, work = drafter.shaped, drafter.work
+
+    def _list(self, rung: Rung) -> Listing:
+        drafts, judge = self._drafter.list_all(), Judge(self._snapshot, self._options, rung)
+        texts, places = judge.passing(drafts.nodes)
+        return Listing(texts, drafts.weights[places], drafts.complete, judge)
+
+    def _picked(self, listing: Listing) -> Generator[str, None, bool]:
+        """Listed outputs by their weights. Returns whether every one of them was turned down in the end."""
+        weights = listing.weights.copy()
+        self._refused_in_a_row = 0
+        while (left := np.flatnonzero(weights)).size:
+            if self._refused_in_a_row >= _ACCEPT_BUDGET:
+                return False
+            for place in left[choose(weights[left], max(256, len(left) // 8), self._rng)].tolist():
+                if weights[place]:
+                    delivered = self._delivered
+                    yield from self._wanted([listing.texts[place]], _ACCEPT_BUDGET)
+                    weights[place] *= self._delivered > delivered
+        return True
+
+    def _wanted(self, texts: list[str], max_refused: int) -> Iterable[str]:
+        if self._options.unique or self._options.accept:
+            return self._vetted(texts, max_refused)
+        self._delivered += len(texts)
+        return texts
+
+    def _vetted(self, texts: list[str], max_refused: int) -> Iterator[str]:
+        """Lazy, so that the user's function sees no more texts than it must."""
+        unique, accept = self._options.unique, self._options.accept
+        for text in texts:
+            if self._refused_in_a_row >= max_refused:
+                return
+            if unique and text in self.seen:
+                self.refusals["unique"] += 1
+            elif accept and not accept(text):
+                self.refusals["accept"] += 1
+                self._refused_in_a_row += 1
+            else:
+                if unique:
+                    self.seen.add(text)
+                self._refused_in_a_row = 0
+                self._delivered += 1
+                yield text

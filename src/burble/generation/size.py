@@ -1,0 +1,57 @@
+"""The length of running text, in words or in characters."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from burble.errors import BadOption
+from burble.options import Options, whole_number
+from burble.text.tokens import Tokenizer
+
+DEFAULT_WORDS = 100
+MAX_WORDS, MAX_CHARS = 20_000_000, 100_000_000
+
+
+@dataclass(frozen=True)
+class Size:
+    unit: Literal["words", "chars"]
+    amount: int | None  # None runs until nothing is left
+    tokenizer: Tokenizer
+
+    @classmethod
+    def asked(cls, words: int | None, chars: int | None, options: Options, tokenizer: Tokenizer) -> "Size":
+        if words is not None and chars is not None:
+            raise BadOption("Give the length in words or in chars, not both.")
+        if chars is not None:
+            return cls("chars", whole_number("chars", chars, 1, MAX_CHARS), tokenizer)
+        if words is None:
+            return cls("words", None if options.no_reuse else DEFAULT_WORDS, tokenizer)
+        return cls("words", whole_number("words", words, 1, MAX_WORDS), tokenizer)
+
+    @property
+    def noun(self) -> str:
+        return "words" if self.unit == "words" else "characters"
+
+    def of(self, text: str) -> int:
+        return self.tokenizer.count_words(text) if self.unit == "words" else len(text)
+
+    def cut(self, text: str, amount: int) -> str:
+        return self.tokenizer.first_words(text, amount) if self.unit == "words" else text[:amount]
+
+    def at_most(self, options: Options) -> Options:
+        """The options, for a passage that has to fit in a short text."""
+        least, most = self._range(options)
+        if self.amount is None or not least <= self.amount < min(most, 60 if self.unit == "words" else 300):
+            return options
+        return self._with_range(options, least, self.amount)
+
+    def exactly(self, options: Options, amount: int) -> Options | None:
+        """The options for a passage of just this size, unless they forbid one."""
+        least, most = self._range(options)
+        return self._with_range(options, amount, amount) if least <= amount <= most else None
+
+    def _range(self, options: Options) -> tuple[int, int]:
+        return getattr(options, f"min_{self.unit}") or 0, getattr(options, f"max_{self.unit}") or MAX_CHARS
+
+    def _with_range(self, options: Options, least: int, most: int) -> Options:
+        limits: dict[str, Any] = {f"min_{self.unit}": least, f"max_{self.unit}": most}
+        return replace(options, **limits)

@@ -1,0 +1,303 @@
+"""Model: the front door to everything that burble does with text."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from threading import Lock
+from typing import Any, Self
+
+import numpy as np
+
+from burble import storage
+from burble.corpus import editing
+from burble.corpus.corpus import MAX_TOKENS, Corpus
+from burble.corpus.learning import corpus_of_documents, corpus_of_sequences
+from burble.corpus.snapshot import Snapshot
+from burble.errors import BadOption, BadSource
+from burble.generation.classic import classic_text, is_classic
+from burble.generation.leftovers import Leftovers
+from burble.generation.replies import reply_to
+from burble.generation.running import running_text
+from burble.generation.search import passages
+from burble.generation.size import Size
+from burble.options import MAX_ORDER, Options, ReadOptions, Split, Unit, whole_number
+from burble.queries import explanations
+from burble.queries.explanations import Run
+from burble.queries.suggestions import DEFAULT_ORDER, Suggester
+from burble.queries.summary import Summary, summarise
+from burble.sources import Progress, Report, corpora_of_files
+from burble.text.documents import Document
+from burble.text.tokens import Tokenizer
+
+Path = str | os.PathLike[str]
+Text = str | Document | Iterable[str | Document]
+
+MAX_SENTENCES = 10_000_000  # in one list; `stream` has no limit
+
+
+class Model:
+    """Learns from text, and makes new text in its voice. Threads can share one.
+
+    >>> model = Model.from_text(["red cats sat on warm mats", "big dogs sat on cold logs"])
+    >>> model.sentence(start="red")
+    'red cats sat on cold logs'
+    """
+
+    def __init__(self, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> None:
+        """An empty model, until it learns."""
+        ReadOptions(unit, split, fold)
+        self._begin(Snapshot(corpus_of_documents([], Tokenizer(unit, split, fold))))
+
+    @classmethod
+    def from_text(cls, text: Text, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> Self:
+        """Learn one string, or an iterable of documents, which is read once."""
+        ReadOptions(unit, split, fold)
+        return cls._of(Snapshot(corpus_of_documents(_documents(text), Tokenizer(unit, split, fold))))
+
+    @classmethod
+    def from_files(
+        cls,
+        *paths: Path,
+        weights: Sequence[float] | None = None,
+        progress: Progress | None = None,
+        report: Callable[[Report], None] | None = None,
+        **reading: Any,
+    ) -> Self:
+        """Learn files, folders, archives and saved models, with the options of `ReadOptions`.
+
+        `weights` blends them, one share for each path. `progress` is told of each stage's advance, and
+        `report` of what each path held; without it, any warnings go to Python's `warnings`.
+        """
+        parts = corpora_of_files(paths, reading, weights is not None, progress, report)
+        if len(parts) == 1 and weights is None:
+            return cls._of(parts[0])
+        corpora = [part.corpus for part in parts]
+        return cls._of(
+            Snapshot(editing.combine(corpora) if weights is None else editing.blend(corpora, weights))
+        )
+
+    @classmethod
+    def from_sequences(cls, sequences: Iterable[Iterable[object]]) -> Self:
+        """Learn tokens of your own, a list to each passage. They are written with `str` and joined by spaces."""
+        return cls._of(Snapshot(corpus_of_sequences(sequences)))
+
+    @classmethod
+    def blend(cls, models: Iterable["Model"], weights: Sequence[float] | None = None) -> Self:
+        """One model with the voices of several. A weight is a share of the voice, whatever the model's size."""
+        models = list(models)
+        if not models or not all(isinstance(model, Model) for model in models):
+            raise BadOption("blend needs a list of one or more models.")
+        shares = [1.0] * len(models) if weights is None else list(weights)
+        return cls._of(Snapshot(editing.blend([model._current().corpus for model in models], shares)))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls._of(storage.load(path))
+
+    def save(self, path: Path) -> None:
+        """Write the model, which holds all of its source text. A failure leaves the old file whole."""
+        storage.save(self._current(), path)
+
+    def sentence(self, options: Options | None = None, /, **named: Any) -> str:
+        """One new passage. Takes the fields of `Options`, and raises `NoText` if it cannot be done."""
+        self._current()
+        return self._leftovers.take(1, _for_passages(options, named))[0]
+
+    def sentences(self, n: int, options: Options | None = None, /, **named: Any) -> list[str]:
+        """Exactly `n` new passages."""
+        self._current()
+        return self._leftovers.take(whole_number("n", n, 0, MAX_SENTENCES), _for_passages(options, named))
+
+    def stream(self, options: Options | None = None, /, **named: Any) -> Iterator[str]:
+        """New passages without end. It follows what the model learns and forgets meanwhile."""
+        return self._streamed(_for_passages(options, named))
+
+    def text(
+        self,
+        words: int | None = None,
+        *,
+        chars: int | None = None,
+        options: Options | None = None,
+        **named: Any,
+    ) -> str:
+        """Running text of exactly so many words or characters: 100 words, or under `no_reuse` all there is."""
+        options, snapshot = _options(options, named), self._current()
+        size = Size.asked(words, chars, options, snapshot.corpus.tokenizer)
+        write = classic_text if is_classic(snapshot, options) else running_text
+        return write(snapshot, options, size, np.random.default_rng(options.seed))
+
+    def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
+        """A passage built around the rarest known word of the message, and never the message itself."""
+        options = _for_passages(options, named)
+        return reply_to(
+            _string("message", message), self._current(), options, np.random.default_rng(options.seed)
+        )
+
+    def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[tuple[str, float]]:
+        """Up to `n` next words with their probabilities. A last word that is unknown is completed instead."""
+        count, order = whole_number("n", n, 1, MAX_SENTENCES), whole_number("order", order, 1, MAX_ORDER)
+        snapshot = self._current()
+        if not len(snapshot.corpus):
+            return []
+        return snapshot.cache.get("suggester", lambda: Suggester(snapshot)).suggest(
+            _string("text", text), count, order
+        )
+
+    def explain(self, text: str) -> list[Run]:
+        """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
+        return explanations.explain(_string("text", text), self._current())
+
+    def passages(self) -> Iterator[Document]:
+        """Each learned passage, with its source and author."""
+        corpus = self._current().corpus
+        for start in range(0, len(corpus), 4096):
+            chunk = slice(start, start + 4096)
+            for text, number in zip(
+                corpus.spell(corpus.passages[chunk]), corpus.origin_numbers[chunk].tolist(), strict=True
+            ):
+                yield Document(text, *corpus.origins[number])
+
+    def info(self) -> Summary:
+        """How the model reads text, and how much it has learned from where and whom."""
+        return summarise(self._current().corpus)
+
+    def learn(self, text: Text, *, source: str = "", author: str | None = None) -> None:
+        """Add a string or an iterable of documents. The index is updated once, when it is next needed."""
+        documents = list(_documents(text, _string("source", source), author and _string("author", author)))
+        with self._lock:
+            self._pending_size += sum(len(document.text) + 1 for document in documents)
+            if len(self._snapshot.corpus.tokens) + self._pending_size <= MAX_TOKENS:
+                self._pending += documents
+            else:  # it may not fit, and this call is the one to say so
+                self._catch_up()
+                self._swap(self._extended(documents))
+
+    def learn_files(
+        self,
+        *paths: Path,
+        progress: Progress | None = None,
+        report: Callable[[Report], None] | None = None,
+        **reading: Any,
+    ) -> None:
+        """Add files, as `from_files` reads them. If one cannot be read, nothing is added."""
+        parts = corpora_of_files(paths, reading, False, progress, report, self._snapshot.corpus.tokenizer)
+        with self._lock:
+            self._catch_up()
+            self._swap(editing.combine([self._snapshot.corpus, *(part.corpus for part in parts)]))
+
+    def forget(
+        self, text: str | None = None, *, source: Path | None = None, author: str | None = None
+    ) -> int:
+        """Remove the passages that match all that is given, and return how many there were."""
+        if text is None and source is None and not author:
+            raise BadOption("Say what to forget: a text, a source or an author.")
+        with self._lock:
+            self._catch_up()
+            corpus = self._snapshot.corpus
+            doomed = editing.passages_from(corpus, None if source is None else os.fspath(source), author)
+            if text is not None:
+                doomed &= editing.passages_saying(corpus, _string("text", text))
+            if doomed.any():
+                self._swap(corpus.keeping(~doomed))
+        return int(doomed.sum())
+
+    def __repr__(self) -> str:
+        corpus = self._current().corpus
+        return f"<burble.Model: {len(corpus):,} passages, {len(corpus.tokens) - len(corpus):,} tokens>"
+
+    def __getstate__(self) -> dict[str, Corpus]:
+        """A copy gets the text alone: with the leftovers, it would repeat the original's next sentences."""
+        return {"corpus": self._current().corpus}
+
+    def __setstate__(self, state: dict[str, Corpus]) -> None:
+        self._begin(Snapshot(state["corpus"]))
+
+    @classmethod
+    def _of(cls, snapshot: Snapshot) -> Self:
+        model = cls.__new__(cls)
+        model._begin(snapshot)
+        return model
+
+    def _begin(self, snapshot: Snapshot) -> None:
+        self._lock = Lock()
+        self._snapshot, self._leftovers = snapshot, Leftovers(snapshot)
+        self._pending: list[Document] = []
+        self._pending_size = 0
+
+    def _current(self) -> Snapshot:
+        if self._pending:
+            with self._lock:
+                self._catch_up()
+        return self._snapshot
+
+    def _catch_up(self) -> None:
+        if self._pending:
+            self._swap(self._extended(self._pending))
+        self._pending, self._pending_size = [], 0
+
+    def _extended(self, documents: list[Document]) -> Corpus:
+        corpus = self._snapshot.corpus
+        return Corpus.concatenate([corpus, corpus_of_documents(documents, corpus.tokenizer)])
+
+    def _swap(self, corpus: Corpus) -> None:
+        snapshot = Snapshot(corpus)
+        self._snapshot, self._leftovers = snapshot, Leftovers(snapshot)
+
+    def _streamed(self, options: Options) -> Iterator[str]:
+        rng = np.random.default_rng(options.seed)
+        seen: set[str] = set()
+        while True:
+            snapshot = self._current()
+            for text in passages(snapshot, options, rng, seen=seen):
+                if self._pending or self._snapshot is not snapshot:
+                    seen.discard(text)
+                    break
+                yield text
+
+
+def _options(options: Options | None, named: dict[str, Any]) -> Options:
+    if options is None:
+        try:
+            return _remembered(**named)
+        except TypeError:  # a list among them cannot be a key
+            return Options.of(**named)
+    if not isinstance(options, Options):
+        raise BadOption(f"Options are given by name, as in start={options!r}.")
+    return Options.of(**vars(options) | named) if named else options
+
+
+@lru_cache(maxsize=64, typed=True)
+def _remembered(**named: Any) -> Options:
+    """Checking the options takes longer than serving a sentence from the last batch."""
+    if not all(isinstance(value, str | int | float | None) for value in named.values()):
+        raise TypeError
+    return Options.of(**named)
+
+
+def _for_passages(options: Options | None, named: dict[str, Any]) -> Options:
+    options = _options(options, named)
+    if options.no_reuse:
+        raise BadOption("no_reuse is for running text. For passages that never repeat, use unique=True.")
+    return options
+
+
+def _documents(text: Text, source: str = "", author: str | None = None) -> Iterator[Document]:
+    if isinstance(text, str | Document):
+        text = [text]
+    elif isinstance(text, bytes | os.PathLike) or not isinstance(text, Iterable):
+        raise BadSource(f"Expected text, not {type(text).__name__}. To learn a file, use Model.from_files.")
+    for item in text:
+        document = item if isinstance(item, Document) else Document(item, source, author)
+        if (
+            not isinstance(document.text, str)
+            or not isinstance(document.source, str)
+            or not isinstance(document.author, str | None)
+        ):
+            raise BadSource(f"A document's text, source and author must be strings, not {item!r:.60}.")
+        yield document
+
+
+def _string(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise BadOption(f"{name} must be a string, not {value!r:.60}.")
+    return value

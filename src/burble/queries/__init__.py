@@ -1,0 +1,1 @@
+"""Questions about the learned text that need no walk."""
