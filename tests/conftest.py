@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from burble import Model
+
+pytest.register_assert_rewrite("reference")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
@@ -15,3 +19,14 @@ def shared_data():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the sample files in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return Path(__file__).resolve().parents[1] / "examples"
+
+
+@pytest.fixture(scope="session")
+def lighthouse(examples):
+    """A model of the sample text. Tests must not change it."""
+    return Model.from_files(examples / "lighthouse.txt")

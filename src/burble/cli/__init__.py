@@ -41,13 +41,16 @@ for module in (generate, train, read, info, suggest, chat, explain, forget):
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 1 when no text meets the request, and 2 for bad usage or bad input."""
     try:
-        cli.main(arguments, "burble", standalone_mode=False)
+        with cli.make_context("burble", list(sys.argv[1:] if arguments is None else arguments)) as context:
+            cli.invoke(context)
+    except click.exceptions.Exit as stop:  # after --help or --version
+        sys.exit(stop.exit_code)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         sys.exit(2)
     except click.ClickException as error:
         _fail(error.format_message(), 2)
-    except click.Abort:
+    except KeyboardInterrupt:
         sys.exit(130)
     except (NoText, BadOption) as error:
         _fail(_with_flags(str(error)), 1 if isinstance(error, NoText) else 2)
@@ -58,6 +61,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except OSError as error:
         # What is left in the buffer would fail again, with a traceback, as Python shuts down.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(141)  # as if killed by SIGPIPE, like other filters
         _fail(f"{error.filename or 'standard output'}: {error.strerror or error}.", 2)
     sys.exit(0)
 

@@ -11,7 +11,7 @@ from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans, choose
 from burble.engine.transitions import START
 from burble.engine.walk import advance, long_walk
-from burble.generation.drafts import Drafter
+from burble.generation.drafts import MAX_TOKENS, Drafter
 from burble.generation.judge import Judge
 from burble.generation.ladder import COPY_WORDS, Rung, automatic_orders
 from burble.generation.phrases import Steering
@@ -64,15 +64,13 @@ def _rungs(snapshot: Snapshot, options: Options, size: Size) -> list[Rung]:
         return [Rung(order, 1, limit, True) for order in orders]
     if options.max_copy:
         limit = min(limit or tokens, max(1, int(options.max_copy * tokens)))
+    floor = min(limit or MAX_TOKENS, max(1, int(snapshot.corpus.passages.lengths.max()) - 1))
     rungs = []
     for order in orders:
-        floor = max(order + 1, tokens - 1)
-        floor = min(limit or floor, floor, max(1, int(snapshot.corpus.passages.lengths.max()) - 1))
-        counts = (
-            [floor]
-            if options.max_copy_words
-            else [min(COPY_WORDS * scale, floor)] + [floor] * (order == orders[-1])
-        )
+        new_throughout = min(floor, max(order + 1, tokens - 1))
+        counts = [new_throughout if options.max_copy_words else min(COPY_WORDS * scale, new_throughout)]
+        # A text of a word or two cannot help being a piece of the source.
+        counts += [new_throughout, floor if tokens <= order + 2 else new_throughout] * (order == orders[-1])
         rungs += [Rung(order, 1, count, True) for count in counts]
     return list(dict.fromkeys(rungs))
 
@@ -85,9 +83,8 @@ class _Walk:
         self._vocabulary = vocabulary = snapshot.corpus.vocabulary
         self._chain = snapshot.chain(rung.order, options.temperature)
         self._banned = Steering.of(snapshot, options).banned
-        self._gap = next(
-            (gap for gap in ("\n\n", "\n") if gap in vocabulary.numbers), " "
-        )  # between documents
+        gaps = (gap for gap in ("\n\n", "\n", " ") if gap in vocabulary.numbers)
+        self._gap = next(gaps, "" if vocabulary.unspaced.any() else " ")  # between documents
         self._memory = max(
             rung.copy_count or 0, *map(len, options.avoid), 1
         )  # tokens that a rule can look back on

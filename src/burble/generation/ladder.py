@@ -10,7 +10,7 @@ from burble.text.punctuation import ends_sentence, starts_sentence
 
 FLOOR = 1 - 1e-9  # as a share: anything but a copy from end to end
 COPY_WORDS = 12
-_REPEATS_NEEDED = 0.12  # the share of places whose context must recur, for an order to have enough forks
+_REPEATS_NEEDED = 0.05  # the share of places whose context must recur, for an order to have enough forks
 _HABIT = 0.8  # the share of passages that must start or end like sentences for outputs to be held to it
 
 

@@ -119,7 +119,7 @@ class Steering:
     def _has_spaces(self) -> bool:
         """Whether passages are sentences rather than names, which have a space now and then."""
         corpus = self._snapshot.corpus
-        return bool(np.sum(corpus.counts, where=corpus.vocabulary.blank) > 2 * len(corpus))
+        return bool(np.sum(corpus.counts, where=corpus.vocabulary.blank) >= len(corpus))
 
 
 def unknown_word(snapshot: Snapshot, option: str, word: str) -> NoText:

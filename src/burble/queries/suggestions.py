@@ -49,8 +49,10 @@ class Suggester:
 
     def _is_abbreviation(self, token: str) -> bool:
         """Whether the token seldom ends a passage in the source, for all its stop, as with "Mr."."""
-        number = self._words.corpus.vocabulary.numbers.get(token)
-        return number is not None and bool(2 * self._passage_ends[number] < self._words.corpus.counts[number])
+        corpus = self._words.corpus
+        alike = self._words.lexicon.tokens.get(keys_of([token])[0], [])
+        stopped = [each for each in alike if corpus.vocabulary.spellings[each].endswith(token[-1])]
+        return bool(2 * self._passage_ends[stopped].sum() < corpus.counts[stopped].sum())
 
     @cached_property
     def _passage_ends(self) -> Ints:
