@@ -6,8 +6,8 @@ from burble.readers.files import File
 from burble.readers.reasons import LeftOut, Records
 from burble.readers.text import whole_document
 
-_LEGEND = re.compile(r"\A(?:.*\n){1,12}?-{20,}\n(?:.*\n){1,40}?-{20,}\n")
-_HEADING = re.compile(r"^.*見出し(?:終わり)?］.*\n", re.MULTILINE)
+_LEGEND = re.compile(r"\A(?:.*\n){1,12}?-{20,} *\n(?:.*\n){1,40}?-{20,} *\n")
+_HEADING = re.compile(r"^.*見出し(?:終わり)?］.*\n?", re.MULTILINE)
 _MARKUP = re.compile(r"《[^《》\n]*》|｜|※?［＃(?:[^［］\n]|［[^［］\n]*］)*+］")
 
 
@@ -18,6 +18,6 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Records:
     text, has_credits, _ = file.text.partition("\n底本：")
     text, legends = _LEGEND.subn("", text)
-    text, headings = _HEADING.subn("", text)
+    text, headings = _HEADING.subn("", text) if "見出し" in text else (text, 0)
     yield from [LeftOut.BOILERPLATE] * (legends + bool(has_credits)) + [LeftOut.HEADING] * headings
     yield from whole_document(_MARKUP.sub("", text), file)

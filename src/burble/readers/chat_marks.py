@@ -11,13 +11,10 @@ _EMPHASIS = re.compile(
     r"(?=[*_~|`])(?<![\w*~\\/])(\*{1,3}|_{1,3}|~{1,2}|\|\||`{1,2})(?![\s*]\1|\s|\1)(.{1,500}?)(?<!\s)\1(?![^\W_])"
 )
 _EMOJI_CODE = re.compile(r":(?<![\w:]:)(?:[\w+-]{1,64}::){0,50}[\w+-]{1,64}:(?!\w)")
-_SIGN = re.compile(r"[*_~|`>#]")
 
 
 def unmark(text: str) -> str:
     """The text without emphasis marks, code blocks, or lines that quote somebody else."""
-    if not _SIGN.search(text):
-        return text
     if "```" in text:
         text = _CODE_BLOCK.sub(GAP, text)
     if "> " in text:
@@ -25,9 +22,9 @@ def unmark(text: str) -> str:
     if "# " in text:
         text = _HEADING_MARK.sub("", text)
     for _ in range(3):  # bold inside italics inside a spoiler
-        text, count = _EMPHASIS.subn(lambda marked: marked[2], text)
-        if not (count and _SIGN.search(text)):
+        if not ("*" in text or "_" in text or "~" in text or "`" in text or "||" in text):
             break
+        text = _EMPHASIS.sub(lambda marked: marked[2], text)
     return text
 
 

@@ -4,8 +4,9 @@ import io
 import os
 import posixpath
 import re
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -27,6 +28,15 @@ def on_disk(path: str) -> Entry | None:
     """The regular file at a path, if there is one."""
     file = Path(path)
     return Entry(path, file.stat().st_size, lambda: file.open("rb")) if file.is_file() else None
+
+
+def open_pipe(source: str) -> AbstractContextManager[IO[bytes]]:
+    """A pipe by its path, or standard input, which is left open."""
+    if source != "-":
+        return Path(source).open("rb")
+    if sys.stdin is None:
+        raise BadSource("Standard input is closed.")
+    return nullcontext(sys.stdin.buffer)
 
 
 def held_in_memory(source: str, data: bytes) -> Entry:

@@ -23,14 +23,18 @@ _NOTICE = re.compile(
 def recognises(file: File) -> bool:
     if is_json(file):
         return has_keys(file.view(parse_json), "guild", "channel", "messages")
-    return file.view(parse_csv).has("authorid", "author", "date", "content")
+    return file.view(parse_csv).has("author", "date", "content", "attachments", "reactions")
 
 
 def read(file: File) -> Records:
     if not is_json(file):
         table = file.view(parse_csv)
         for text, author in zip(table.column("content"), table.column("author"), strict=True):
-            yield LeftOut.NOTICE if _NOTICE.fullmatch(text) else post(plain(text, file), author, file)
+            yield (
+                LeftOut.NOTICE
+                if _NOTICE.fullmatch(text)
+                else post(plain(text, file), author.strip() or None, file)
+            )
         return
     for message in file.view(parse_json)["messages"]:
         if message["type"] not in ("Default", "Reply"):

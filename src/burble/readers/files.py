@@ -53,7 +53,7 @@ class Job:
     def check_size(self, source: str, size: int) -> None:
         if size > self.bytes_left:
             raise BadSource(
-                f"{source} is too large: burble reads up to {MAX_BYTES / 2**30:g} GiB of text from one "
+                f"{label_of(source)} is too large: burble reads up to {MAX_BYTES / 2**30:g} GiB of text from one "
                 "source, once unpacked. Name a part of it."
             )
 
@@ -106,12 +106,12 @@ class File:
                 f"{self.label} is not UTF-8, and was read as {self.decoded.encoding}, which is a guess. "
                 "If letters look wrong, give its --encoding."
             )
-        return with_lf(self.decoded.text)
+        return without_colours(with_lf(self.decoded.text))
 
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format by."""
-        return with_lf(self.decoded.text[:_HEAD]).lstrip()
+        return without_colours(with_lf(self.decoded.text[:_HEAD])).lstrip()
 
     def view(self, parse: Callable[["File"], T]) -> T:
         """What `parse` makes of this file. Several formats may ask, and it is parsed once."""
@@ -157,6 +157,11 @@ def slashed(path: str) -> str:
 
 def with_lf(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def without_colours(text: str) -> str:
+    """The text without the colour codes of a terminal that it was copied from."""
+    return re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text
 
 
 @contextmanager

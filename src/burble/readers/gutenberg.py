@@ -20,7 +20,7 @@ _END = re.compile(
 )
 _LICENCE_END = re.compile(r"hear\s+about\s+new\s+eBooks\.")
 _CREDITS = re.compile(
-    r"\A\s*(?:(?:(?:This )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned) (?:by|from)"
+    r"\s*+(?:(?:(?:This )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned) (?:by|from)"
     r"|Note: Project Gutenberg|Credits:)(?:.+\n)+",
     re.IGNORECASE,
 )
@@ -52,7 +52,8 @@ def _has_markers(text: str) -> bool:
 def _book(text: str, file: File) -> Records:
     kept = []
     for part in _outside_licences(text):
-        part, pictures = without_notes(_CREDITS.sub("", part))
+        credits = _CREDITS.match(part)
+        part, pictures = without_notes(part[credits.end() :] if credits else part)
         part, notes = _BRACKETED.subn("", _TRANSCRIBERS_NOTE.sub("\n", part))
         part, headings = without_headings(_ITALICS.sub("", part))
         yield from [LeftOut.NOTE] * (pictures + notes) + [LeftOut.HEADING] * headings

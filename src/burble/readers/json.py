@@ -5,7 +5,6 @@ strings is one column, named by the key that holds it.
 """
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from burble.readers.files import File
@@ -14,7 +13,7 @@ from burble.readers.reasons import Records
 from burble.readers.tables import Table, read_table
 
 _MAX_DEPTH = 4  # of the keys that are looked through
-_SAMPLE = 1000  # records that a list's keys are gathered from
+_SAMPLE = 1000  # records
 
 _Path = tuple[str, ...]
 
@@ -51,8 +50,9 @@ def _lists(value: Any, path: _Path) -> Iterator[tuple[list[Any], str]]:
 
 
 def _table(records: list[Any], name: str) -> Table:
-    # The sample is spread over the list, since the first records may all lack a key.
-    sample = islice(records, 0, None, max(1, len(records) // _SAMPLE))
+    # Nested keys are taken from a sample, and outer ones from every record: a rare one may be "visibility".
+    shapes = {tuple(record): record for record in records if type(record) is dict}
+    sample = [*records[:: max(1, len(records) // _SAMPLE)], *shapes.values()]
     paths = list(dict.fromkeys(path for record in sample for path in _paths(record, ())))
     names = [".".join(path) or name or "1" for path in paths]
     return Table(names, lambda position: _cells(records, paths[position]))
@@ -64,7 +64,7 @@ def _paths(value: Any, path: _Path) -> Iterator[_Path]:
     if isinstance(value, dict) and len(path) < _MAX_DEPTH:
         for key, inner in value.items():
             yield from _paths(inner, (*path, key))
-    elif isinstance(value, str | int):
+    elif isinstance(value, str | int) or (value is None and path):
         yield path
 
 

@@ -17,5 +17,5 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Records:
     from markdown_it import MarkdownIt
 
-    text = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", file.text))
+    text = _FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", file.text.replace("\0", "")))
     return read_page(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text), file)

@@ -61,7 +61,7 @@ _COUNTED = {"h1": LeftOut.HEADING, "nav": LeftOut.HEADING, "figcaption": LeftOut
 _UNWRITTEN_ROLES = {
     *("pagenum", "pageno", "pagebreak", "doc-pagebreak", "noteref", "doc-noteref", "fnanchor", "linenum"),
     *("toc", "doc-toc", "navigation", "titlepage", "copyright-page", "mw-editsection", "quote-inline"),
-    "hidden",
+    "[hidden]",
 }
 _VERSE_LINE = re.compile(r"line|verse|i\d+|indent\d+")
 
@@ -184,5 +184,5 @@ def _roles(attrs: list[tuple[str, str | None]]) -> list[str]:
         if name in ("class", "epub:type", "role"):
             words += (value or "").split()
         elif name == "hidden":
-            words.append(name)
+            words.append("[hidden]")
     return words

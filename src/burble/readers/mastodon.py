@@ -23,7 +23,7 @@ def read(file: File) -> Records:
         if isinstance(activity, str):  # likes and bookmarks are lists of addresses
             yield LeftOut.NO_WORDS
         elif activity["type"] != "Create" or isinstance(activity["object"], str):
-            yield LeftOut.REPOST
+            yield LeftOut.REPOST if activity["type"] == "Announce" else LeftOut.NOTICE
         elif not (file.options.include_private or _is_public(activity)):
             yield LeftOut.PRIVATE
         else:

@@ -5,7 +5,7 @@
 
 import re
 
-from burble.readers.files import File
+from burble.readers.files import File, without_colours
 from burble.readers.reasons import LeftOut
 from burble.text.documents import Document
 
@@ -15,21 +15,24 @@ GAP = "\0"  # stands where something was cut out, until the spaces around it are
 _URL_TAIL = (
     r"""(?:[^\s<>"“”«»()\0\u3000-\u30ff\uff00-\uffef]|\([^\s()]{0,200}\))*(?<![.,;:!?'’\]])(?:\.\.\.)?"""
 )
-_LINK = rf"(?:https?|ftp)://{_URL_TAIL}|\bwww\.\w{_URL_TAIL}|\bpic\.twitter\.com/\w+"
+_LINK = rf"[hHfFwW](?i:(?:ttps?|tp)://|(?<![A-Za-z@].)ww\.\w){_URL_TAIL}"
 _HOST = r"(?<![A-Za-z0-9@./-])(?:[A-Za-z0-9-]{1,63}\.){1,5}"
-_BARE_LINK = rf"{_HOST}(?:[a-z]{{2,12}}/[\w@#?]{_URL_TAIL}|(?:com|org|net|edu|gov|io|co\.uk)\b/?)"
+_BARE_LINK = rf"pic\.twitter\.com/\w+|{_HOST}(?:[a-z]{{2,12}}/[\w@#?]{_URL_TAIL}|(?:com|org|net|edu|gov|io|co\.uk)\b/?)"
 _EMAIL = r"(?<![\w.+%-])(?:mailto:|@)?[\w.+%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[^\W\d_]{2,24}"
-_PHONE = r"""
+_BRACKET = r"(?:\((?=\+?\d{1,5}\)))?"  # around an area code, not around the whole number
+_PHONE = rf"""
     (?=[+(\d]) (?<![A-Za-z\d$£€\#+]) (?<!\d[.,/:-])
-    (?: \(?\+\d (?:[ ().\xa0-]{0,2}\d){7,14}                                    # +44 20 7946 0000
-      | (?!\d\d[./-]\d\d[./-]\d\d(?:\d\d)?\b(?![./-]\d)) (?!000)                # not a date
-        \(?0 (?:[ ()./\xa0-]{0,3}\d){8,13}                                      # 020 7946 0000
-      | (?:[18][ .-]?)? \(?\d{3}\)?[ .-]?\d{3}[ .-]?\d\d-?\d\d                  # (555) 010-0123
-      | \(\d{2,4}\)[ ]?\d{3,5}[ -]?\d{4} | 1\d\d[ -]?\d{4}[ -]?\d{4} | [6-9]\d{4}[ ]\d{5}
-      | \d{3}-\d{4}(?<!00)                                                      # not a range: 500-1000
+    (?: {_BRACKET}\+\d (?:[ ().\xa0-]{{0,2}}\d){{7,14}}                     # +44 20 7946 0000
+      | (?!\d\d[./-]\d\d[./-]\d\d(?:\d\d)?\b(?![./-]\d)) (?!000)            # not a date
+        {_BRACKET}0 (?:[ ()./\xa0-]{{0,3}}\d){{8,13}}                       # 020 7946 0000
+      | (?:[18][ .-]?)? {_BRACKET}\d{{3}}\)?[ .-]?\d{{3}}[ .-]?\d\d-?\d\d   # (555) 010-0123
+      | \(\d{{2,4}}\)[ ]?\d{{3,5}}[ -]?\d{{4}}                              # (11) 95550-0123
+      | 1\d\d[ -]?\d{{4}}[ -]?\d{{4}} | [6-9]\d{{4}}[ ]\d{{5}}              # mobiles in China, India
+      | \d{{3}}-\d{{4}}(?<!00)                                              # not a range: 500-1000
     ) (?<!00000) (?![.,/:-]?\d)
 """
-_LINKS = re.compile(f"(?i:{_LINK})|{_BARE_LINK}")
+_LINKS = re.compile(_LINK)
+_BARE_LINKS = re.compile(_BARE_LINK)
 _EMAILS = re.compile(_EMAIL)
 _PHONES = re.compile(_PHONE, re.VERBOSE)
 _LINK_SIGN = re.compile(r"\.[^\W\d]")
@@ -43,10 +46,15 @@ _UNSEEN = re.compile(
     "[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
 _GAPS = re.compile(r"\0[\0 ]*")
+# Most posts are letters and punctuation alone, which one quick test can show.
+_PLAIN = "[\n -\\-:-?A-~\xa0-\u05ff\u2010-\u2027]"  # no digit, slash, full stop or @
+_NOTHING_TO_CLEAN = re.compile(rf"[^\W\d_]{_PLAIN}*+(?:\.(?!\w){_PLAIN}*+)*+")
 _ALNUM = re.compile(r"[^\W_]")
 
 
 def post(text: str, author: str | None, file: File) -> Document | LeftOut:
+    if _NOTHING_TO_CLEAN.fullmatch(text):
+        return Document(text.rstrip(), file.source, author, "post")
     if not text.isprintable():
         text = visible(text)
     if not file.options.keep_links:
@@ -64,16 +72,16 @@ def post(text: str, author: str | None, file: File) -> Document | LeftOut:
 
 
 def visible(text: str) -> str:
-    return _UNSEEN.sub("", text)
+    return _UNSEEN.sub("", without_colours(text))
 
 
 def without_addresses(text: str) -> str:
     """The text with a `GAP` for each link, e-mail address and phone number."""
     # Most posts hold none, and these signs are much quicker to look for than the patterns.
-    if "://" in text or ("." in text and _LINK_SIGN.search(text)):
-        if "@" in text:
-            text = _EMAILS.sub(GAP, text)
+    if "://" in text or "ww." in text or "WW." in text:
         text = _LINKS.sub(GAP, text)
+    if "." in text and _LINK_SIGN.search(text):
+        text = _BARE_LINKS.sub(GAP, _EMAILS.sub(GAP, text) if "@" in text else text)
     return _PHONES.sub(GAP, text) if _PHONE_SIGN.search(text) else text
 
 

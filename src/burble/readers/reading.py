@@ -1,11 +1,11 @@
 """Walk one source, and gather what its files hold."""
 
 import posixpath
-import sys
 from collections import Counter
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from burble.errors import BadSource
@@ -71,9 +71,7 @@ class SourceWalk:
         if source != "-" and (entry := containers.on_disk(source)):
             return entry
         # A pipe can be read only once, and telling a container from a file takes a second look.
-        pipe = Entry(
-            source, 0, lambda: nullcontext(sys.stdin.buffer) if source == "-" else Path(source).open("rb")
-        )
+        pipe = Entry(source, 0, partial(containers.open_pipe, source))
         return containers.held_in_memory(source, Job(self.job.options, []).load(pipe))
 
     def _read_all(self, container: str, entries: list[Entry], shelf: Shelf | None, depth: int) -> None:

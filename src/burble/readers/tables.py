@@ -13,9 +13,9 @@ from burble.readers.reasons import LeftOut, Records
 from burble.text.rows import parse_rows
 from burble.text.scripts import has_unspaced
 
-_TEXT = "text content contents tweet tweet_text message body post comment review quote lyrics sentence line"
+_TEXT = "text content contents tweet tweets tweet_text message body post comment review quote lyrics sentence line"
 _TEXT_NAMES = ("full_text", *_TEXT.split())
-_AUTHOR = "screen_name username user_name author_name author user handle sender from speaker nick character"
+_AUTHOR = "screen_name username user_name author_name author user handle sender from speaker who nick"
 _AUTHOR_NAMES = (
     *_AUTHOR.split(),
     *(
@@ -23,11 +23,11 @@ _AUTHOR_NAMES = (
         for who in ("user", "author", "account")
         for name in ("screen_name", "username", "name")
     ),
-    "artist",
-    "name",
 )
+_MAYBE_AUTHOR_NAMES = ("character", "artist", "name")  # or the text itself, in a list of names
 _REPOST_NAMES = ("retweeted_status_id", "retweeted_status.id", "is_retweet", "isretweet", "reblog.id")
-_HEADER_NAMES = {*_TEXT_NAMES, *_AUTHOR_NAMES, "id", "title", "word", "words", "names", "tweets"}
+_HEADER_NAMES = {*_TEXT_NAMES, *_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES, "id", "title", "word", "words", "names"}
+_NOTHING = ("false", "f", "no", "0", "na", "nan", "null", "none", "n/a", "-")
 _COLUMNS_LISTED = 30
 _SAMPLE = 200
 
@@ -87,7 +87,7 @@ def read_table(table: Table, file: File) -> Records:
         found = table.find(*names)
         return repeat(None) if found in (None, position) else table.cells(found)
 
-    columns = optional(*_AUTHOR_NAMES), optional(*_REPOST_NAMES), optional("visibility")
+    columns = optional(*_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES), optional(*_REPOST_NAMES), optional("visibility")
     for text, author, repost, visibility in zip(table.cells(position), *columns, strict=False):
         if not isinstance(text, str):
             yield LeftOut.NO_WORDS
@@ -97,9 +97,6 @@ def read_table(table: Table, file: File) -> Records:
             yield LeftOut.PRIVATE
         else:
             yield post(_plain(text), (str(author).strip() or None) if author else None, file)
-
-
-_NOTHING = ("false", "f", "no", "0", "na", "nan", "null", "none", "n/a", "-")
 
 
 def _is_private(visibility: object) -> bool:
@@ -126,9 +123,9 @@ def _text_column(table: Table, file: File) -> int:
     named = [position for position, name in enumerate(table.names) if comparable(name) in _TEXT_NAMES]
     if (whole := table.find("full_text")) is not None:
         return whole
-    positions = named or list(range(len(table.names)))
-    if len(positions) == 1:
-        return positions[0]
+    if len(named) == 1 or len(table.names) == 1:
+        return named[0] if named else 0
+    positions = named or [at for at, name in enumerate(table.names) if comparable(name) not in _AUTHOR_NAMES]
     # Among several, the only one that holds sentences; or else the only one that holds words at all.
     lengths = {position: _mean_words(table.cells(position)) for position in positions[:_SAMPLE]}
     for least in (3, 0.5):

@@ -12,7 +12,7 @@ def recognises(file: File) -> bool:
     export = file.view(parse_json)
     if has_keys(export, "messages"):
         first = first_of(export["messages"])
-        return any(has_keys(first, "type", "text", date) for date in ("date", "date_unixtime"))
+        return has_keys(first, "type", "date_unixtime") or has_keys(first, "type", "date", "id")
     return has_keys(export, "personal_information") or (
         has_keys(export, "chats") and has_keys(export["chats"], "list")
     )

@@ -10,7 +10,7 @@ from burble.readers.posts import post, unescape, without_addresses
 from burble.readers.reasons import LeftOut, Records
 
 _ASSIGNMENT = re.compile(r"\s*(?:window\.YTD\.(\w+)\.part\d+|Grailbird\.data\.(tweets)_\w+)\s*=")
-_OPENING = 20  # letters that a long post is looked up by
+_OPENING = 40  # letters that a long post is looked up by
 
 _LongPosts = dict[str, list[tuple[str, str]]]  # opening letters -> (all the letters, text)
 

@@ -68,12 +68,12 @@ def _parse(text: str, separator: str, label: str) -> list[list[str]]:
         return list(reader)
     except csv.Error as error:
         cut_short = "end of data" in str(error)
-    # Many TSV files have no quoting at all, and a cell may just begin with a quotation mark. In CSV a
-    # quote inside a quoted cell is often not doubled. Either reading holds if it leaves the rows even.
-    unquoted = cut_short or separator in ("\t", _ONE_COLUMN)
+    if not cut_short and separator not in ("\t", _ONE_COLUMN):
+        # A quotation mark inside a quoted cell was not doubled. Spreadsheets read past that too.
+        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
     if text.endswith("\n") or not cut_short:
-        quoting = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
-        rows = list(csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting))
+        # Many TSV files have no quoting at all, and a cell may just begin with a quotation mark.
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_NONE))
         if len({len(row) for row in rows if len(row) > 1}) <= 1:
             return rows
     cause = "is cut short inside a quoted cell" if cut_short else "has a stray quotation mark"

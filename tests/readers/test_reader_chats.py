@@ -1,0 +1,170 @@
+import pytest
+from readers.reader_helpers import read, read_file, said, texts, write, zipped
+
+from burble.readers.reasons import LeftOut
+
+
+def discord_export(*messages):
+    return {"guild": {}, "channel": {}, "messages": messages}
+
+
+def discord_message(content, type="Default", is_bot=False):
+    return {"type": type, "content": content, "author": {"name": "ann", "isBot": is_bot}}
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ("**a** *b* __c__ ~~d~~ ||e|| `f` ***g*** **_h_**", "a b c d e f g h"),
+        ("<@1> meet in <#2> <:wave:3> :a::b: now", "meet in now"),
+        ("> theirs\n## mine ```py\ncode\n```", "mine"),
+        ("see [the map](<https://example.org>)", "see the map"),
+        ("2 * 3 * 4, snake_case_name, 10:30:45 ¯\\_(ツ)_/¯ :) :D", None),
+    ],
+)
+def test_chat_marks_are_taken_out(tmp_path, marked, plain):
+    assert texts(read_file(tmp_path, "a.json", discord_export(discord_message(marked)))) == [plain or marked]
+
+
+def test_discord_leaves_out_system_lines_and_bots(tmp_path):
+    messages = (
+        discord_message("one", "Reply"),
+        discord_message("two", "Call"),
+        discord_message("six", is_bot=True),
+    )
+    reading = read_file(tmp_path, "a.json", discord_export(*messages))
+    assert (said(reading), reading.left_out) == ([("ann", "one")], {LeftOut.NOTICE: 1, LeftOut.BOT: 1})
+    table = (
+        "Author ID;Author;Date;Content;Attachments;Reactions\n1;ann;2;*one*;;\n1;ann;2;Pinned a message.;;\n"
+    )
+    assert said(read_file(tmp_path, "a.csv", table)) == [("ann", "one")]
+
+
+@pytest.mark.parametrize("direct", [1, 3, "DM", "GROUP_DM"])
+def test_a_discord_package_holds_back_direct_messages(tmp_path, direct):
+    package = {
+        "README.txt": "Welcome",
+        "Account/user.json": {"email": "ann@example.org"},
+        "Activity/analytics/events.json": "never parsed",
+        "Messages/index.json": {"1": "general"},
+        "Messages/c1/channel.json": {"type": 0},
+        "Messages/c1/messages.csv": "ID,Timestamp,Contents,Attachments\n2,b,newer,\n1,a,older,\n",
+        "Messages/c2/channel.json": {"type": direct},
+        "Messages/c2/messages.json": [{"ID": 3, "Timestamp": "c", "Contents": "psst"}],
+    }
+    assert texts(read_file(tmp_path, "a.zip", zipped(package))) == ["older", "newer"]
+    assert texts(read(tmp_path / "a.zip", include_private=True)) == ["older", "newer", "psst"]
+
+
+def test_telegram_joins_pieces_and_ignores_the_rest_of_an_account(tmp_path):
+    pieces = [
+        "a ",
+        {"type": "bold", "text": "b"},
+        "ig ",
+        {"type": "link", "text": "t.me"},
+        {"type": "pre", "text": "x"},
+    ]
+    common = {"type": "message", "date_unixtime": "1", "from": None, "from_id": "user1"}
+    messages = [
+        common,
+        common | {"text": pieces},
+        common | {"text": "two", "forwarded_from": None},
+        common | {"text": "six", "type": "service"},
+    ]
+    account = {"contacts": {"list": [{"first_name": "Ben"}]}, "chats": {"list": [{"messages": messages}]}}
+    for export in ({"messages": messages}, account):
+        folder = write(tmp_path, {"result.json": export, "files/shared.txt": "not theirs"})
+        assert said(read(folder)) == [("user1", "a big")]
+
+
+def test_slack_reads_public_channels_by_default(tmp_path):
+    def day(text, **more):
+        return [{"type": "message", "ts": "1", "user": "U1", "text": text, **more}]
+
+    export = {
+        "users.json": [{"id": "U1", "name": "ann"}],
+        "channels.json": [{"name": "café"}],
+        "café/2024-03-04.json": day(
+            "<!here> <https://example.org|this> &lt;b&gt; *is* <mailto:a@b.cd|a@b.cd>"
+        )
+        + day("joined", subtype="channel_join")
+        + day("built", bot_id="B1"),
+        "D0123456789/2024-03-04.json": day("psst"),
+        "plans/2024-03-04.json": day("secret"),
+    }
+    assert said(read_file(tmp_path, "a.zip", zipped(export))) == [("ann", "this <b> is")]
+    assert {"psst", "secret"} < set(texts(read(tmp_path / "a.zip", include_private=True)))
+
+
+def test_messenger_is_repaired_and_put_in_order(tmp_path):
+    contents = ["Zoë sent an attachment.", "Reacted 🍐 to your message ", "Ben sent a photo.", "déjà vu 🍐"]
+    messages = [
+        {"sender_name": "ZoÃ« B", "timestamp_ms": -number, "content": content.encode().decode("latin-1")}
+        for number, content in enumerate(contents)
+    ]
+    download = {
+        "your_facebook_activity/messages/inbox/a_1/message_1.json": {
+            "participants": [],
+            "messages": messages,
+        },
+        "your_facebook_activity/messages/inbox/a_1/files/shared.txt": "not theirs",
+        "connections/friends/your_friends.json": {"friends": [{"name": "Cal"}]},
+    }
+    assert said(read(write(tmp_path, download))) == [("Zoë B", "déjà vu 🍐"), ("Zoë B", "Ben sent a photo.")]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        *("4/3/24, 9:06\u202fAM -", "04.03.2024, 09:06 -", "2024-03-04, 9:06 p. m. -", "4.3.2024 klo 9.06 -"),
+        *("2024. 3. 4. 오후 9:06 -", "2024/3/4 下午9:06 -", "09:06, 04/03/2024 -", "2024-03-04, 09 h 06 -"),
+        *("[4/3/24, 09:06:00]", "[3/4/2567 BE, 09:06:00]", "[٤\u200f/٣\u200f/٢٠٢٤، ٩:٠٦:٠٠ م]"),
+    ],
+)
+def test_whatsapp_takes_the_dates_of_any_locale(tmp_path, stamp):
+    lines = ['Ann named it "Plan: pears"', "Ann: one: *two*\n10:30 - tea", "~\u202fBen: six"]
+    chat = "".join(f"{stamp} {line}\n" for line in lines)
+    assert said(read_file(tmp_path, "a.txt", chat)) == [("Ann", "one: two\n10:30 - tea"), ("Ben", "six")]
+
+
+@pytest.mark.parametrize(
+    ("line", "kept"),
+    [
+        ("1/1/24, 10:00 - Ann: <Medien ausgeschlossen>", []),
+        ("1/1/24, 10:00 - Ann: null", []),
+        ("1/1/24, 10:00 - Ann: This message was deleted", []),
+        ("1/1/24, 10:00 - Ann: POLL:\nWhen?\nOPTION: now (1 vote)\nOPTION: later (0 votes)", []),
+        ("1/1/24, 10:00 - Ann: location: https://maps.google.com/?q=1.5,2.5", []),
+        ("1/1/24, 10:00 - Ann: IMG-20240101-WA0001.jpg (arquivo anexado)\nour cat", ["our cat"]),
+        ("1/1/24, 10:00 - Ann: hello <This message was edited>", ["hello"]),
+        ("1/1/24, 10:00 - Ann: \u200ehello", ["hello"]),
+        ("1/1/24, 10:00 - Ann: I like it (a lot)", ["I like it (a lot)"]),
+        ("[1/1/24, 10:00:00] Ann: \u200eany wording at all", []),
+        ("\u200e[1/1/24, 10:00:00] Ann: a.pdf • \u200e2 pages \u200edocument omitted", []),
+        ("\u200e[1/1/24, 10:00:00] Ann: our cat \u200e<attached: 1.jpg>", ["our cat"]),
+        ("[1/1/24, 10:00:00] Ann: hello \u200e<any wording>", ["hello"]),
+    ],
+)
+def test_whatsapp_leaves_out_what_the_phone_wrote(tmp_path, line, kept):
+    chat = {"_chat.txt": f"{line}\n1/1/24, 10:01 - Ben: last\n", "attached.txt": "not theirs"}
+    assert texts(read_file(tmp_path, "a.zip", zipped(chat))) == [*kept, "last"]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "--- Log opened\n10:00 -!- ann has joined\n10:01 <@ann[m]> {}\n10:02  * ann waves\n",
+        "[10:00:00] *** Joins: ann\n[10:01:00] <ann[m]> {}\n[10:02:00] -Serv- hello\n",
+        "2024-03-04 10:00:00\t-->\tann has joined\n2024-03-04 10:01:00\t+ann[m]\t{}\n",
+        "2024-03-04T10:01:00  <ann[m]> {}\n",
+        "Mar 04 10:01:00 <ann[m]>\t{}\n",
+    ],
+)
+def test_irc_logs_give_what_was_said(tmp_path, log):
+    reading = read_file(tmp_path, "a.log", log.format("\x02one\x02 \x0304,01<two>\x03"))
+    assert said(reading) == [("ann[m]", "one <two>")]
+
+
+def test_each_line_of_an_irc_log_has_its_own_encoding(tmp_path):
+    log = "10:00 <ann> le bébé dort\n".encode() + "10:01 <ben> le bébé dort\n".encode("cp1252")
+    assert texts(read_file(tmp_path, "a.log", log)) == ["le bébé dort"] * 2
