@@ -58,6 +58,10 @@ class Spans:
     def trimmed(self, front: Ints | Bools | int, back: Ints | Bools | int = 0) -> "Spans":
         return Spans(self.values, self.starts + front, self.lengths - front - back)
 
+    def lists(self) -> list[list[int]]:
+        spans = zip(self.starts.tolist(), self.lengths.tolist(), strict=True)
+        return [self.values[start : start + length].tolist() for start, length in spans]
+
     def sums(self) -> Ints:
         totals = np.zeros(len(self.values) + 1, np.int64)
         np.cumsum(self.values, out=totals[1:])

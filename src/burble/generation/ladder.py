@@ -10,6 +10,7 @@ from burble.text.punctuation import ends_sentence, starts_sentence
 
 FLOOR = 1 - 1e-9  # as a share: anything but a copy from end to end
 COPY_WORDS = 12
+_LONG_PASSAGE = 32  # words; longer outputs lose their thread
 _REPEATS_NEEDED = 0.05  # the share of places whose context must recur, for an order to have enough forks
 _HABIT = 0.8  # the share of passages that must start or end like sentences for outputs to be held to it
 
@@ -21,6 +22,7 @@ class Rung(NamedTuple):
     mid_start: bool  # whether `start` may come from inside a passage
     max_tokens: int | None = None  # keeps outputs as short as most of the source's passages
     polished: bool = False  # whether outputs must start and end as most of those do
+    varied: bool = False  # whether outputs that repeat recent phrases are passed over
 
 
 class Ladder(NamedTuple):
@@ -39,6 +41,7 @@ class Habits(NamedTuple):
     long_passage: int  # tokens
     starts_sentences: bool
     ends_sentences: bool
+    is_names: bool = False  # whether a passage is mostly one word, spelled letter by letter
 
 
 def habits_of(snapshot: Snapshot) -> Habits:
@@ -53,14 +56,15 @@ def ladder_of(snapshot: Snapshot, options: Options) -> Ladder:
     has_length = any((options.min_words, options.max_words, options.min_chars, options.max_chars))
     max_tokens = None if options.order or has_length else habits.long_passage
     polished = options.wants_tidy and (habits.starts_sentences or habits.ends_sentences)
+    varied = not any((options.order, options.max_copy, options.start, options.end, options.contains))
     count = options.max_copy_words or (
         None if options.max_copy == 1 else COPY_WORDS * snapshot.tokens_per_word
     )
 
     def rungs_at(order: int, mid_start: bool) -> list[Rung]:
         is_low = order <= max(2, floor_orders[0])
-        shares = [options.max_copy] if options.max_copy else _shares(order, is_low)
-        rungs = [Rung(order, share, count, mid_start, max_tokens, polished) for share in shares]
+        shares = [options.max_copy] if options.max_copy else _shares(order, is_low, habits)
+        rungs = [Rung(order, share, count, mid_start, max_tokens, polished, varied) for share in shares]
         return rungs + [floor_at(order, mid_start)._replace(polished=polished)] * is_low
 
     def floor_at(order: int, mid_start: bool) -> Rung:
@@ -85,8 +89,10 @@ def automatic_orders(snapshot: Snapshot, options: Options) -> list[int]:
     return list(range(top, 0, -1))
 
 
-def _shares(order: int, is_low: bool) -> list[float]:
-    return [0.7] if order == 1 else [0.5, 0.6, 0.7] if is_low else [0.5, 0.6]
+def _shares(order: int, is_low: bool, habits: Habits) -> list[float]:
+    if habits.is_names:  # a stricter limit is met only by stringing several names together
+        return [0.8]
+    return [0.7] if order == 1 else [0.5, 0.6, 0.7] if is_low else [0.45, 0.5, 0.6]
 
 
 def _measured(snapshot: Snapshot) -> Habits:
@@ -97,14 +103,17 @@ def _measured(snapshot: Snapshot) -> Habits:
     recurring = np.cumsum(depths[::-1])[::-1] / depths.sum()
     top_order = int(np.clip(np.count_nonzero(recurring[1:] >= _REPEATS_NEEDED), 2, 4 * scale))
     if snapshot.has_long_documents:
-        return Habits(top_order, 40 * scale, True, True)
+        return Habits(top_order, _LONG_PASSAGE * scale, True, True)
     sample = corpus.passages[:: 1 + len(corpus) // 200]
     long_passage = int(np.sort(sample.lengths)[len(sample) * 9 // 10])
     ends = corpus.spell(sample.trimmed(np.maximum(sample.lengths - 4, 0)))
     starts = corpus.spell(sample.trimmed(0, np.maximum(sample.lengths - 4, 0)))
+    spaces = np.sum(corpus.counts, where=corpus.vocabulary.blank) if scale > 2 else len(corpus)
+    is_names = bool(spaces < len(corpus))
     return Habits(
-        top_order,
-        int(np.clip(long_passage, 30 * scale, 60 * scale)),
+        min(top_order, 4) if is_names else top_order,
+        min(long_passage, _LONG_PASSAGE * scale),
         sum(map(starts_sentence, starts)) >= _HABIT * len(sample),
         sum(map(ends_sentence, ends)) >= _HABIT * len(sample),
+        is_names,
     )

@@ -1,15 +1,13 @@
 """Turn the user's words for start, end, contains and avoid into patterns of tokens."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
-
-import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY
 from burble.engine.patterns import Automaton, Pattern, Slot
 from burble.errors import NoText, near_spellings
+from burble.generation.ladder import habits_of
 from burble.options import Options
 from burble.text.lexicon import keys_of
 from burble.text.passages import normalise
@@ -110,16 +108,14 @@ class Steering:
 
     def _is_whole_words(self, text: str) -> bool:
         """In a model of characters, a word of the source is matched whole. Anything else is just letters."""
-        if self._snapshot.corpus.tokenizer.unit != "char" or not self._has_spaces or has_unspaced(text):
+        if (
+            self._snapshot.corpus.tokenizer.unit != "char"
+            or habits_of(self._snapshot).is_names
+            or has_unspaced(text)
+        ):
             return False
         keys = [key for key in keys_of(text.split()) if key]
         return bool(keys) and all(key in self._snapshot.by_word.lexicon.tokens for key in keys)
-
-    @cached_property
-    def _has_spaces(self) -> bool:
-        """Whether passages are sentences rather than names, which have a space now and then."""
-        corpus = self._snapshot.corpus
-        return bool(np.sum(corpus.counts, where=corpus.vocabulary.blank) >= len(corpus))
 
 
 def unknown_word(snapshot: Snapshot, option: str, word: str) -> NoText:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from burble.generation.drafts import Drafter
 from burble.generation.judge import Judge
 from burble.generation.ladder import Rung, ladder_of
 from burble.generation.refusals import nothing_learned, refusal
+from burble.generation.variety import Variety
 from burble.options import Options
 
 # A rung has plenty if this many outputs come with few repeats, at no more than so many drafts for each.
@@ -108,6 +110,7 @@ class _Search:
             self._snapshot, self._options, rung, guided and self._options.temperature == 1
         )
         self._judge = Judge(self._snapshot, self._options, rung)
+        self._variety = Variety(3 * self._snapshot.tokens_per_word) if rung.varied else None
         self.refusals = self._judge.refusals
         self._refused_in_a_row = 0
         patience = self._drafter.patience
@@ -134,7 +137,11 @@ class _Search:
             drafter.shaped - shaped < max_drafts and drafter.work - work < max_work and not drafter.is_barren
         ):
             delivered = self._delivered
-            yield from self._wanted(self._judge.passing(drafter.draw(self._rng))[0], max_refused)
+            drafts = drafter.draw(self._rng)
+            texts, places = self._judge.passing(drafts)
+            if self._variety:
+                texts = list(compress(texts, map(self._variety.admits, drafts[places].lists())))
+            yield from self._wanted(texts, max_refused)
             if self._refused_in_a_row >= max_refused:
                 return
             if self._delivered > delivered:

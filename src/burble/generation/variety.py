@@ -1,0 +1,32 @@
+"""Keep one stream of outputs from leaning on the same few phrases.
+
+A strict copy limit favours walks through the source's busiest crossings, such as "I am sure that".
+"""
+
+from collections.abc import Sequence
+
+_MEMORY = 150  # outputs; up to twice as many are remembered
+_STALE = 0.12  # the share of an output's phrases that may have been used lately
+_MAX_SKIPPED = 5  # in a row, so that a small source is never starved
+
+
+class Variety:
+    def __init__(self, phrase_length: int) -> None:
+        self._length = phrase_length
+        self._older: set[tuple[int, ...]] = set()
+        self._newer: set[tuple[int, ...]] = set()
+        self._admitted = self._skipped = 0
+
+    def admits(self, tokens: Sequence[int]) -> bool:
+        """Whether an output is fresh enough. If so, its phrases count as used."""
+        phrases = set(zip(*(tokens[start:] for start in range(self._length)), strict=False))
+        used = len(phrases & self._newer | phrases & self._older)
+        if used > _STALE * len(phrases) * (1 + self._skipped / 2) and self._skipped < _MAX_SKIPPED:
+            self._skipped += 1
+            return False
+        self._skipped = 0
+        self._admitted += 1
+        if self._admitted % _MEMORY == 0:
+            self._older, self._newer = self._newer, set()
+        self._newer |= phrases
+        return True
