@@ -183,7 +183,7 @@ class Model:
         parts = corpora_of_files(paths, reading, False, progress, report, self._snapshot.corpus.tokenizer)
         with self._lock:
             self._catch_up()
-            self._swap(editing.combine([self._snapshot.corpus, *(part.corpus for part in parts)]))
+            self._swap(self._snapshot.extended(editing.combine([part.corpus for part in parts])))
 
     def forget(
         self, text: str | None = None, *, source: Path | None = None, author: str | None = None
@@ -198,7 +198,7 @@ class Model:
             if text is not None:
                 doomed &= editing.passages_saying(corpus, _string("text", text))
             if doomed.any():
-                self._swap(corpus.keeping(~doomed))
+                self._swap(Snapshot(corpus.keeping(~doomed)))
         return int(doomed.sum())
 
     def __repr__(self) -> str:
@@ -220,7 +220,7 @@ class Model:
 
     def _begin(self, snapshot: Snapshot) -> None:
         self._lock = Lock()
-        self._snapshot, self._leftovers = snapshot, Leftovers(snapshot)
+        self._swap(snapshot)
         self._pending: list[Document] = []
         self._pending_size = 0
 
@@ -235,12 +235,10 @@ class Model:
             self._swap(self._extended(self._pending))
         self._pending, self._pending_size = [], 0
 
-    def _extended(self, documents: list[Document]) -> Corpus:
-        corpus = self._snapshot.corpus
-        return Corpus.concatenate([corpus, corpus_of_documents(documents, corpus.tokenizer)])
+    def _extended(self, documents: list[Document]) -> Snapshot:
+        return self._snapshot.extended(corpus_of_documents(documents, self._snapshot.corpus.tokenizer))
 
-    def _swap(self, corpus: Corpus) -> None:
-        snapshot = Snapshot(corpus)
+    def _swap(self, snapshot: Snapshot) -> None:
         self._snapshot, self._leftovers = snapshot, Leftovers(snapshot)
 
     def _streamed(self, options: Options) -> Iterator[str]:

@@ -103,6 +103,11 @@ class Options(_Checked):
         _check_switches(self)
 
     @property
+    def has_phrase(self) -> bool:
+        """Whether the output must hold certain words."""
+        return bool(self.start or self.end or self.contains)
+
+    @property
     def wants_tidy(self) -> bool:
         """Whether quotes and brackets must balance: by default yes, unless copies are allowed."""
         return self.max_copy != 1 if self.tidy is None else self.tidy

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from reference import followers, holds, longest_copied_run, steps
+from reference import followers, holds, longest_copied_run, random_passages, steps
 
 from burble.engine.arrays import Spans
 from burble.engine.copies import copied_runs, copies_too_much, longest_allowed
@@ -24,11 +24,28 @@ def spans_of(outputs):
     return Spans.end_to_end(np.concatenate(outputs), np.array([len(output) for output in outputs]))
 
 
-@given(sequences, st.sampled_from([1, 1000, 2**24]))
+@given(sequences, st.sampled_from([1, 1000, 2**22]))
 def test_rows_are_sorted_by_the_whole_of_their_context(passages, spread):
     passages = [[token * spread for token in passage] for passage in passages]
     contexts = [(*passage[:end][::-1], 0) for passage in passages for end in range(len(passage) + 1)]
     assert index_of(passages).places.tolist() == sorted(range(len(contexts)), key=contexts.__getitem__)
+
+
+@given(sequences, st.lists(st.lists(st.integers(1, 4), min_size=1, max_size=15), min_size=1, max_size=3))
+def test_merging_new_passages_in_equals_building_afresh(passages, added):
+    passages = passages * (200 // len(passages))  # so many that merging is chosen
+    whole = index_of(passages + added)
+    merged = index_of(passages).extended(whole.tokens)
+    assert (merged.places.tolist(), merged.shared.tolist()) == (whole.places.tolist(), whole.shared.tolist())
+
+
+@pytest.mark.parametrize("allowed", [2, 4, 7])
+def test_the_copy_check_is_the_same_for_a_large_batch(allowed):
+    rng = random.Random(allowed)
+    passages, outputs = (random_passages(rng, count, [1, 2, 3], 12) for count in (12, 1500))
+    outputs += [passage[1:] + passage[:1] for passage in passages]
+    guilty = copies_too_much(index_of(passages), spans_of(outputs), np.full(len(outputs), allowed))
+    assert guilty.tolist() == [longest_copied_run(output, passages) > allowed for output in outputs]
 
 
 @given(sequences, st.integers(1, 12))

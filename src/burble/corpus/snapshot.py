@@ -6,6 +6,7 @@ import numpy as np
 
 from burble.corpus.cache import Cache
 from burble.corpus.corpus import Corpus
+from burble.corpus.editing import combine
 from burble.corpus.learning import corpus_of_documents
 from burble.engine.arrays import Bools
 from burble.engine.index import Index
@@ -31,6 +32,10 @@ class Snapshot:
         if self._index is None:
             self._index = Index.build(self.corpus.tokens)
         return self._index
+
+    def extended(self, addition: Corpus) -> "Snapshot":
+        corpus = combine([self.corpus, addition])
+        return Snapshot(corpus, self._index and self._index.extended(corpus.tokens))
 
     @cached_property
     def lexicon(self) -> Lexicon:

@@ -20,22 +20,27 @@ def copies_too_much(index: Index, outputs: Spans, allowed: Ints) -> Bools:
     any start before it, so a first round of a few spaced starts clears most of those in between.
     """
     windows = allowed + 1
-    gaps = np.maximum(windows // 2, 1)
-    spare = outputs.lengths - windows
-    probe_counts = np.where(spare < 0, 0, spare // gaps + 1)
-    owner = owners(probe_counts)
-    window, gap = windows[owner], gaps[owner]
-    offsets = spare[owner] - gap * ranges(np.zeros_like(probe_counts), probe_counts)
-    matched, _ = index.match(outputs.values, outputs.starts[owner] + offsets, window)
+    spare = outputs.lengths - windows  # the last start that leaves room for a window
     guilty = np.zeros(len(outputs), np.bool_)
-    guilty[owner[matched == window]] = True
 
-    earliest = np.maximum(offsets - gap + 1, 0)
-    doubtful = np.maximum(offsets + matched - window + 1 - earliest, 0) * ~guilty[owner]
-    starts = ranges(outputs.starts[owner] + earliest, doubtful)
-    owner = np.repeat(owner, doubtful)
-    matched, _ = index.match(outputs.values, starts, windows[owner])
-    guilty[owner[matched == windows[owner]]] = True
+    def probe(owner: Ints, offsets: Ints) -> Ints:
+        matched, _ = index.match(outputs.values, outputs.starts[owner] + offsets, windows[owner])
+        guilty[owner[matched == windows[owner]]] = True
+        return matched
+
+    gaps = np.maximum(windows // 2, 1)
+    probe_counts = np.where(spare < 0, 0, spare // gaps + 1)
+    owner, turns = owners(probe_counts), ranges(np.zeros_like(probe_counts), probe_counts)
+    offsets = spare[owner] - gaps[owner] * turns
+    matched = np.zeros(len(owner), np.int64)
+    # Under a strict limit most outputs fail at their first probe. Small batches lose more by an extra round.
+    for turn in (turns == 0, turns > 0) if len(outputs) > 1_000 else (turns >= 0,):
+        turn &= ~guilty[owner]
+        matched[turn] = probe(owner[turn], offsets[turn])
+
+    earliest = np.maximum(offsets - gaps[owner] + 1, 0)
+    doubtful = np.maximum(offsets + matched - windows[owner] + 1 - earliest, 0) * ~guilty[owner]
+    probe(np.repeat(owner, doubtful), ranges(earliest, doubtful))
     return guilty
 
 

@@ -23,6 +23,11 @@ import numpy as np
 from burble.engine.arrays import BOUNDARY, Ints, firsts
 from burble.options import MAX_ORDER
 
+# Whole columns are gathered with [] rather than take(), which would first copy its int32 places to int64.
+
+_BLOCK = 32_768  # rows at a time, where that keeps the work in the processor's cache
+_MAX_MERGED_DEPTH = 2_000  # merging takes one NumPy round for each token of the longest new passage
+
 
 class Index:
     def __init__(self, tokens: Ints, places: Ints, shared: Ints) -> None:
@@ -33,12 +38,35 @@ class Index:
     @classmethod
     def build(cls, tokens: Ints) -> "Index":
         places = _sorted_places(tokens)
-        return cls(tokens, places, _shared_context(tokens, places))
+        shared = np.zeros(len(places), np.uint8)
+        shared[1:] = _shared_context(tokens, places[:-1], places[1:])
+        return cls(tokens, places, shared)
 
-    @cached_property
+    def extended(self, tokens: Ints) -> "Index":
+        """What `build` would give for `tokens`, which continue this index's own. Sorts only the new ones."""
+        added = tokens[len(self.tokens) :]
+        places = np.flatnonzero(added == BOUNDARY)
+        lengths = np.diff(places, append=len(added))
+        if not 0 < 4 * len(added) < len(self.tokens) or lengths.max() > _MAX_MERGED_DEPTH:
+            return Index.build(tokens)
+        below = np.full(len(added), self._token_rows[1])  # how many old rows sort before each new place
+        for depth in range(1, lengths.max()):
+            places, lengths = places[lengths > depth] + 1, lengths[lengths > depth]
+            below[places] = self._keys.searchsorted(
+                (added[places].astype(np.int64) << 32) + below[places - 1]
+            )
+        order = _sorted_places(added)
+        places = np.insert(self.places, below[order], order + len(self.tokens))
+        shared = np.insert(self.shared, below[order], 0)
+        new_rows = below[order] + np.arange(len(added))
+        changed = np.append(new_rows, new_rows[new_rows + 1 < len(places)] + 1)
+        shared[changed] = _shared_context(tokens, places[changed - 1], places[changed])
+        return Index(tokens, places, shared)
+
+    @property
     def heads(self) -> Ints:
         """(n,) the token at each row's place. It never falls from one row to the next."""
-        return self.tokens.take(self.places)
+        return self._halves[:, 1]
 
     @cached_property
     def next_rows(self) -> Ints:
@@ -46,7 +74,7 @@ class Index:
         rows = np.zeros(len(self.places) + 1, np.int32)
         rows[self.places] = np.arange(len(self.places), dtype=np.int32)
         rows[-1] = rows[0]
-        return rows[1:].take(self.places)
+        return rows[1:][self.places]
 
     def match(self, values: Ints, starts: Ints, limits: Ints) -> tuple[Ints, Ints]:
         """How many tokens from each start in `values`, up to its limit, stand together in one passage.
@@ -60,17 +88,13 @@ class Index:
         matched = 0
         while len(live):
             matched += 1
-            found = np.flatnonzero((high > low) & (tokens != BOUNDARY))
+            found = ((high > low) & (tokens != BOUNDARY)).nonzero()[0]
             live, low, high = live[found], low[found], high[found]
             lengths[live], rows[live] = matched, low
-            going = np.flatnonzero(limits[live] > matched)
+            going = (limits[live] > matched).nonzero()[0]
             live = live[going]
             tokens = values.take(starts[live] + matched).astype(np.int64)
-            low, high = (tokens << 32) + low[going], (tokens << 32) + high[going]
-            if len(live) > 128:  # one sort puts both searches in the order that the cache likes
-                order = low.argsort()
-                live, tokens, low, high = live[order], tokens[order], low[order], high[order]
-            low, high = self._keys.searchsorted(low), self._keys.searchsorted(high)
+            low, high = self._narrowed(low[going], high[going], tokens)
         return lengths, rows
 
     def is_consistent(self) -> bool:
@@ -78,19 +102,41 @@ class Index:
         keys = self._keys[self._token_rows[1] :]
         return bool((keys[1:] > keys[:-1]).all()) and np.array_equal(self.shared == 0, firsts(self.heads))
 
+    def _narrowed(self, low: Ints, high: Ints, tokens: Ints) -> tuple[Ints, Ints]:
+        """From the rows where a run ends, the rows where it ends with one more token."""
+        if len(low) < 128:
+            return self._keys.searchsorted((tokens << 32) + low), self._keys.searchsorted(
+                (tokens << 32) + high
+            )
+        # Most runs soon have only one place, which needs no search.
+        next_low = self.next_rows[low].astype(np.int64)
+        next_high = next_low + (self.heads[next_low] == tokens)
+        wide = (high - low > 1).nonzero()[0]
+        wanted = (tokens[wide] << 32) + low[wide]
+        order = wanted.argsort()  # one sort puts both searches in the order that the processor's cache likes
+        wide, wanted = wide[order], wanted[order]
+        next_low[wide] = self._keys.searchsorted(wanted)
+        next_high[wide] = self._keys.searchsorted(wanted + (high - low)[wide])
+        return next_low, next_high
+
+    @cached_property
+    def _halves(self) -> Ints:
+        """(n, 2) each row's row before (0 for a boundary) and its token."""
+        halves = np.zeros((len(self.places), 2), "<i4")
+        halves[:, 0][self.next_rows] = np.arange(len(halves), dtype=np.int32)
+        halves[:, 1] = self.tokens[self.places]
+        halves[: np.count_nonzero(self.tokens == BOUNDARY), 0] = 0
+        return halves
+
     @cached_property
     def _keys(self) -> Ints:
-        """(n,) int64: each row's token, then the row of the place before. They ascend, as the rows do."""
-        keys = np.zeros(len(self.places), np.int64)
-        keys[self.next_rows] = np.arange(len(keys), dtype=np.int32)
-        keys[: self._token_rows[1]] = 0
-        keys |= self.heads.astype(np.int64) << 32
-        return keys
+        """(n,) both halves as one number, the token high. They ascend, as the rows do."""
+        return self._halves.view("<i8").ravel()
 
     @cached_property
     def _token_rows(self) -> Ints:
         """Token t heads the rows from _token_rows[t] up to _token_rows[t + 1]."""
-        return self.heads.searchsorted(np.arange(self.tokens.max(initial=0) + 2, dtype=self.heads.dtype))
+        return self._keys.searchsorted(np.arange(int(self.tokens.max(initial=0)) + 2) << 32)
 
 
 def _sorted_places(tokens: Ints) -> Ints:
@@ -106,15 +152,16 @@ def _sorted_places(tokens: Ints) -> Ints:
     places, ranks, tied = np.empty_like(rows), np.empty_like(rows), rows
     while len(tied):
         order = keys.argsort()
-        tied, opens_group = tied[order], firsts(keys[order])
+        keys.sort()  # in place, which is cheaper than a gathered copy
+        tied, opens_group = tied[order], firsts(keys)
         del keys, order
         places[rows] = tied
         ranks[tied] = np.maximum.accumulate(rows * opens_group)
         has_company = ~opens_group
         has_company[:-1] |= has_company[1:]
         rows, tied = rows[has_company], tied[has_company]
-        keys = ranks.take(tied).astype(np.int64) << 32
-        keys |= ranks.take(tied - np.minimum(depths.take(tied), min(reach, len(tokens))))
+        keys = ranks[tied].astype(np.int64) << 32
+        keys |= ranks[tied - np.minimum(depths[tied], min(reach, len(tokens)))]
         reach *= 2
     return places
 
@@ -130,15 +177,19 @@ def _packed_contexts(tokens: Ints, depths: Ints) -> tuple[Ints, int]:
     return keys, reach
 
 
-def _shared_context(tokens: Ints, places: Ints) -> Ints:
+def _shared_context(tokens: Ints, places: Ints, others: Ints) -> Ints:
+    """How many tokens of context each place has in common with the other."""
     shared = np.zeros(len(places), np.uint8)
-    rows, here, above = np.arange(1, len(places), dtype=np.int32), places[1:], places[:-1]
-    for depth in range(MAX_ORDER):
-        token = tokens.take(here)
-        same = token == tokens.take(above)
-        whole = same & (token == BOUNDARY)
-        shared[rows[whole]] = MAX_ORDER
-        going = np.flatnonzero(same ^ whole)
-        rows, here, above = rows.take(going), here.take(going) - 1, above.take(going) - 1
-        shared[rows] = depth + 1
+    for start in range(0, len(places), _BLOCK):
+        block = shared[start : start + _BLOCK]
+        pairs = np.arange(len(block))
+        here, there = (each[start : start + _BLOCK].astype(np.intp) for each in (places, others))
+        for depth in range(MAX_ORDER):
+            token = tokens.take(here)
+            same = token == tokens.take(there)
+            whole = same & (token == BOUNDARY)
+            block[pairs[whole]] = MAX_ORDER
+            going = (same ^ whole).nonzero()[0]
+            pairs, here, there = pairs.take(going), here.take(going) - 1, there.take(going) - 1
+            block[pairs] = depth + 1
     return shared

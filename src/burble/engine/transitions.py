@@ -32,10 +32,11 @@ class Transitions:
     def of_order(cls, index: Index, order: int, row_weights: Floats | None = None) -> "Transitions":
         """Each range of rows that share `order` tokens is a state, and each row an edge."""
         opens_state = index.shared < order
-        states = np.cumsum(opens_state, dtype=np.int32)
+        states = opens_state.astype(np.int32)
+        np.cumsum(states, out=states)
         states -= 1
         first = np.flatnonzero(np.append(opens_state, True)).astype(np.int32)
-        return cls(index.heads.take(first[:-1]), first, states.take(index.next_rows), row_weights)
+        return cls(index.heads[first[:-1]], first, states[index.next_rows], row_weights)
 
     def step(self, states: Ints, draws: Floats) -> Ints:
         """The next state of each walker, given a number in [0, 1) for each."""

@@ -43,7 +43,9 @@ class Drafter:
         self._limit, self._limit_is_asked = _step_limit(snapshot, options, rung)
         self._batch = min(_FIRST_BATCH, 1 + _BATCH_STEPS // self._limit)
         self._drawn = 0
-        self._may_guide = True
+        # The automatic limit on length is only a preference, and not worth a table.
+        asked = len(self._required) + len(self._lengths) - bool(rung.max_tokens) + bool(steering.banned)
+        self._may_guide = asked > bool(self._anchor or rung.mid_start)
         self.guided = guided
         self.shaped = 0  # drafts so far
         self.work = (
@@ -60,6 +62,11 @@ class Drafter:
             places = self._places(self._anchor) if self._anchor else self.openings()
             return places.complete and not len(places.nodes)
         return False
+
+    @property
+    def tries(self) -> int:
+        """How many drafts have had a fair chance: those that lack the shape do not count, if a table can mend that."""
+        return self.shaped if self._may_guide else self._drawn
 
     def draw(self, rng: np.random.Generator) -> Spans:
         """The tokens of one more batch of drafts. Batches grow, so that one output is quick and many are cheap."""

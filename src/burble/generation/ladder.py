@@ -54,16 +54,16 @@ def ladder_of(snapshot: Snapshot, options: Options) -> Ladder:
     # One letter of context spells nonsense, so for letters order 1 is a last resort rather than a source of variety.
     floor_orders = orders[-2:] if snapshot.tokens_per_word > 1 else orders[-1:]
     has_length = any((options.min_words, options.max_words, options.min_chars, options.max_chars))
-    max_tokens = None if options.order or has_length else habits.long_passage
+    max_tokens = None if options.order or has_length else habits.long_passage * (2 + options.has_phrase) // 2
     polished = options.wants_tidy and (habits.starts_sentences or habits.ends_sentences)
-    varied = not any((options.order, options.max_copy, options.start, options.end, options.contains))
+    varied = not any((options.order, options.max_copy, options.has_phrase))
     count = options.max_copy_words or (
         None if options.max_copy == 1 else COPY_WORDS * snapshot.tokens_per_word
     )
 
     def rungs_at(order: int, mid_start: bool) -> list[Rung]:
         is_low = order <= max(2, floor_orders[0])
-        shares = [options.max_copy] if options.max_copy else _shares(order, is_low, habits)
+        shares = [options.max_copy] if options.max_copy else _shares(order, is_low, habits, options)
         rungs = [Rung(order, share, count, mid_start, max_tokens, polished, varied) for share in shares]
         return rungs + [floor_at(order, mid_start)._replace(polished=polished)] * is_low
 
@@ -84,14 +84,20 @@ def automatic_orders(snapshot: Snapshot, options: Options) -> list[int]:
     if options.order:
         return [options.order]
     top = habits_of(snapshot).top_order
+    if options.has_phrase:
+        top = min(top, 3 * snapshot.tokens_per_word)
     if options.max_copy == 1 and not options.max_copy_words:
         top = max(2, top - max(1, top // 3))  # with nothing to refuse them, the top order gives mostly copies
     return list(range(top, 0, -1))
 
 
-def _shares(order: int, is_low: bool, habits: Habits) -> list[float]:
+def _shares(order: int, is_low: bool, habits: Habits, options: Options) -> list[float]:
     if habits.is_names:  # a stricter limit is met only by stringing several names together
         return [0.8]
+    if (
+        options.has_phrase and order > 1
+    ):  # a phrase brings its own surroundings, and is seldom asked for twice
+        return [0.6]
     return [0.7] if order == 1 else [0.5, 0.6, 0.7] if is_low else [0.45, 0.5, 0.6]
 
 

@@ -16,8 +16,9 @@ from burble.generation.refusals import nothing_learned, refusal
 from burble.generation.variety import Variety
 from burble.options import Options
 
-# A rung has plenty if this many outputs come with few repeats, at no more than so many drafts for each.
-_PLENTY, _PLENTY_WITH_PHRASE, _DISTINCT, _DRAFTS_EACH = 100, 8, 0.87, 150
+# A rung has plenty if so many outputs come with few repeats, at no more than so many drafts for each.
+_PLENTY, _PLENTY_WITH_PHRASE = (100, 150), (6, 30)
+_DISTINCT = 0.83
 _WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
 _BUDGET = 40_000_000  # steps on the floor without an output: a second or two
 _ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
@@ -79,10 +80,10 @@ def plan_for(snapshot: Snapshot, options: Options) -> Plan:
 
 
 def _has_plenty(drafter: Drafter, judge: Judge, options: Options, rng: np.random.Generator) -> bool:
-    wanted = _PLENTY_WITH_PHRASE if options.start or options.end or options.contains else _PLENTY
+    wanted, drafts_each = _PLENTY_WITH_PHRASE if options.has_phrase else _PLENTY
     found: list[str] = []
     while len(found) < wanted:
-        is_slow = drafter.shaped > _DRAFTS_EACH * (len(found) + 1)
+        is_slow = drafter.tries > drafts_each * (len(found) + 1)
         if (
             is_slow
             or drafter.work > _WORK_PER_DRAFT * drafter.patience * (len(found) + 1)

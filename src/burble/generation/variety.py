@@ -6,8 +6,8 @@ A strict copy limit favours walks through the source's busiest crossings, such a
 from collections.abc import Sequence
 
 _MEMORY = 150  # outputs; up to twice as many are remembered
-_STALE = 0.12  # the share of an output's phrases that may have been used lately
-_MAX_SKIPPED = 5  # in a row, so that a small source is never starved
+_STALE = 0.15  # the share of an output's phrases that may have been used lately
+_MAX_SKIPPED = 3  # in a row, so that a small source is never starved
 
 
 class Variety:
