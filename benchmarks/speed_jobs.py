@@ -1,6 +1,7 @@
 """One measurement, in a process of its own: `speed_jobs.py PEER JOB TEXT` prints a cost, where less is better.
 
-Costs are CPU seconds for each unit delivered (a model, a sentence, a word), or megabytes.
+Costs are CPU seconds for each unit delivered (a model, a sentence, a word), or megabytes. Only the
+main thread counts: every peer uses just one, and the idle threads that NumPy starts spin for a while.
 """
 
 import random
@@ -10,7 +11,7 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 from resource import RUSAGE_CHILDREN, getrusage
-from time import process_time
+from time import thread_time
 
 RULE = {"order": 2, "max_copy": 0.7, "max_copy_words": 15}  # markovify's defaults
 START, LENGTH, SHORT = "And the", 12, 60
@@ -18,18 +19,18 @@ ADDED = "and the old owls sat on top of the barn"
 
 
 def once(work):
-    began = process_time()
+    began = thread_time()
     result = work()  # kept until the clock has stopped, so that freeing it is not counted
-    return (process_time() - began, result)[0]
+    return (thread_time() - began, result)[0]
 
 
 def each(work, seconds=1.5):
     """The cost of one unit, where `work` returns how many it delivered. A first call is not counted."""
     work()
-    began, units = process_time(), 0
-    while process_time() - began < seconds:
+    began, units = thread_time(), 0
+    while thread_time() - began < seconds:
         units += work()
-    return (process_time() - began) / units
+    return (thread_time() - began) / units
 
 
 def per_word(work):

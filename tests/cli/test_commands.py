@@ -70,6 +70,7 @@ def test_no_text_is_status_1_and_speaks_in_flags(burble):
     assert (status, lines) == (1, [])
     assert "too small" in notes
     assert "--max-copy 1" in notes
+    assert "a change to --end" in burble("generate tiny.txt --end sat")[2]
     assert "'max_copy=1'" in burble("generate tiny.txt --start max_copy=1")[2]
 
 

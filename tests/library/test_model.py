@@ -91,6 +91,16 @@ def test_a_blend_saves_learns_and_forgets(tmp_path):
     assert dict(blend.suggest("")) == pytest.approx({"big": 0.5, "red": 0.5})
 
 
+def test_a_small_source_keeps_its_share_at_default_settings(lighthouse, shared_data):
+    novel = Model.from_files(shared_data / "corpora/novels/frankenstein.txt")
+    small = Model.from_text(list(lighthouse.passages())[:80])
+    blend = Model.blend([small, novel])
+    texts = blend.sentences(200, seed=0)
+    voices = [Counter("lighthouse" in run.source for run in blend.explain(text)) for text in texts]
+    assert 0.3 < sum(each[True] / each.total() for each in voices) / len(texts) < 0.7
+    assert sum(len(each) == 2 for each in voices) > len(texts) / 3
+
+
 def test_what_does_not_blend():
     with pytest.raises(BadSource, match="words and of characters"):
         Model.blend([Model.from_text(TINY), Model.from_text(TINY, unit="char")])

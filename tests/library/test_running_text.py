@@ -126,6 +126,11 @@ def test_the_classic_walk_is_steered(classic):
     assert not re.search(r"\bgoat\b|the\s+inspector", text.lower())
 
 
+def test_an_abbreviation_ends_no_sentence_of_a_long_document():
+    model = Model.from_text("We saw Mr. Hay at noon. They met Mr. Fox at dusk. " * 20, split="document")
+    assert all(text.endswith(("noon.", "dusk.")) for text in model.sentences(50, seed=0))
+
+
 def test_long_documents_still_give_single_sentences(classic):
     assert all(len(text.split()) < 80 and ends_sentence(text) for text in classic.sentences(50, seed=0))
 

@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls the library and presents; errors are shown here."""
 
+import gc
 import os
 import re
 import sys
@@ -40,6 +41,8 @@ for module in (generate, train, read, info, suggest, chat, explain, forget):
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 1 when no text meets the request, and 2 for bad usage or bad input."""
+    # All that was imported lives until the end. Not scanning it again, then or before, saves a tenth of a short run.
+    gc.freeze()
     try:
         with cli.make_context("burble", list(sys.argv[1:] if arguments is None else arguments)) as context:
             cli.invoke(context)
@@ -79,11 +82,10 @@ def _with_flags(message: str) -> str:
         name, value = match["name"], match["value"]
         if name is None or not (value or "_" in name or match.start() == 0):
             return match[0]
-        return {"=True": "--{}", "=False": "--no-{}", "=": "--{} ", None: "--{}"}[value].format(
-            name.replace("_", "-")
-        )
+        spelling = {"=True": "--{}", "=False": "--no-{}", "=": "--{} "}.get(value, "--{}")
+        return spelling.format(name.replace("_", "-"))
 
     quoted = r"""(?<!\w)'[^']*'|"[^"]*\""""
     return re.sub(
-        rf"{quoted}|(?<![\w./-])(?P<name>{_NAMES})\b(?![./:]\S)(?P<value>=True|=False|=)?", flag, message
+        rf"{quoted}|(?<![\w./-])`?(?P<name>{_NAMES})\b(?![./:]\S)(?P<value>=True|=False|=|`)?", flag, message
     )

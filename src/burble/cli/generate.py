@@ -10,13 +10,12 @@ import click
 from burble.cli import flags
 from burble.cli.output import as_json, refuse_to_overwrite, write_lines
 from burble.cli.progress import Progress
+from burble.options import whole_number
 
 
 @click.command("generate")
 @flags.sources
-@click.option(
-    "-n", "count", type=click.IntRange(0, sys.maxsize), metavar="N", help="How many passages. Default: 1."
-)
+@click.option("-n", "count", type=int, metavar="N", help="How many passages. Default: 1.")
 @click.option("--words", type=int, metavar="N", help="Running text of exactly this many words.")
 @click.option("--chars", type=int, metavar="N", help="Running text of exactly this many characters.")
 @click.option("--unique", is_flag=True, help="No passage twice.")
@@ -52,6 +51,7 @@ def command(
         raise click.UsageError(
             "-n counts passages; --words, --chars and --no-reuse make one running text. Choose one."
         )
+    count = whole_number("-n", 1 if count is None else count, 0, 10**15)
     refuse_to_overwrite(output, [*sources, *given["not_copying"]])
     options = flags.options_from(given)
     model = flags.model_from(sources, given)
@@ -60,7 +60,7 @@ def command(
         if is_running:
             texts = [model.text(words, chars=chars, options=options)]
         else:
-            texts = islice(model.stream(options), 1 if count is None else count)
-            if count and (output or not sys.stdout.isatty()):
+            texts = islice(model.stream(options), count)
+            if output or not sys.stdout.isatty():
                 texts = progress.counting("Writing", texts, count)
         write_lines((as_json(text=text) for text in texts) if json_lines else texts, output)

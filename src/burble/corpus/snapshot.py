@@ -13,7 +13,7 @@ from burble.engine.index import Index
 from burble.engine.transitions import Transitions
 from burble.text.documents import Document
 from burble.text.lexicon import Lexicon
-from burble.text.punctuation import ends_sentence
+from burble.text.punctuation import is_final
 from burble.text.tokens import Tokenizer
 
 _CACHE_BYTES = 600_000_000
@@ -58,7 +58,7 @@ class Snapshot:
     @cached_property
     def final_tokens(self) -> Bools:
         """Which tokens end a sentence."""
-        return self.corpus.vocabulary.where(ends_sentence)
+        return self.corpus.vocabulary.where(is_final)
 
     @cached_property
     def has_long_documents(self) -> bool:

@@ -41,6 +41,7 @@ class Habits(NamedTuple):
     long_passage: int  # tokens
     starts_sentences: bool
     ends_sentences: bool
+    is_blend: bool
     is_names: bool = False  # whether a passage is mostly one word, spelled letter by letter
 
 
@@ -56,7 +57,7 @@ def ladder_of(snapshot: Snapshot, options: Options) -> Ladder:
     has_length = any((options.min_words, options.max_words, options.min_chars, options.max_chars))
     max_tokens = None if options.order or has_length else habits.long_passage * (2 + options.has_phrase) // 2
     polished = options.wants_tidy and (habits.starts_sentences or habits.ends_sentences)
-    varied = not any((options.order, options.max_copy, options.has_phrase))
+    varied = not any((options.order, options.max_copy, options.has_phrase, habits.is_blend))
     count = options.max_copy_words or (
         None if options.max_copy == 1 else COPY_WORDS * snapshot.tokens_per_word
     )
@@ -94,11 +95,13 @@ def automatic_orders(snapshot: Snapshot, options: Options) -> list[int]:
 def _shares(order: int, is_low: bool, habits: Habits, options: Options) -> list[float]:
     if habits.is_names:  # a stricter limit is met only by stringing several names together
         return [0.8]
+    if habits.is_blend or order == 1:
+        return [0.7]
     if (
-        options.has_phrase and order > 1
-    ):  # a phrase brings its own surroundings, and is seldom asked for twice
+        options.has_phrase
+    ):  # fewer rungs, because a phrase is seldom asked for twice and each rung costs a probe
         return [0.6]
-    return [0.7] if order == 1 else [0.5, 0.6, 0.7] if is_low else [0.45, 0.5, 0.6]
+    return [0.5, 0.6, 0.7] if is_low else [0.45, 0.5, 0.6]
 
 
 def _measured(snapshot: Snapshot) -> Habits:
@@ -108,8 +111,11 @@ def _measured(snapshot: Snapshot) -> Habits:
     depths = np.bincount(snapshot.index.shared[::stride], minlength=MAX_ORDER + 1)[:MAX_ORDER]
     recurring = np.cumsum(depths[::-1])[::-1] / depths.sum()
     top_order = int(np.clip(np.count_nonzero(recurring[1:] >= _REPEATS_NEEDED), 2, 4 * scale))
+    if is_blend := corpus.weights is not None:
+        # At a high order or under a strict limit, nearly all that passes is from the larger source.
+        top_order = max(2, min(top_order * 2 // 3, 2 * scale))
     if snapshot.has_long_documents:
-        return Habits(top_order, _LONG_PASSAGE * scale, True, True)
+        return Habits(top_order, _LONG_PASSAGE * scale, True, True, is_blend)
     sample = corpus.passages[:: 1 + len(corpus) // 200]
     long_passage = int(np.sort(sample.lengths)[len(sample) * 9 // 10])
     ends = corpus.spell(sample.trimmed(np.maximum(sample.lengths - 4, 0)))
@@ -121,5 +127,6 @@ def _measured(snapshot: Snapshot) -> Habits:
         min(long_passage, _LONG_PASSAGE * scale),
         sum(map(starts_sentence, starts)) >= _HABIT * len(sample),
         sum(map(ends_sentence, ends)) >= _HABIT * len(sample),
+        is_blend,
         is_names,
     )

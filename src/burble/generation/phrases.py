@@ -121,7 +121,7 @@ class Steering:
 def unknown_word(snapshot: Snapshot, option: str, word: str) -> NoText:
     hint = near_spellings(keys_of([word])[0], snapshot.by_word.lexicon.tokens) or " Try a word that it has."
     return NoText(
-        f"Impossible: the source does not have {word!r}, which {option} asks for.{hint}", True, option
+        f"Impossible: the source does not have {word!r}, which `{option}` asks for.{hint}", True, option
     )
 
 

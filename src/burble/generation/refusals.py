@@ -26,7 +26,7 @@ def refusal(
     fixes = (
         ["order=1" if options.order == 2 else "a lower order"] if options.order and options.order > 1 else []
     )
-    fixes += [f"a change to {' or '.join(shape)}"] * bool(shape)
+    fixes += [f"a change to {_named(shape)}"] * bool(shape)
     blamed = next((name for name in reversed(_FILTERS) if refusals[name]), None)
     every = f"every output{asked}{at_order}" if proved else f"every output found{asked}{at_order}"
     if blamed is None and options.max_copy_words and options.max_copy_words <= (options.order or 1):
@@ -37,6 +37,8 @@ def refusal(
             return missing
         cause = f"this source {'has' if proved else 'gave'} no output{asked}{at_order}"
         blamed = shape[-1] if shape else "temperature" if options.temperature != 1 else "split"
+        if proved and any(" " in (text or "") for text in (options.start, options.end, *options.contains)):
+            cause += " (each word must follow the one before it somewhere in the source)"
         if not shape:
             cause += " that comes to an end"
             fixes += ["temperature=1"] if blamed == "temperature" else ["split='auto'", "running text"]
@@ -45,7 +47,7 @@ def refusal(
         limits = limits[options.max_copy == 1 :]
         blamed = limits[-1]
         cause = f"{every} copies more than {' and '.join(_shown(options, name) for name in limits)} allows"
-        fixes += [f"a higher {' or '.join(limits)}", "more text"]
+        fixes += [f"a higher {_named(limits)}", "more text"]
     elif blamed == "max_copy":
         cause = f"{every} is a copy of the source"
         if proved and not shape:
@@ -62,14 +64,18 @@ def refusal(
         fixes += ["fewer outputs", "more text", "leaving out unique=True"]
     else:
         fault, fix = {
-            "not_copying": ("copies the texts in not_copying", "more text"),
+            "not_copying": ("copies the texts in `not_copying`", "more text"),
             "tidy": ("has a quote or bracket left open", "tidy=False"),
-            "accept": ("was refused by accept", "a looser test"),
+            "accept": ("was refused by `accept`", "a looser test"),
         }[blamed]
         cause = f"{every} {fault}"
         fixes.append(fix)
     verdict = "Impossible" if proved else "The search ran out of budget"
     return NoText(f"{verdict}: {cause}. Try {', or '.join(fixes)}.", proved, blamed)
+
+
+def _named(names: list[str]) -> str:
+    return " or ".join(f"`{name}`" for name in names)
 
 
 def _shown(options: Options, name: str) -> str:

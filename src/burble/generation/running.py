@@ -116,7 +116,7 @@ class _Composer:
             blamed = "end" if options.end else "contains" if options.contains else "start"
             raise NoText(
                 f"The search ran out of budget: no passages add up to exactly {amount:,} {size.noun} "
-                f"with this {blamed}. Try another length.",
+                f"with this `{blamed}`. Try another length.",
                 option=blamed,
             )
         fillers = self._fillers(steered, 0, None, enough=room)

@@ -14,7 +14,7 @@ from burble.engine.index import Index
 from burble.engine.transitions import START, Transitions
 from burble.text.lexicon import keys_of, without_punctuation
 from burble.text.passages import normalise
-from burble.text.punctuation import ends_sentence
+from burble.text.punctuation import is_final
 
 DEFAULT_ORDER = 3
 
@@ -38,7 +38,7 @@ class Suggester:
     def suggest(self, text: str, count: int, order: int) -> list[tuple[str, float]]:
         typed = normalise(text[-2_000:])
         tokens = [token for token in self._words.corpus.tokenizer.tokens([typed])[0] if not token.isspace()]
-        if tokens and ends_sentence(typed.rstrip()) and not self._is_abbreviation(tokens[-1]):
+        if tokens and is_final(tokens[-1].capitalize()):
             tokens = []
         keys = [key for key in keys_of(tokens) if key]
         if keys and keys[-1] not in self._numbers and typed[-1].isalnum():
@@ -46,18 +46,6 @@ class Suggester:
             if low < high:
                 return self._best(keys[:-1][-order:], low, high, count)
         return self._best(keys[-order:], 1, len(self._keys), count)
-
-    def _is_abbreviation(self, token: str) -> bool:
-        """Whether the token seldom ends a passage in the source, for all its stop, as with "Mr."."""
-        corpus = self._words.corpus
-        alike = self._words.lexicon.tokens.get(keys_of([token])[0], [])
-        stopped = [each for each in alike if corpus.vocabulary.spellings[each].endswith(token[-1])]
-        return bool(2 * self._passage_ends[stopped].sum() < corpus.counts[stopped].sum())
-
-    @cached_property
-    def _passage_ends(self) -> Ints:
-        corpus = self._words.corpus
-        return np.bincount(corpus.passages.last, minlength=len(corpus.vocabulary))
 
     def _best(self, context: list[str], low: int, high: int, count: int) -> list[tuple[str, float]]:
         """The likeliest of the words numbered from `low` up to `high`, after the longest context that has any."""

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from burble.text.documents import Document
+from burble.text.passages import split_passages
 from burble.text.scripts import has_unspaced
 
 _MARK = re.compile("[][(){}\"'`“”„‘’‚«»‹›「」『』（）［］【】《》〈〉〔〕]")
@@ -41,6 +43,15 @@ def is_balanced(text: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip(_AFTER_STOP).endswith(_STOPS)
+
+
+def is_final(token: str) -> bool:
+    """Whether a sentence ends with this token, as it does not with "Mr."."""
+    if not ends_sentence(token):
+        return False
+    return (
+        len(token) > 6 or len(split_passages(Document(f"Go and ask {token} Then come."), "sentence")[0]) > 1
+    )
 
 
 def starts_sentence(text: str) -> bool:
