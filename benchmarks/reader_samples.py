@@ -154,8 +154,14 @@ def bluesky(count):
         return (bytes([size]) if size < 128 else bytes([size & 127 | 128, size >> 7])) + data
 
     kind = {"$type": "app.bsky.feed.post", "createdAt": DATE, "langs": ["en"]}
-    records = [{"did": "did:example:ann"}, *({**kind, "text": text} for _, text in posts(count))]
-    blocks = [libipld.encode_dag_cbor(record) for record in records]
+    blocks = [libipld.encode_dag_cbor({**kind, "text": text}) for _, text in posts(count)]
+    unlisted, subtree = blocks[:], None
+    while unlisted:  # a real repository's tree has about four records to a node
+        entries = [{"k": b"oxanv7cyc2a", "p": 21, "t": None, "v": cid(it)} for it in unlisted[-4:]]
+        del unlisted[-4:]
+        blocks.append(libipld.encode_dag_cbor({"e": entries, "l": subtree}))
+        subtree = cid(blocks[-1])
+    blocks.insert(0, libipld.encode_dag_cbor({"did": "did:example:ann", "data": subtree}))
     header = b"\xa2eroots\x81\xd8\x2a\x58\x25\0" + cid(blocks[0]) + b"gversion\x01"
     return framed(header) + b"".join(framed(cid(block) + block) for block in blocks)
 

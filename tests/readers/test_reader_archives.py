@@ -101,14 +101,18 @@ def test_mastodon_keeps_what_everyone_could_see(tmp_path):
     assert texts(read(tmp_path / "a.tar.gz", include_private=True))[2:] == ["secret", "hidden"]
 
 
-def car(*records):
+def car(*records, deleted=()):
     def cid(data):
         return b"\x01\x71\x12\x20" + hashlib.sha256(data).digest()
 
     def framed(data):
         return bytes([len(data) & 127 | 128, len(data) >> 7] if len(data) > 127 else [len(data)]) + data
 
-    blocks = [libipld.encode_dag_cbor(record) for record in ({"did": "did:example:ann"}, *records)]
+    listed = list(map(libipld.encode_dag_cbor, records))
+    leaf = libipld.encode_dag_cbor({"l": None, "e": [{"v": cid(it), "t": None} for it in listed[1:]]})
+    root = libipld.encode_dag_cbor({"l": None, "e": [{"v": cid(listed[0]), "t": cid(leaf)}]})
+    commit = libipld.encode_dag_cbor({"did": "did:example:ann", "data": cid(root)})
+    blocks = [commit, root, leaf, *map(libipld.encode_dag_cbor, deleted), *listed]
     header = b"\xa2eroots\x81\xd8\x2a\x58\x25\0" + cid(blocks[0]) + b"gversion\x01"
     return framed(header) + b"".join(framed(cid(block) + block) for block in blocks)
 
@@ -131,3 +135,54 @@ def test_bluesky_gives_posts_by_date_and_finds_links_by_their_bytes(tmp_path):
     assert texts(read(tmp_path / "repo", keep_links=True))[1] == "café https://example.xyz/abc ok"
     with pytest.raises(BadSource, match="repo is cut short"):
         read_file(tmp_path, "repo", repository[:-9])
+
+
+def test_bluesky_believes_its_tree(tmp_path):
+    one, two, gone = ({"$type": "app.bsky.feed.post", "text": text} for text in ("one", "two", "gone"))
+    repository = car(one, two, deleted=[gone])
+    assert texts(read_file(tmp_path, "a.car", repository)) == ["one", "two"]
+    last_block = 1 + 36 + len(libipld.encode_dag_cbor(two))  # its length, its id and itself
+    with pytest.raises(BadSource, match=f"cut short at byte {len(repository) - last_block}"):
+        read_file(tmp_path, "a.car", repository[:-last_block])
+
+
+def test_posts_to_a_circle_are_private(tmp_path):
+    circle = [
+        {"tweet": {"id_str": "1", "full_text": "psst"}},
+        {"tweet": {"id_str": "2", "full_text": LONG[:60] + "… https://t.co/b"}},
+    ]
+    archive = X | {
+        "data/tweets.js": script("tweets", *circle),
+        "data/twitter-circle-tweet.js": script("twitter_circle_tweet", *circle),
+    }
+    assert texts(read_file(tmp_path, "a.zip", zipped(archive))) == ["later"]
+    assert {"psst", LONG} < set(texts(read(tmp_path / "a.zip", include_private=True)))
+
+
+def test_an_account_is_private_if_it_was_last_protected(tmp_path):
+    def archive(**years):
+        changes = [{"protectedHistory": {"action": it, "protectedAt": at}} for it, at in years.items()]
+        return zipped(X | {"data/protected-history.js": script("protected_history", *changes)})
+
+    for public in (archive(), archive(Unprotect="2024", Protect="2023")):
+        assert len(texts(read_file(tmp_path, "a.zip", public))) == 3
+    with pytest.raises(BadSource, match="--include-private"):
+        read_file(tmp_path, "a.zip", archive(Protect="2024", Unprotect="2023"))
+    assert LONG in texts(read(tmp_path / "a.zip", include_private=True))
+
+
+SHY = {"id": "1", "username": "ann", "protected": True}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Grailbird.data.tweets_2015_08 = " + json.dumps([{"text": "psst", "user": SHY}]),
+        {"data": [{"text": "psst", "author_id": "1"}], "includes": {"users": [SHY]}},
+        [{"text": "psst", "user": SHY}],
+    ],
+)
+def test_the_posts_of_a_protected_user_are_private(tmp_path, content):
+    assert texts(read_file(tmp_path, "a", content, include_private=True)) == ["psst"]
+    with pytest.raises(BadSource, match="--include-private"):
+        read(tmp_path / "a")

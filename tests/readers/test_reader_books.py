@@ -3,6 +3,7 @@ from readers.reader_helpers import read_file, texts, zipped
 
 from burble.errors import BadSource
 from burble.readers.reasons import LeftOut
+from burble.text.passages import split_passages
 
 HEADER = "The Project Gutenberg eBook of Pears\n\nA licence.\n\n"
 START = "*** START OF THE PROJECT GUTENBERG EBOOK PEARS ***\n"
@@ -87,6 +88,9 @@ def test_aozora_markup_is_taken_out(tmp_path, line_end):
         ('<p>see <a href="/">this page</a> now, <a name="b">Q&A', "see this page now, Q&A"),
         ("<pre><code>x = 1</code></pre><pre>one\ntwo</pre>", "one\ntwo"),
         ("<![if word]><![odd[ x ]]><ruby>猫<rt>ねこ</ruby>だ", "猫だ"),
+        ('<header><p>My blog</header><div class="toc"><main><time>4 March</time><p>one</main></div>', "one"),
+        ('one<sup class="reference">[1]</sup><aside>Subscribe</aside><p style="display: none">no', "one"),
+        ('<p><span class="i0">one</span> <span class="i2">two</span>', "one\ntwo"),
         ("<div>" * 5000 + "deep", "deep"),
         (f"<pre>{HEADER}{START}</pre><h1>Pears</h1><p>Late.</p><pre>{END}</pre>", "Late.\n"),
     ],
@@ -108,7 +112,8 @@ def test_a_chat_saved_as_html_asks_for_json(tmp_path):
 
 def test_markdown_loses_its_marks(tmp_path):
     text = (
-        "---\ntitle: Pears\n---\n# Pears\n\nA *wet* [year](https://example.org),\nand late.[^1] ![a](b.png)\n\n"
+        "---\ntitle: Pears\n---\n# Pears\n\n"
+        "A *wet* [year](https://example.org/the-year-of-the-late-pears),\nand late.[^1] ![a](b.png)\n\n"
         "```\ncode\n```\n\n> one  \n> two\0\n"
     )
     reading = read_file(tmp_path, "a.md", text)
@@ -178,3 +183,64 @@ def test_subtitles_become_running_speech(tmp_path, header, gap):
 
 def test_rolling_captions_say_each_line_once(tmp_path):
     assert only_text(tmp_path, "a.srt", cues("one", "one\ntwo", "two", "two\nsix")) == "one\ntwo\nsix"
+
+
+def test_speakers_are_left_out_in_any_script_and_in_meetings(tmp_path):
+    film = cues("ÉLODIE : Oui.", "- ИВАН: Да.", "Listen: I <3 you > all.", "One.\n\nTwo.", "Six.", "Ten.")
+    assert only_text(tmp_path, "a.srt", film) == "Oui.\nДа.\nListen: I <3 you > all.\nOne.\nTwo.\nSix.\nTen."
+    meeting = "WEBVTT\n\n" + cues("Ann Smith: Listen: one.", "ben j (he/him): Two.")
+    assert only_text(tmp_path, "a.vtt", meeting) == "Listen: one.\nTwo."
+
+
+@pytest.mark.parametrize("rest", ["2", "2\n00:00:0", "2\n00:00:02,000 --> 00:0"])
+def test_subtitles_cut_inside_a_timing_name_the_line(tmp_path, rest):
+    with pytest.raises(BadSource, match=r"cut short at line [56]"):
+        read_file(tmp_path, "a.srt", f"{cues('one')}\n\n{rest}")
+
+
+POEM = [
+    "the wind is in the tree,",
+    "the rain is on the wall,",
+    "",
+    "and nobody will come",
+    "until the pears fall.",
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "\n".join(POEM)),
+        ("a.md", "\n".join(POEM)),
+        ("indented.md", "".join(f"    {line}\n" for line in POEM)),
+        ("a.html", "".join(f"<p>{line or '&nbsp;'}</p>" for line in POEM)),
+        ("divs.html", "".join(f"<div>{line or '<br>'}</div>\n" for line in POEM)),
+        ("a.docx", docx("".join(f"<w:p><w:t>{line}</w:t></w:p>" for line in POEM))),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_verse_keeps_its_lines_and_stanzas_in_any_format(tmp_path, name, content):
+    (document,) = read_file(tmp_path, name, content).documents
+    assert split_passages(document, "auto") == (list(filter(None, POEM)), [1, 2, 1, 2])
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ("Type <title> or <script>, <b>then</b> go.", "Type <title> or <script>, then go."),
+        (
+            "---\n# a remark\ntags: a\n---\n[[Ann Smith|Ann]] at ==the== [[Mill]] ![[a.png]]",
+            "Ann at the Mill",
+        ),
+        ("- [x] one\n\n> [!NOTE]\n> two\n\n{{< figure a >}} {% include b %}", "one\n\ntwo"),
+        ("\tIt was a long day.\n\nSo:\n\n    print(one, two)\n", "It was a long day.\n\nSo:"),
+    ],
+)
+def test_markdown_as_people_write_it(tmp_path, marked, plain):
+    assert only_text(tmp_path, "a.md", marked) == plain
+
+
+def test_word_leaves_out_the_title_block_and_code(tmp_path):
+    styles = ("Author", "Date", "SourceCode", "BodyText")
+    body = "".join(f'<w:p><w:pStyle w:val="{style}"/><w:t>{style}</w:t></w:p>' for style in styles)
+    assert only_text(tmp_path, "a.docx", docx(body)) == "BodyText"

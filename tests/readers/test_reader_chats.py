@@ -1,6 +1,7 @@
 import pytest
 from readers.reader_helpers import read, read_file, said, texts, write, zipped
 
+from burble.errors import BadSource
 from burble.readers.reasons import LeftOut
 
 
@@ -18,6 +19,8 @@ def discord_message(content, type="Default", is_bot=False):
         ("**a** *b* __c__ ~~d~~ ||e|| `f` ***g*** **_h_**", "a b c d e f g h"),
         ("<@1> meet in <#2> <:wave:3> :a::b: now", "meet in now"),
         ("> theirs\n## mine ```py\ncode\n```", "mine"),
+        ("mine\n>>> theirs\nstill theirs", "mine"),
+        ("a \\*star\\* and an under\\_score", "a *star* and an under_score"),
         ("see [the map](<https://example.org>)", "see the map"),
         ("2 * 3 * 4, snake_case_name, 10:30:45 ¯\\_(ツ)_/¯ :) :D", None),
     ],
@@ -40,7 +43,7 @@ def test_discord_leaves_out_system_lines_and_bots(tmp_path):
     assert said(read_file(tmp_path, "a.csv", table)) == [("ann", "one")]
 
 
-@pytest.mark.parametrize("direct", [1, 3, "DM", "GROUP_DM"])
+@pytest.mark.parametrize("direct", [1, 3, 12, "DM", "GROUP_DM", "PRIVATE_THREAD"])
 def test_a_discord_package_holds_back_direct_messages(tmp_path, direct):
     package = {
         "README.txt": "Welcome",
@@ -139,6 +142,11 @@ def test_whatsapp_takes_the_dates_of_any_locale(tmp_path, stamp):
         ("1/1/24, 10:00 - Ann: hello <This message was edited>", ["hello"]),
         ("1/1/24, 10:00 - Ann: \u200ehello", ["hello"]),
         ("1/1/24, 10:00 - Ann: I like it (a lot)", ["I like it (a lot)"]),
+        ("1/1/24, 10:00 - Ann: <Media omitted>\nour cat", ["our cat"]),
+        ("1/1/24, 10:00 - Ann: <hugs you all>", ["<hugs you all>"]),
+        ("1/1/24, 10:00 - Ann: meet here https://maps.google.com/?q=1.5,2.5", ["meet here"]),
+        ("1/1/24, 10:00 - Ann: ask @447700900123 or @\u2068Ben Jones\u2069 now", ["ask or now"]),
+        ("1/1/24, 10:00 - Ann: [1/1, 09:01] Ben: his\n[1/1, 9:02 PM] Cal: hers\nmine", ["mine"]),
         ("[1/1/24, 10:00:00] Ann: \u200eany wording at all", []),
         ("\u200e[1/1/24, 10:00:00] Ann: a.pdf • \u200e2 pages \u200edocument omitted", []),
         ("\u200e[1/1/24, 10:00:00] Ann: our cat \u200e<attached: 1.jpg>", ["our cat"]),
@@ -157,6 +165,8 @@ def test_whatsapp_leaves_out_what_the_phone_wrote(tmp_path, line, kept):
         "[10:00:00] *** Joins: ann\n[10:01:00] <ann[m]> {}\n[10:02:00] -Serv- hello\n",
         "2024-03-04 10:00:00\t-->\tann has joined\n2024-03-04 10:01:00\t+ann[m]\t{}\n",
         "2024-03-04T10:01:00  <ann[m]> {}\n",
+        "[04/03/2024 10:01 PM] <ann[m]> {}\n",
+        "<ann[m]> {}\n* ann waves\n",
         "Mar 04 10:01:00 <ann[m]>\t{}\n",
     ],
 )
@@ -168,3 +178,42 @@ def test_irc_logs_give_what_was_said(tmp_path, log):
 def test_each_line_of_an_irc_log_has_its_own_encoding(tmp_path):
     log = "10:00 <ann> le bébé dort\n".encode() + "10:01 <ben> le bébé dort\n".encode("cp1252")
     assert texts(read_file(tmp_path, "a.log", log)) == ["le bébé dort"] * 2
+
+
+def test_irc_leaves_out_who_is_addressed_and_days_when_nobody_spoke(tmp_path):
+    logs = {
+        "1.log": "[10:00:00] *** Joins: ann (~ann@host.example)\n",
+        "2.log": "[10:00:00] <ann> note: one\n[10:01:00] <ben> ann: two\n",
+    }
+    assert texts(read(write(tmp_path, logs))) == ["note: one", "two"]
+
+
+def test_a_renamed_whatsapp_group_can_open_with_many_notices(tmp_path):
+    chat = "1/1/24, 10:00 - Ann added +44 7700 900123\n" * 150 + "1/1/24, 10:01 - Ann: hi\n" * 200
+    assert set(texts(read_file(tmp_path, "a.txt", chat))) == {"hi"}
+
+
+@pytest.mark.parametrize("rest", ["1/1/24, 10:0", "[1/1/24, 10:01:00]", "1/1/24, 10:01 PM -"])
+def test_whatsapp_cut_inside_a_stamp_names_the_line(tmp_path, rest):
+    with pytest.raises(BadSource, match="cut short at line 2"):
+        read_file(tmp_path, "a.txt", f"1/1/24, 10:00 - Ann: hi\n{rest}")
+
+
+def test_discord_saved_as_text_asks_for_json(tmp_path):
+    with pytest.raises(BadSource, match="Export it as JSON"):
+        read_file(tmp_path, "a.txt", "=" * 62 + "\nGuild: A\nChannel: b\n\n[3/4/2024 9:06 AM] ann\nhello\n")
+
+
+def test_a_slack_quote_needs_no_space(tmp_path):
+    day = [{"type": "message", "ts": "1", "text": "&gt;theirs\nmine"}]
+    assert texts(read_file(tmp_path, "a.json", day)) == ["mine"]
+
+
+def test_words_sent_with_a_shared_link_are_kept(tmp_path):
+    chat = {"participants": [], "messages": [{"type": "Share", "content": "look https://example.org"}]}
+    assert texts(read_file(tmp_path, "a.json", chat)) == ["look"]
+
+
+def test_an_empty_telegram_chat_does_not_stop_a_folder(tmp_path):
+    chat = {"name": "Ann", "type": "personal_chat", "id": 1, "messages": []}
+    assert texts(read(write(tmp_path, {"result.json": chat, "a.txt": "mine"}))) == ["mine"]

@@ -51,6 +51,9 @@ def test_a_guessed_encoding_is_warned_of_and_a_given_one_is_obeyed(tmp_path):
         "one,two,three\nfour,five,six\n",
         "# not a heading\n* nor *a* list\n_nor_ italics\n",
         "4/3/24, 09:06 - went to the shop\n5/3/24, 10:00 - came home\n",
+        "4/3/24, 09:06 - Note: went to the shop\n5/3/24, 10:00 - came home\n",
+        "10:30\tTea\twith Ann\n11:00\tWalk\tby the river\n",
+        "Body,mind\nand soul, all three\n",
         "10:30 tea\n11:00 more tea\n",
         "<3 you all\nsee https://example.org or ring 020 7946 0000\n",
         "I read it on Project Gutenberg.\n\nCHAPTER I\n",
@@ -192,3 +195,20 @@ def test_plain_text_imports_no_library_of_a_reader(tmp_path):
 def test_every_format_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs/formats.md").read_text("utf-8")
     assert [name for name in format_names() if f"| `{name}`" not in manual] == []
+
+
+def test_a_dos_code_page_is_found(tmp_path):
+    text = "Привет, как дела? Всё хорошо, мы идём домой.\n"
+    assert texts(read_file(tmp_path, "a.txt", text.encode("cp866"))) == [text]
+
+
+def test_the_scripts_of_a_saved_page_are_not_learned(tmp_path):
+    assert texts(read(write(tmp_path, {"a.html": "<p>one", "a_files/b.js": "var two;"}))) == ["one"]
+
+
+def test_a_gzip_that_says_it_is_too_large_is_not_unpacked_to_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 2**22)
+    monkeypatch.setattr(files, "_TRIAL", 2**20)
+    with pytest.raises(BadSource, match="too large, or else cut short"):
+        read_file(tmp_path, "a.gz", gzip.compress(b"a " * 2**22))
+    assert texts(read_file(tmp_path, "a.gz", gzip.compress(b"a " * 2**20))) == ["a " * 2**20]

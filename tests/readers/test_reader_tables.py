@@ -29,6 +29,12 @@ def test_a_table_as_people_save_it_gives_the_same_posts(tmp_path, separator, hea
         ("id,text\n1,one<br />two\n", ["one\ntwo"]),
         ("id,text,full_text\n1,on…,one\n", ["one"]),
         ("id,text,is_retweet\n1,RT @ann: one,False\n2,two,True\n3,six,False\n", ["six"]),
+        ("ann,good morning all\nben,hello there you\n", ["good morning all", "hello there you"]),
+        ("ann,Who sat there?\nann,The red cats sat.\n", ["Who sat there?", "The red cats sat."]),
+        ("Well, I never.\nOh, go on then.\n", ["Well, I never.", "Oh, go on then."]),
+        ("Feedback\nIt was very good.\n", ["It was very good."]),
+        ("id,body\n1,[deleted]\n2,one\n", ["one"]),
+        ("id;text;is_retweet\n1;one;FALSCH\n2;two;WAHR\n", ["one"]),
         ("id,text\n1," + "a" * 200_000, ["a" * 200_000]),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -69,6 +75,8 @@ def test_a_broken_table_names_the_place(tmp_path, table, cause):
         [{"id": 1, "Text": "one"}, {"id": 2, "Text": None}, {"id": 3, "Text": "two"}],
         {"tags": ["a"], "page": {"posts": [{"text": "one"}, {"text": "two"}]}},
         [[1, "one"], [2, "two"]],
+        [{"full_text": "one"}, {"text": "two"}],
+        [{"title": "A thread of ours", "posts": [{"text": "one"}]}, {"posts": [{"text": "two"}]}],
         '{"text": "one", "tags": ["a"]}\n\n{"text": "two\\ud83d"}\n',
     ],
 )
@@ -122,6 +130,15 @@ ADDRESSES = [
     *("ann.b+c@example.co.uk", "@kit@example.org", "ann@www.example.org"),
     *("+44 20 7946 0000", "020 7946 0000", "(555) 010-0123", "555.010.0123", "5550100123", "555-0123"),
     *("06.39.98.12.34", "+7 (555) 010-01-23", "0151/28817386"),
+    *("example.org?ref=a", "example.org:8080/a", "Example.COM", "example.de", "münchen.example/a"),
+    *("192.0.2.1:8080/a", "zoommtg://example.org/join", "tel:+15550100123", "447700900123"),
+    *(
+        "555–010–0123",
+        "０９０-１２３４-５６７８",
+        "612 345 678",
+        "9123 4567",
+        "+33\xa06\xa039\xa098\xa012\xa034",
+    ),
 ]
 
 
@@ -140,6 +157,7 @@ def test_addresses_are_left_out_unless_asked_for(tmp_path, address):
         "in 2019 2020 2021 we counted 1 2 3 4 5 6 7 8 9",
         "awww.so sweet.and then e.g. and/or",
         "👩‍👩‍👧 🏳️‍🌈 🇬🇧 👍🏽 #hi @ann",
+        "it was fun.and/or Node.js/React, 250 000 000 or 2019–2020 or 3000-4000 or 12 345 678 901",
         "@ann's cat",
     ],
 )

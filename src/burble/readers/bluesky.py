@@ -18,17 +18,36 @@ def read(file: File) -> Records:
     with reporting_damage(file.label):
         header, blocks = decode_car(file.data)
     commit = blocks.get(header["roots"][0])
-    if commit is None or not has_keys(commit, "did"):
+    if commit is None or not has_keys(commit, "did", "data"):
         raise file.error("is cut short or is not a Bluesky repository: its root block is missing.")
+    try:
+        records = _records(commit["data"], blocks)
+    except KeyError:
+        raise file.error(f"is cut short at byte {len(file.data):,}: blocks are missing.") from None
     posts = []
-    for block in blocks.values():
-        kind = block.get("$type")
+    for record in records:
+        kind = record.get("$type")
         if kind == "app.bsky.feed.post":
-            posts.append(block)
+            posts.append(record)
         elif kind == "app.bsky.feed.repost":
             yield LeftOut.REPOST
     for record in sorted(posts, key=lambda record: (record.get("createdAt", ""), record["text"])):
         yield post(_text(record, file) if "facets" in record else record["text"], commit["did"], file)
+
+
+def _records(root: bytes, blocks: dict[bytes, Any]) -> list[Any]:
+    """What the repository's tree lists. Other blocks are history, such as posts that were deleted."""
+    records = []
+    waiting = [root]
+    while waiting:
+        node = blocks.pop(waiting.pop())  # taken out, so that a damaged tree cannot loop
+        if node["l"]:
+            waiting.append(node["l"])
+        for entry in node["e"]:
+            records.append(blocks[entry["v"]])
+            if entry["t"]:
+                waiting.append(entry["t"])
+    return records
 
 
 def _text(record: dict[str, Any], file: File) -> str:

@@ -5,7 +5,7 @@ import re
 from burble.readers.posts import GAP
 
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
-_QUOTED_LINE = re.compile(r"^>(?:>>)? .*\n?", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"^>>> (?s:.*)|^> .*\n?", re.MULTILINE)
 _HEADING_MARK = re.compile(r"^(?:#{1,3}|-#) ", re.MULTILINE)
 _EMPHASIS = re.compile(
     r"(?=[*_~|`])(?<![\w*~\\/])(\*{1,3}|_{1,3}|~{1,2}|\|\||`{1,2})(?![\s*]\1|\s|\1)(.{1,500}?)(?<!\s)\1(?![^\W_])"

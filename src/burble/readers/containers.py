@@ -82,7 +82,14 @@ def decompressed(entry: Entry, module: str) -> Entry:
         with entry.open() as packed, import_module(module).open(packed) as stream:
             yield stream
 
-    return Entry(entry.source, 0, unpack)
+    def size_in_trailer() -> int:
+        """A gzip ends with the size of its last part, modulo 4 GiB: never more than the truth."""
+        with entry.open() as packed:
+            packed.seek(-4, os.SEEK_END)
+            return int.from_bytes(packed.read(4), "little")
+
+    is_seekable_gzip = module == "gzip" and entry.size > 0
+    return Entry(entry.source, 0, unpack, size_in_trailer if is_seekable_gzip else int)
 
 
 def is_zip(start: bytes) -> bool:

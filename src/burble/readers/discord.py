@@ -12,6 +12,8 @@ from burble.readers.tables import is_json, parse_csv
 # Mentions, channels, emoji, times and commands as the API writes them.
 _TOKEN = re.compile(r"<(?:@[!&]?|#|a?:\w+:|t:-?|/[\w -]+:)\d+(?::\w)?>")
 _MASKED_LINK = re.compile(r"\[([^\[\]\n]+)\]\(<?(https?://[^\s<>()\[\]]+)>?\)")
+_TEXT_EXPORT = re.compile(r"={20,}\nGuild: .*\nChannel: ")
+_ESCAPE = re.compile(r"\\(?<!¯.)(?=[*_~`|>#])")  # but not the arm of a shrug
 # The CSV has no column for a message's type, so only the exporter's wording shows a system line.
 _NOTICE = re.compile(
     r"(?:Pinned a message|Joined the server|Started a (?:thread|call(?: that lasted [\d,.]+ minutes)?)"
@@ -21,12 +23,19 @@ _NOTICE = re.compile(
 
 
 def recognises(file: File) -> bool:
+    if file.head.startswith("====="):
+        return _TEXT_EXPORT.match(file.head) is not None
     if is_json(file):
         return has_keys(file.view(parse_json), "guild", "channel", "messages")
     return file.view(parse_csv).has("author", "date", "content", "attachments", "reactions")
 
 
 def read(file: File) -> Records:
+    if _TEXT_EXPORT.match(file.head):
+        raise file.error(
+            "is a Discord chat exported as text, where names, times and embeds are mixed with the messages. "
+            "Export it as JSON, or give --format text to read it as it is."
+        )
     if not is_json(file):
         table = file.view(parse_csv)
         for text, author in zip(table.column("content"), table.column("author"), strict=True):
@@ -51,4 +60,5 @@ def plain(text: str, file: File) -> str:
         text = _TOKEN.sub(GAP, text)
     if "](" in text:
         text = _MASKED_LINK.sub(lambda link: labelled_link(link[1], link[2], file), text)
-    return without_emoji_codes(unmark(text))
+    text = without_emoji_codes(unmark(text))
+    return _ESCAPE.sub("", text) if "\\" in text else text

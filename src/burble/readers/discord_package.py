@@ -7,6 +7,8 @@ from burble.readers.posts import post
 from burble.readers.reasons import LeftOut, Records
 from burble.readers.tables import is_json, parse_csv
 
+_PRIVATE_TYPES = (1, 3, 12, "DM", "GROUP_DM", "PRIVATE_THREAD")  # older packages give the API's number
+
 
 def recognises(file: File) -> bool:
     if is_json(file):
@@ -26,4 +28,4 @@ def read(file: File) -> Records:
 
 def _is_direct(file: File) -> bool:
     channel = parse_json(file)
-    return channel.get("type") in (1, 3, "DM", "GROUP_DM") or bool(channel.get("recipients"))
+    return channel.get("type") in _PRIVATE_TYPES or bool(channel.get("recipients"))

@@ -7,11 +7,12 @@ from burble.readers.files import File
 from burble.readers.gutenberg import any_book
 from burble.readers.parsing import xml_events
 from burble.readers.reasons import LeftOut, Records
+from burble.text.layout import join_paragraphs
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
 
-_HEADING_STYLE = re.compile(r"(?i)heading ?\d|title|subtitle|toc ?(?:\d|heading)|caption")
+_HEADING_STYLE = re.compile(r"(?i)heading ?\d|title|subtitle|toc ?(?:\d|heading)|caption|author|date")
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": " ", "noBreakHyphen": "-"}
 # Text that is there a second time: before it was moved, for older programs, or as a reading aid.
 _REPEATS = ("moveFrom", "Fallback", "rt")
@@ -25,7 +26,7 @@ def read(file: File) -> Records:
     heading_styles = _heading_styles(file)
     paragraphs = []
     unfinished: list[list[str]] = []  # a text box puts paragraphs inside a paragraph
-    headings: set[int] = set()
+    unwanted: dict[int, LeftOut] = {}  # by depth in `unfinished`
     repeats = 0
     for opens, tag, element in xml_events(file.member("word/document.xml")):
         if tag in _REPEATS:
@@ -35,10 +36,9 @@ def read(file: File) -> Records:
         elif opens:
             unfinished.append([])
         elif tag == "p":
-            if len(unfinished) in headings:
-                headings.remove(len(unfinished))
+            if reason := unwanted.pop(len(unfinished), None):
                 unfinished[-1].clear()
-                yield LeftOut.HEADING
+                yield reason
             paragraphs.append("".join(unfinished.pop()).strip())
             element.clear()
         elif tag == "t" and unfinished:
@@ -48,8 +48,10 @@ def read(file: File) -> Records:
         elif tag == "pStyle":
             style = _attribute(element, "val")
             if style in heading_styles or _HEADING_STYLE.fullmatch(style):
-                headings.add(len(unfinished))
-    yield from any_book("\n\n".join(filter(None, paragraphs)), file)
+                unwanted[len(unfinished)] = LeftOut.HEADING
+            elif style == "SourceCode":
+                unwanted[len(unfinished)] = LeftOut.CODE
+    yield from any_book(join_paragraphs(paragraphs), file)
 
 
 def _heading_styles(file: File) -> set[str]:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 MAX_BYTES = 2**30  # read from one source, once unpacked; skipped media does not count
+_TRIAL = 2**26  # bytes unpacked before a claimed size is believed, so that a smaller cut file is told apart
 _HEAD = 4096
 
 
@@ -31,6 +32,7 @@ class Entry(NamedTuple):
     source: str
     size: int  # 0 where it is not known in advance
     open: Callable[[], AbstractContextManager[IO[bytes]]]
+    claimed_size: Callable[[], int] = int  # what a packed file says of itself; noise if it is cut short
 
 
 class Shelf:
@@ -50,10 +52,10 @@ class Job:
         self.warnings = warnings
         self.bytes_left = MAX_BYTES
 
-    def check_size(self, source: str, size: int) -> None:
+    def check_size(self, source: str, size: int, fault: str = "too large") -> None:
         if size > self.bytes_left:
             raise BadSource(
-                f"{label_of(source)} is too large: burble reads up to {MAX_BYTES / 2**30:g} GiB of text from one "
+                f"{label_of(source)} is {fault}: burble reads up to {MAX_BYTES / 2**30:g} GiB of text from one "
                 "source, once unpacked. Name a part of it."
             )
 
@@ -65,6 +67,8 @@ class Job:
             while piece := stream.read(2**20):
                 self.check_size(entry.source, held.tell() + len(piece))
                 held.write(piece)
+                if held.tell() - len(piece) < _TRIAL <= held.tell():
+                    self.check_size(entry.source, entry.claimed_size(), "too large, or else cut short")
         self.bytes_left -= held.tell()
         return held.getvalue()
 

@@ -46,12 +46,13 @@ def _is_json(file: File) -> bool:
 
 def _is_table(file: File) -> bool:
     """By its name, or by a first line of bare column names, one of which is plainly the text."""
-    line = file.head.partition("\n")[0].lower()
+    line, _, rest = file.head.lower().partition("\n")
     cells = [cell.strip('"') for cell in line.replace(";", ",").replace("\t", ",").split(",")]
     names = {"text", "full_text", "content", "contents", "tweet", "message", "body"}
     names.add((file.options.column or "text").lower())
     is_header = len(cells) > 1 and ", " not in line and "; " not in line and not names.isdisjoint(cells)
-    return file.suffix in (".csv", ".tsv") or is_header
+    # In verse and prose, a space or a line end follows every comma.
+    return file.suffix in (".csv", ".tsv") or (is_header and re.search(r"\t|[,;]\S", rest) is not None)
 
 
 def _has_clock_time(file: File) -> bool:
@@ -80,7 +81,7 @@ FORMATS = {
             r"outbox\.json", r"(actor|likes|bookmarks)\.json|media_attachments/.*", r"outbox\.json"
         ),
     ),
-    "discord": Format(lambda file: _is_json(file) or _is_table(file)),
+    "discord": Format(lambda file: _is_json(file) or _is_table(file) or file.head.startswith("=====")),
     "discord-package": Format(
         lambda file: _is_json(file) or _is_table(file),
         export=Export(
@@ -109,7 +110,7 @@ FORMATS = {
     "json": Format(_is_json, ("jsonl",)),
     "csv": Format(_is_table, ("tsv",)),
     "subtitles": Format(lambda file: "-->" in file.head or file.head.startswith("WEBVTT"), ("srt", "vtt")),
-    "irc": Format(_has_clock_time),
+    "irc": Format(lambda file: _has_clock_time(file) or file.head.startswith("<")),
     "whatsapp": Format(
         _has_clock_time,
         export=Export(

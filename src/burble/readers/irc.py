@@ -7,26 +7,37 @@ from burble.readers.posts import post
 from burble.readers.reasons import LeftOut, Records
 from burble.text.decoding import decode
 
-_STAMP = r"\[?(?:\d{4}-\d\d-\d\d[T ]|\w{3} \d\d )?\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?\]?"
+_DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},?[T ]|\w{3} \d\d "
+_STAMP = rf"\[?+(?:{_DATE})??\d\d?:\d\d(?::\d\d)?+(?:\]|(?:\.\d+)?(?: ?[AaPp][Mm]|Z|[+-]\d\d:?\d\d)?\]?)"
 _NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}.-]*"
-_MESSAGE = re.compile(rf"\n{_STAMP}(?:[ \t]*<[ @+%&~]?({_NICK})>[ \t]|\t[@+%&~]?({_NICK})\t)(.*)")
-_LOG_LINE = re.compile(rf"{_STAMP}\s|---|\*\*\*")
+_SPEAKER = rf"<[ @+%&~]?({_NICK})>[ \t]"
+# WeeChat always gives the full date, which a timetable with tabs does not.
+_MESSAGE = re.compile(
+    rf"\n(?:(?:{_STAMP})?[ \t]*+{_SPEAKER}|\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d\t[@+%&~]?({_NICK})\t)(.*)"
+)
+_LOG_LINE = re.compile(rf"{_STAMP}\s|---|\*\*\*|\* |{_SPEAKER}")
+_EVENT = re.compile(rf"\n{_STAMP}\s+(?:\*\*\* (?:Joins|Parts|Quits):|(?:-!-|-->|<--)\s.*@)")
 _COLOUR = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04[\da-fA-F]{6}")
 
 
 def recognises(file: File) -> bool:
     lines = [line for line in file.head.split("\n") if line.strip()]
-    stamped = sum(_LOG_LINE.match(line) is not None for line in lines)
-    return (
-        stamped >= 0.75 * len(lines)
-        and _MESSAGE.search("\n" + file.decoded.text.replace("\r", "\n")) is not None
-    )
+    if sum(_LOG_LINE.match(line) is not None for line in lines) < 0.75 * len(lines):
+        return False
+    if file.head.startswith("<") and ("htm" in file.suffix or "</" in file.head):
+        return False
+    text = "\n" + with_lf(file.decoded.text)
+    # On a quiet day people only come and go, and those lines show their hosts.
+    return bool(_MESSAGE.search(text) or _EVENT.search(text))
 
 
 def read(file: File) -> Records:
     text = "\n" + _text(file)
     messages = _MESSAGE.findall(_COLOUR.sub("", text) if "\x03" in text or "\x04" in text else text)
+    present = {nick or weechat_nick for nick, weechat_nick, _ in messages}
     for nick, weechat_nick, said in messages:
+        if ": " in said and said.partition(": ")[0] in present:  # IRC's form of an opening @name
+            said = said.partition(": ")[2]
         yield post(said, nick or weechat_nick, file)
     yield from [LeftOut.NOTICE] * (sum(map(bool, text.split("\n"))) - len(messages))
 

@@ -4,16 +4,18 @@ A list of objects has a column for each key, and "user.name" for a key inside an
 strings is one column, named by the key that holds it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from burble.readers.files import File
 from burble.readers.parsing import parse_json
 from burble.readers.reasons import Records
-from burble.readers.tables import Table, read_table
+from burble.readers.tables import TEXT_NAMES, Table, read_table
 
 _MAX_DEPTH = 4  # of the keys that are looked through
 _SAMPLE = 1000  # records
+_KEEP_OUTER = (*TEXT_NAMES, "visibility")  # the inner records would lose a mark of privacy
 
 _Path = tuple[str, ...]
 
@@ -25,6 +27,7 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Records:
     value = file.view(parse_json)
     lists = [([value], "")] if _is_one_record(value, file) else list(_lists(value, ()))
+    lists = [_innermost(records, name, file) for records, name in lists]
     tables = [_table(records, name) for records, name in lists]
     if len(tables) > 1:
         tables = [_side_by_side(tables, [name for _, name in lists], file)]
@@ -47,6 +50,24 @@ def _lists(value: Any, path: _Path) -> Iterator[tuple[list[Any], str]]:
     elif isinstance(value, dict) and len(path) < _MAX_DEPTH:
         for key, inner in value.items():
             yield from _lists(inner, (*path, key))
+
+
+def _innermost(records: list[Any], name: str, file: File) -> tuple[list[Any], str]:
+    """The records; or if they are pages or threads with no text of their own, those that they list."""
+    outer = _table(records[:_SAMPLE], name)
+    if outer.find(*([file.options.column] if file.options.column else _KEEP_OUTER)) is not None:
+        return records, name
+    merged: dict[str, list[Any]] = defaultdict(list)
+    for record in records:
+        for inner, key in _lists(record, ()) if type(record) is dict else ():
+            merged[key] += inner
+    holding = [key for key, inner in merged.items() if _has_text(_table(inner, key), file)]
+    return (merged[holding[0]], holding[0]) if len(holding) == 1 else (records, name)
+
+
+def _has_text(table: Table, file: File) -> bool:
+    wanted = [file.options.column] if file.options.column else ["full_text", "text", "content"]
+    return table.find(*wanted) is not None
 
 
 def _table(records: list[Any], name: str) -> Table:
@@ -83,8 +104,7 @@ def _cells(values: list[Any], path: _Path) -> list[Any]:
 
 def _side_by_side(tables: list[Table], keys: list[str], file: File) -> Table:
     """The one table with the text column; failing that, every column of each, to be chosen from."""
-    wanted = [file.options.column] if file.options.column else ["full_text", "text", "content"]
-    if len(holding := [table for table in tables if table.find(*wanted) is not None]) == 1:
+    if len(holding := [table for table in tables if _has_text(table, file)]) == 1:
         return holding[0]
     columns = [
         (name if name == key else f"{key}.{name}", table, position)

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 from burble.readers.files import File
 from burble.readers.reasons import LeftOut
+from burble.text.layout import join_paragraphs
 
 _BLOCKS = {
     *(
@@ -57,13 +58,17 @@ _UNWRITTEN = {
     *("title", "script", "style", "noscript", "template", "svg", "math", "iframe", "object"),
     *("footer", "button", "select", "textarea", "label", "rt", "rp", "del"),
 }
-_COUNTED = {"h1": LeftOut.HEADING, "nav": LeftOut.HEADING, "figcaption": LeftOut.NOTE}
+_COUNTED = {
+    **dict.fromkeys(("h1", "nav", "header"), LeftOut.HEADING),
+    **dict.fromkeys(("figcaption", "aside"), LeftOut.NOTE),
+}
 _UNWRITTEN_ROLES = {
     *("pagenum", "pageno", "pagebreak", "doc-pagebreak", "noteref", "doc-noteref", "fnanchor", "linenum"),
     *("toc", "doc-toc", "navigation", "titlepage", "copyright-page", "mw-editsection", "quote-inline"),
-    "[hidden]",
+    *("footnote-ref", "footnote-back", "doc-backlink", "[hidden]"),
 }
 _VERSE_LINE = re.compile(r"line|verse|i\d+|indent\d+")
+_NOT_SHOWN = re.compile(r"display\s*:\s*none")
 
 
 def page_text(markup: str, file: File) -> tuple[str, list[LeftOut]]:
@@ -88,7 +93,7 @@ class _Parser(HTMLParser):
         self.left_out: list[LeftOut] = []
         self.paragraphs: list[str] = []
         self.pieces: list[str] = []  # of the paragraph that is being read
-        self.linked = 0  # how many of its characters are in links
+        self.linked = 0  # how many of its characters are in links or time stamps
         self.in_link = False
         self.open_tags: list[str] = []
         self.verse_lines: set[int] = set()  # depths of the open elements that are one line each
@@ -101,18 +106,22 @@ class _Parser(HTMLParser):
         if not self.rawdata.startswith("<"):
             self.feed("<br>")
         self._end_paragraph()
-        return "\n\n".join(self.paragraphs)
+        return (
+            join_paragraphs(self.paragraphs) if self.is_page else "\n\n".join(filter(None, self.paragraphs))
+        )
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         tag = _ALIASES.get(tag, tag)
         while self.open_tags and tag in _ENDED_BY.get(self.open_tags[-1], ()):
             self._close_innermost()
         depth = len(self.open_tags)
+        if tag in ("main", "article") and self._is_in_wrapper(tag):
+            self.skipped_depth = None
         if self.skipped_depth is None:
             roles = _roles(attrs) if attrs else []
             if tag not in _EMPTY and self._skips(tag, roles):
                 self.skipped_depth = depth
-            if tag == "div" and any(map(_VERSE_LINE.fullmatch, roles)):
+            if roles and tag in ("div", "span") and any(map(_VERSE_LINE.fullmatch, roles)):
                 self.verse_lines.add(depth)
             elif tag in _BLOCKS:
                 self._end_paragraph()
@@ -133,7 +142,7 @@ class _Parser(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.skipped_depth is None:
             self.pieces.append(data if self.inside["pre"] else data.replace("\n", " "))
-            if self.in_link:
+            if self.in_link or "time" in self.open_tags[-1:]:
                 self.linked += len(data.strip())
 
     def parse_marked_section(self, i: int, report: bool = True) -> int:
@@ -141,12 +150,20 @@ class _Parser(HTMLParser):
         end = self.rawdata.find(">", i)
         return end + 1 if end >= 0 else -1
 
+    def _is_in_wrapper(self, tag: str) -> bool:
+        """Whether what is being skipped turns out to hold the page's text, as <div class="toc"> can."""
+        return self.skipped_depth is not None and (
+            tag == "main" or self.open_tags[self.skipped_depth] == "div"
+        )
+
     def _skips(self, tag: str, roles: list[str]) -> bool:
         reason = _COUNTED.get(tag) if self.is_page else None
         if tag == "code" and self.inside["pre"]:
             reason = LeftOut.CODE
         if reason:
             self.left_out.append(reason)
+        if tag == "sup" and "reference" in roles:
+            return True
         is_whole_page = tag in ("html", "body", "main")  # their classes describe the site's layout
         return bool(reason) or tag in _UNWRITTEN or not (is_whole_page or _UNWRITTEN_ROLES.isdisjoint(roles))
 
@@ -168,11 +185,12 @@ class _Parser(HTMLParser):
         if not self.pieces:
             return
         # A verse line ends once, whether or not a <br> ends it too.
-        verses = [verse.strip() for verse in "".join(self.pieces).split("\v")]
+        written = "".join(self.pieces)
+        verses = [verse.strip() for verse in written.split("\v")]
         text = "\n".join([" ".join(line.split()) for verse in verses for line in verse.split("\n")]).strip()
         if self.is_page and text and self.linked > 0.8 * len(text):
             self.left_out.append(LeftOut.HEADING)
-        elif text:
+        elif text or "\n" in written or "\xa0" in written:  # editors write an empty line in these ways
             self.paragraphs.append(text)
         self.pieces, self.linked = [], 0
 
@@ -183,6 +201,6 @@ def _roles(attrs: list[tuple[str, str | None]]) -> list[str]:
     for name, value in attrs:
         if name in ("class", "epub:type", "role"):
             words += (value or "").split()
-        elif name == "hidden":
+        elif name == "hidden" or (name == "style" and _NOT_SHOWN.search(value or "")):
             words.append("[hidden]")
     return words

@@ -7,7 +7,7 @@ from burble.readers.parsing import has_keys, parse_json
 from burble.readers.posts import post
 from burble.readers.reasons import LeftOut, Records
 
-_WRITTEN = ("Generic", "text", "link", "media")
+_WRITTEN = ("Generic", "Share", "text", "link", "media")
 # Newer exports have no type, so generated sentences are known only by their wording.
 _DEEDS = (
     r"sent (?:an attachment|a (?:link|photo|video|sticker|GIF|voice message|(?:live )?location))\.|"

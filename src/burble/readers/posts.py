@@ -16,27 +16,45 @@ _URL_TAIL = (
     r"""(?:[^\s<>"“”«»()\0\u3000-\u30ff\uff00-\uffef]|\([^\s()]{0,200}\))*(?<![.,;:!?'’\]])(?:\.\.\.)?"""
 )
 _LINK = rf"[hHfFwW](?i:(?:ttps?|tp)://|(?<![A-Za-z@].)ww\.\w){_URL_TAIL}"
-_HOST = r"(?<![A-Za-z0-9@./-])(?:[A-Za-z0-9-]{1,63}\.){1,5}"
-_BARE_LINK = rf"pic\.twitter\.com/\w+|{_HOST}(?:[a-z]{{2,12}}/[\w@#?]{_URL_TAIL}|(?:com|org|net|edu|gov|io|co\.uk)\b/?)"
+_APP_LINK = rf"(?<![A-Za-z])(?:[A-Za-z]{{2,20}}://|tel:(?=[+\d])){_URL_TAIL}"
+_LABEL = r"A-Za-z0-9À-ÖØ-öø-ž-"
+# Endings that show a link with no path after them. Those that are common words, such as "it", do not.
+_ENDINGS = (
+    "com|org|net|edu|gov|io|info|biz|xyz|dev|app|social|gg|tv|fm|ly|eu|uk|de|fr|nl|ch|pl|ru|ca|br|jp|cn|nz"
+)
+_PATH = rf"(?::\d{{2,5}})?[/?#][\w@#?]{_URL_TAIL}"
+_BARE_LINK = rf"""
+    pic\.twitter\.com/\w+
+    | (?<![@./{_LABEL}]) (?:[{_LABEL}]{{1,63}}\.){{1,5}}
+      (?: (?:{_ENDINGS}|COM|ORG|NET)\b (?:{_PATH}|:\d{{2,5}}|/)?
+        | (?!and/|js/) (?:[a-z]{{2,12}}|(?<=\d\.)\d{{1,3}}(?=:)) (?=[:/]) {_PATH} )
+"""
 _EMAIL = r"(?<![\w.+%-])(?:mailto:|@)?[\w.+%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[^\W\d_]{2,24}"
 _BRACKET = r"(?:\((?=\+?\d{1,5}\)))?"  # around an area code, not around the whole number
 _PHONE = rf"""
-    (?=[+(\d]) (?<![A-Za-z\d$£€\#+]) (?<!\d[.,/:-])
-    (?: {_BRACKET}\+\d (?:[ ().\xa0-]{{0,2}}\d){{7,14}}                     # +44 20 7946 0000
+    (?=[+(@\d]) (?<![A-Za-z\d$£€\#+]) (?<!\d[.,/:-])
+    (?: {_BRACKET}\+\d (?:[ ().-]{{0,2}}\d){{7,14}}                         # +44 20 7946 0000
       | (?!\d\d[./-]\d\d[./-]\d\d(?:\d\d)?\b(?![./-]\d)) (?!000)            # not a date
-        {_BRACKET}0 (?:[ ()./\xa0-]{{0,3}}\d){{8,13}}                       # 020 7946 0000
+        {_BRACKET}0 (?:[ ()./-]{{0,3}}\d){{8,13}}                           # 020 7946 0000
       | (?:[18][ .-]?)? {_BRACKET}\d{{3}}\)?[ .-]?\d{{3}}[ .-]?\d\d-?\d\d   # (555) 010-0123
       | \(\d{{2,4}}\)[ ]?\d{{3,5}}[ -]?\d{{4}}                              # (11) 95550-0123
       | 1\d\d[ -]?\d{{4}}[ -]?\d{{4}} | [6-9]\d{{4}}[ ]\d{{5}}              # mobiles in China, India
+      | @?\d{{11,15}}                                                       # 447700900123
+      | (?<!\d[ ]) (?:[2-9]\d\d[ -]\d{{3}}[ -]\d{{3}} | (?!20)[2-9]\d{{3,4}}[ -]\d{{4}})
+        (?<!00) (?![ ]\d)                                                   # 612 345 678, 9123 4567
       | \d{{3}}-\d{{4}}(?<!00)                                              # not a range: 500-1000
     ) (?<!00000) (?![.,/:-]?\d)
 """
 _LINKS = re.compile(_LINK)
-_BARE_LINKS = re.compile(_BARE_LINK)
+_APP_LINKS = re.compile(_APP_LINK)
+_BARE_LINKS = re.compile(_BARE_LINK, re.VERBOSE)
 _EMAILS = re.compile(_EMAIL)
 _PHONES = re.compile(_PHONE, re.VERBOSE)
-_LINK_SIGN = re.compile(r"\.[^\W\d]")
-_PHONE_SIGN = re.compile(r"\d[\d ().\xa0/-]{6}")
+_LINK_SIGN = re.compile(r"\.(?:[^\W\d]|\d+:)")
+# Phones and word processors put their own digits, dashes and spaces in numbers. Each stands for one of ASCII.
+_TYPESET = "０１２３４５６７８９٠١٢٣٤٥٦٧٨٩＋（）－‐‑‒–\xa0\u202f"
+_AS_ASCII = str.maketrans(_TYPESET, "01234567890123456789+()-----  ")
+_PHONE_SIGN = re.compile(rf"\d[\d ()./{_TYPESET}-]{{6}}")
 
 _HANDLE = r"@\w[\w.@-]*+"
 _MENTION = re.compile(_HANDLE)
@@ -80,9 +98,19 @@ def without_addresses(text: str) -> str:
     # Most posts hold none, and these signs are much quicker to look for than the patterns.
     if "://" in text or "ww." in text or "WW." in text:
         text = _LINKS.sub(GAP, text)
+    if ":" in text and ("://" in text or "tel:" in text):
+        text = _APP_LINKS.sub(GAP, text)
     if "." in text and _LINK_SIGN.search(text):
         text = _BARE_LINKS.sub(GAP, _EMAILS.sub(GAP, text) if "@" in text else text)
-    return _PHONES.sub(GAP, text) if _PHONE_SIGN.search(text) else text
+    return _without_phones(text) if _PHONE_SIGN.search(text) else text
+
+
+def _without_phones(text: str) -> str:
+    pieces, done = [], 0
+    for phone in _PHONES.finditer(text if text.isascii() else text.translate(_AS_ASCII)):
+        pieces.append(text[done : phone.start()])
+        done = phone.end()
+    return GAP.join([*pieces, text[done:]])
 
 
 def close_gaps(text: str) -> str:

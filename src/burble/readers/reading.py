@@ -149,6 +149,8 @@ class SourceWalk:
             return LeftOut.EMPTY_FILE
         try:
             name = self.job.options.format or format_of(file)
+            if name == "text" and file.suffix == ".js" and shelf.all_read and not self.job.options.format:
+                return LeftOut.NOT_TEXT  # the scripts of a saved page; only X keeps writing in one
             records = _records(file, name)
         except NotText:
             if shelf.all_read and is_named_as_text(file.name):

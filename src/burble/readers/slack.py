@@ -12,6 +12,7 @@ from burble.readers.reasons import LeftOut, Records
 
 _WRITTEN = (None, "thread_broadcast", "file_share", "me_message")
 _SCHEMES = ("http://", "https://", "mailto:", "tel:")
+_QUOTE_MARK = re.compile(r"^&gt;(?:&gt;&gt;)?(?=\w)", re.MULTILINE)  # here it needs no space after it
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 
 
@@ -55,6 +56,8 @@ def _plain(text: str, file: File) -> str:
     # Tokens first: once it is unescaped, a typed "<" would look like the start of one.
     if "<" in text:
         text = _TOKEN.sub(lambda token: _shown(token[1], token[2], file), text)
+    if "&gt;" in text:
+        text = _QUOTE_MARK.sub(r"\g<0> ", text)
     return without_emoji_codes(unmark(unescape(text)))
 
 

@@ -14,7 +14,7 @@ from burble.text.rows import parse_rows
 from burble.text.scripts import has_unspaced
 
 _TEXT = "text content contents tweet tweets tweet_text message body post comment review quote lyrics sentence line"
-_TEXT_NAMES = ("full_text", *_TEXT.split())
+TEXT_NAMES = ("full_text", *_TEXT.split())
 _AUTHOR = "screen_name username user_name author_name author user handle sender from speaker who nick"
 _AUTHOR_NAMES = (
     *_AUTHOR.split(),
@@ -26,8 +26,26 @@ _AUTHOR_NAMES = (
 )
 _MAYBE_AUTHOR_NAMES = ("character", "artist", "name")  # or the text itself, in a list of names
 _REPOST_NAMES = ("retweeted_status_id", "retweeted_status.id", "is_retweet", "isretweet", "reblog.id")
-_HEADER_NAMES = {*_TEXT_NAMES, *_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES, "id", "title", "word", "words", "names"}
-_NOTHING = ("false", "f", "no", "0", "na", "nan", "null", "none", "n/a", "-")
+_HEADER_NAMES = {*TEXT_NAMES, *_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES, "id", "title", "word", "words", "names"}
+_HEADER_NAMES |= {"date", "timestamp", "created_at"}
+_PROTECTED_NAMES = ("protected", "user.protected", "author.protected")
+_NOTHING = (
+    "",
+    "false",
+    "falsch",
+    "faux",
+    "falso",
+    "f",
+    "no",
+    "0",
+    "0.0",
+    "na",
+    "nan",
+    "null",
+    "none",
+    "n/a",
+    "-",
+)
 _COLUMNS_LISTED = 30
 _SAMPLE = 200
 
@@ -65,7 +83,7 @@ def parse_csv(file: File) -> Table:
     known = _HEADER_NAMES | {column} if column and not column.isdigit() else _HEADER_NAMES
     rows = parse_rows(file.text, file.label, known)
     first = [cell.strip() for cell in rows[0]] if rows else []
-    if not known.isdisjoint(map(str.casefold, first)) or (len(first) > 1 and not any(map(_is_data, first))):
+    if not known.isdisjoint(map(str.casefold, first)) or _looks_like_header(first, rows[1:_SAMPLE]):
         del rows[0]
     else:
         first = [""] * len(first)
@@ -73,9 +91,21 @@ def parse_csv(file: File) -> Table:
     return Table(names, lambda position: [row[position] for row in rows])
 
 
+def _looks_like_header(first: list[str], below: list[list[str]]) -> bool:
+    if len(first) == 1:  # a lone word above sentences
+        return first[0].isalpha() and first[0].isascii() and _mean_words([row[0] for row in below]) >= 3
+    recurs = any(
+        cell and cell == other.strip() for row in below for cell, other in zip(first, row, strict=True)
+    )
+    return bool(first) and not any(map(_is_data, first)) and (not recurs or first in below)
+
+
 def _is_data(cell: str) -> bool:
     """A number or a sentence is no column name, but a form's question is."""
-    return cell[:1].isdigit() or (len(cell.split()) > 4 and not cell.endswith("?"))
+    words = len(cell.split())
+    if words > 2 and (cell[0].islower() or cell.endswith((".", "!"))):
+        return True
+    return cell[:1].isdigit() or (words > 4 and not cell.endswith("?"))
 
 
 def read_table(table: Table, file: File) -> Records:
@@ -87,20 +117,31 @@ def read_table(table: Table, file: File) -> Records:
         found = table.find(*names)
         return repeat(None) if found in (None, position) else table.cells(found)
 
-    columns = optional(*_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES), optional(*_REPOST_NAMES), optional("visibility")
-    for text, author, repost, visibility in zip(table.cells(position), *columns, strict=False):
+    texts = table.cells(position)
+    if not file.options.column and position == table.find("full_text"):  # short posts may have only "text"
+        texts = [whole or short for whole, short in zip(texts, optional("text"), strict=False)]
+    authors = optional(*_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES)
+    flags = optional(*_REPOST_NAMES), optional("visibility"), optional(*_PROTECTED_NAMES)
+    for text, author, repost, visibility, protected in zip(texts, authors, *flags, strict=False):
         if not isinstance(text, str):
             yield LeftOut.NO_WORDS
-        elif text.startswith("RT @") or (repost and str(repost).lower() not in _NOTHING):
+        elif text.startswith("RT @") or (repost and _is_set(repost)):
             yield LeftOut.REPOST
-        elif visibility and _is_private(visibility) and not file.options.include_private:
+        elif (visibility or protected) and _is_withheld(visibility, protected, file):
             yield LeftOut.PRIVATE
+        elif text in ("[deleted]", "[removed]"):
+            yield LeftOut.NOTICE
         else:
             yield post(_plain(text), (str(author).strip() or None) if author else None, file)
 
 
-def _is_private(visibility: object) -> bool:
-    return str(visibility).strip().lower().startswith(("private", "direct", "followers", "specified"))
+def _is_set(flag: object) -> bool:
+    return bool(flag) and str(flag).strip().lower() not in _NOTHING
+
+
+def _is_withheld(visibility: object, protected: object, file: File) -> bool:
+    is_private = str(visibility).strip().lower().startswith(("private", "direct", "followers", "specified"))
+    return (is_private or _is_set(protected)) and not file.options.include_private
 
 
 def _plain(cell: str) -> str:
@@ -120,7 +161,7 @@ def _text_column(table: Table, file: File) -> int:
             hint = near_spellings(wanted, table.names)
             raise BadOption(f"{file.label} has no column {wanted!r}.{hint} Its columns are {_listed(table)}.")
         return found
-    named = [position for position, name in enumerate(table.names) if comparable(name) in _TEXT_NAMES]
+    named = [position for position, name in enumerate(table.names) if comparable(name) in TEXT_NAMES]
     if (whole := table.find("full_text")) is not None:
         return whole
     if len(named) == 1 or len(table.names) == 1:

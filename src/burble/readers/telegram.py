@@ -12,6 +12,8 @@ def recognises(file: File) -> bool:
     export = file.view(parse_json)
     if has_keys(export, "messages"):
         first = first_of(export["messages"])
+        if first is None:
+            return has_keys(export, "type", "id")
         return has_keys(first, "type", "date_unixtime") or has_keys(first, "type", "date", "id")
     return has_keys(export, "personal_information") or (
         has_keys(export, "chats") and has_keys(export["chats"], "list")

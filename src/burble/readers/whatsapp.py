@@ -6,11 +6,11 @@ iOS:      [4/3/24, 09:06:00] Name: text
 
 import re
 from functools import lru_cache
-from itertools import islice
+from typing import Any
 
 from burble.readers.chat_marks import unmark
 from burble.readers.files import File
-from burble.readers.posts import post, visible
+from burble.readers.posts import GAP, post, visible
 from burble.readers.reasons import LeftOut, Records
 
 _DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}"
@@ -21,20 +21,25 @@ _STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,
 _NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
 _START = re.compile(rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP} [-–]) (?:({_NAME}):(?: |(?=\W)|$))?")
 
+_CUT_STAMP = re.compile(rf"\n[\u200e\u200f]*\[?{_DATE},? [\d:.]{{0,8}}(?:\s?[AP]M?)?\]?(?: [-–])?\Z")
+# Messages that were copied from a chat and pasted keep a short stamp, and a name or number.
+_PASTED = re.compile(rf"^\[(?=[^\]\n]*\d[./-]\d)[^\]\n]{{0,16}}{_TIME}[^\]\n]{{0,16}}\] {_NAME}: .*\n?", re.M)
+_MENTION = re.compile("@\u2068[^\u2069\n]{0,80}\u2069")  # a contact's full name, between isolation marks
+_MEDIA = r"<(?![a-z])[^<>\n]{5,60}>"  # "<Media omitted>" in any language, but not "<hugs you>"
 _FILE_NAME = r"[^\n]{1,200}\.\w{2,5}"
 _ATTACHMENT = re.compile(
     r"(?:\u200e+[^\n]{1,200}|[A-Z]{3}-\d{8}-WA\d+)\.\w{0,5} \([^()\n]{4,40}\)(?:\n|$)"
-    rf"|{_FILE_NAME} \(file attached\)(?:\n|$)"
+    rf"|{_FILE_NAME} \(file attached\)(?:\n|$)|{_MEDIA}(?:\n|$)"
 )
 _DOCUMENT_TITLE = re.compile(rf"{_FILE_NAME}(?: •)?|.* •")
 _EDITED = re.compile(r"<[^<>]{0,40}(?:edit|bearbeit|modifi|измен|bewerkt|düzenle|edytow|redig)[^<>]{0,20}>$")
-_PLACE = re.compile(r"https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
+_PLACE = re.compile(r"(?:^|: |\n)https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
 # Android has no mark for these, so they are known by their shape or, in some languages, their wording.
 _PLACEHOLDER = re.compile(
-    r"""<[^<>\n]{5,60}> | null | [^\W\d]{4,12}:\n.+(?:\n[^\W\d]{4,12}:[ ].*[ ]\(\d+[ ]\w+\))+
+    r"""null | [^\W\d]{4,12}:\n.+(?:\n[^\W\d]{4,12}:[ ].*[ ]\(\d+[ ]\w+\))+
     | (?:This[ ]message[ ]was[ ]deleted | You[ ]deleted[ ]this[ ]message | Waiting[ ]for[ ]this[ ]message
       | Missed[ ](?:group[ ])?(?:voice|video)[ ]call | live[ ]location[ ]shared
-      | (?:image|video|audio|sticker|GIF|document)[ ]omitted
+      | <?(?:image|video|audio|sticker|GIF|document)[ ]omitted>? | <attached:[ ][^<>]+>
       | .{1,80}[ ](?:updated[ ]the[ ]message[ ]timer|turned[ ]o(?:n|ff)[ ]disappearing[ ]messages)\.[ ].*
       | Diese[ ]Nachricht[ ]wurde[ ]gelöscht | Du[ ]hast[ ]diese[ ]Nachricht[ ]gelöscht
       | Verpasster[ ](?:Sprach|Video)anruf | Live-Standort[ ]wird[ ]geteilt
@@ -56,16 +61,20 @@ _PLACEHOLDER = re.compile(
 def recognises(file: File) -> bool:
     """A diary can start its lines with a date too, but then few of them name a speaker."""
     head = _marked_lines(file.head)
-    speakers = [start[3] for start in islice(_START.finditer(head), 100)]
     if "whatsapp" in file.name or file.name == "_chat.txt":
-        return bool(speakers)
-    return _START.match(head) is not None and 2 * sum(map(bool, speakers)) >= len(speakers)
+        return _START.search(head) is not None
+    if not _START.match(head):
+        return False
+    speakers = file.view(_parts)[3::4]  # of the whole file: a group can open with pages of notices
+    return len(speakers) - speakers.count(None) >= max(len(speakers) / 2, min(len(speakers), 2))
 
 
 def read(file: File) -> Records:
-    title, *parts = _START.split(_marked_lines(file.text))
+    title, *parts = file.view(_parts)
     if not parts:
         raise file.error("has no lines that start with a date and time, as a WhatsApp chat has.")
+    if _CUT_STAMP.search(file.text[-60:]):
+        raise file.error(f"is cut short at line {file.text.count(chr(10)) + 1:,}.")
     if title.strip():
         yield LeftOut.NOTICE
     for line_mark, stamp, name, text in zip(*[iter(parts)] * 4, strict=True):
@@ -73,6 +82,11 @@ def read(file: File) -> Records:
             text = _before_mark(text, "\u200f" if "\u200f" in stamp else "\u200e", bool(line_mark))
         text = name and _own_words(text.rstrip())
         yield LeftOut.NOTICE if text is None else post(unmark(text), _author(name), file)
+
+
+def _parts(file: File) -> list[Any]:
+    """What stands above the first message, and then the mark, stamp, name and text of each."""
+    return _START.split(_marked_lines(file.text))
 
 
 def _marked_lines(text: str) -> str:
@@ -90,11 +104,16 @@ def _before_mark(text: str, mark: str, has_attachment: bool) -> str:
 
 def _own_words(text: str) -> str | None:
     """The message without what the phone added; None if that was all of it."""
-    if ")" in text and (attachment := _ATTACHMENT.match(text)):
-        caption = text[attachment.end() :]
-        return caption if caption and not _DOCUMENT_TITLE.fullmatch(caption) else None
+    if (")" in text or ">" in text) and (attachment := _ATTACHMENT.match(text)):
+        text = text[attachment.end() :]
+        if not text or _DOCUMENT_TITLE.fullmatch(text):
+            return None
     if _PLACEHOLDER.fullmatch(text) or ("https://" in text and _PLACE.search(text[-300:])):
         return None
+    if "] " in text:
+        text = _PASTED.sub("", text)
+    if "\u2068" in text:
+        text = _MENTION.sub(GAP, text)
     return _EDITED.sub("", text) if text.endswith(">") else text
 
 

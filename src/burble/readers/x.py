@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from operator import itemgetter
 from typing import Any
 
 from burble.readers.files import File
@@ -33,7 +34,7 @@ def read(file: File) -> Records:
     if kind in ("tweet", "tweets", "community_tweet"):
         yield from _tweets(file, owner)
     elif kind == "note_tweet":
-        yield from (post(text, owner, file) for text in _notes(file))
+        yield from _whole_posts(file, owner)
     elif re.fullmatch("direct_messages?(_group)?", kind):
         yield from _direct_messages(file, {account.get("accountId"): owner})
     else:
@@ -50,17 +51,57 @@ def _account(file: File) -> Any:
 
 def _tweets(file: File, owner: str | None) -> Records:
     long_posts = file.beside("note-tweet.js", _long_posts)
+    is_protected, circle = _restrictions(file)
     for record in _assigned(file):
         tweet = record.get("tweet", record)
-        text = unescape(tweet["full_text"] if "full_text" in tweet else tweet["text"])
-        author = tweet["user"].get("screen_name") if "user" in tweet else owner
+        text = _text(tweet)
+        user = tweet.get("user", {})
+        author = user.get("screen_name", owner)
         # The "retweeted" flag is often false on a retweet.
         if text.startswith("RT @") or "retweeted_status" in tweet:
             yield LeftOut.REPOST
+        elif is_protected or tweet.get("id_str") in circle or _is_withheld(user, file):
+            yield LeftOut.PRIVATE
         elif long_posts and (whole := _whole_text(text, long_posts)):
             yield LeftOut.SHORTENED if file.shelf.all_read else post(whole, author, file)
         else:
             yield post(text, author, file)
+
+
+def _text(tweet: dict[str, Any]) -> str:
+    return unescape(tweet["full_text"] if "full_text" in tweet else tweet["text"])
+
+
+def _restrictions(file: File) -> tuple[bool, dict[str, str]]:
+    """Whether only followers see the account, and by id the posts that only a Circle saw.
+
+    Both kinds lie among the public posts with no mark of their own.
+    """
+    if file.options.include_private:
+        return False, {}
+    is_protected = bool(file.beside("protected-history.js", _is_protected))
+    return is_protected, file.beside("twitter-circle-tweet.js", _texts_by_id) or {}
+
+
+def _is_protected(history: File) -> bool:
+    """The last change decides, since it applies to earlier posts too."""
+    changes = [record.get("protectedHistory", record) for record in _assigned(history)]
+    return bool(changes) and max(changes, key=itemgetter("protectedAt"))["action"] == "Protect"
+
+
+def _texts_by_id(file: File) -> dict[str, str]:
+    return {record["tweet"]["id_str"]: _text(record["tweet"]) for record in _assigned(file)}
+
+
+def _is_withheld(user: dict[str, Any], file: File) -> bool:
+    return bool(user.get("protected")) and not file.options.include_private
+
+
+def _whole_posts(file: File, owner: str | None) -> Records:
+    is_protected, circle = _restrictions(file)
+    for_circle = {_whole_text(text, file.view(_long_posts)) for text in circle.values()}
+    for text in _notes(file):
+        yield LeftOut.PRIVATE if is_protected or text in for_circle else post(text, owner, file)
 
 
 def _notes(file: File) -> list[str]:
@@ -106,8 +147,13 @@ def _pages(file: File) -> list[Any]:
 
 def _api_posts(file: File) -> Records:
     for page in _pages(file):
-        names = {user["id"]: user["username"] for user in page.get("includes", {}).get("users", ())}
+        users = {user["id"]: user for user in page.get("includes", {}).get("users", ())}
         for tweet in page.get("data", ()):
             text = unescape(tweet.get("note_tweet", tweet)["text"])
-            author = names.get(tweet["author_id"], tweet["author_id"])
-            yield LeftOut.REPOST if text.startswith("RT @") else post(text, author, file)
+            user = users.get(tweet["author_id"], {})
+            if text.startswith("RT @"):
+                yield LeftOut.REPOST
+            elif _is_withheld(user, file):
+                yield LeftOut.PRIVATE
+            else:
+                yield post(text, user.get("username", tweet["author_id"]), file)

@@ -25,7 +25,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded | None:
         found = chardet.detect(
             data,
             max_bytes=len(data),  # a book can be ASCII for its first 100 KB
-            encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC,
+            encoding_era=eras.MODERN_WEB | eras.LEGACY_ISO | eras.LEGACY_MAC | eras.DOS,
             prefer_superset=True,
             compat_names=False,
         )

@@ -22,6 +22,8 @@ _SAMPLE_BLOCKS = 12
 _BLOCK_LINES = 30
 _FEW_BREAKS = 8  # fewer than this fit a width by chance
 _NARROW = 35  # columns: short lines, too, often fit a width by chance
+_VERSE_LINE = 80  # characters
+_SHORTEST_POEM = 4  # lines
 _SHORT = 0.6  # of the width: a line that could have been left this short was ended on purpose
 
 
@@ -95,6 +97,19 @@ def join_blocks(lines: list[str]) -> list[str]:
     return [block.replace("\n", " ") for block in text.split("\n\n")]
 
 
+def join_paragraphs(paragraphs: list[str]) -> str:
+    """A page's paragraphs as text. Where each is one line of verse, only an empty one leaves a gap."""
+    written = list(filter(None, paragraphs))
+    is_verse = (
+        len(written) >= _SHORTEST_POEM
+        and _share(len(line) <= _VERSE_LINE and "\n" not in line for line in written) >= 0.95
+        and _share(map(ends_with_stop, written)) <= 0.6
+    )
+    if not is_verse:
+        return "\n\n".join(written)
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(paragraphs)).strip()
+
+
 def _joint(line_end: re.Match[str]) -> str:
     """What stood where a line was broken: a space, or in an unspaced script nothing."""
     text, at = line_end.string, line_end.start()
@@ -122,6 +137,9 @@ def _flows_as_prose(lines: list[str], breaks: list[tuple[str, str]], width: int)
     is_few = len(breaks) < _FEW_BREAKS
     if is_few and not ends_with_stop(lines[-1]):
         return False
+    closing_pauses = sum(line[-1] in ",;:" for line, _ in breaks)
+    if closing_pauses > max(1, sum(len(re.findall(r"[,;:.!?] ", line)) for line in lines)):
+        return False  # more pauses end a line than lie inside one
     openings = [lines[0], *(after for line, after in pairwise(lines) if ends_with_stop(line))]
     full = width * (_SHORT if is_few else 0.8)
     return (

@@ -55,11 +55,17 @@ def _separator(text: str, names: Collection[str]) -> str:
             return False, 0, 0
         if _holds_name(rows[start], names):
             return True, 1 + widths[width] / widths.total(), width
-        # Lines of prose are not a table just because the last few have a comma each.
-        is_table = start < widths[width]
+        # Lines of prose are not a table just because the last few have a comma each, or even all.
+        is_table = start < widths[width] and not (separator == "," and _is_prose(text[: 2**16]))
         return False, is_table * widths[width] / widths.total(), width
 
     return max(_SEPARATORS + _ONE_COLUMN, key=fit)
+
+
+def _is_prose(text: str) -> bool:
+    """Whether the first line is a sentence, and a space follows every comma."""
+    first = text.partition("\n")[0].rstrip()
+    return first[:1].isupper() and first.endswith((".", "!")) and text.count(",") == text.count(", ")
 
 
 def _parse(text: str, separator: str, label: str) -> list[list[str]]:
