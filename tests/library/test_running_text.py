@@ -128,7 +128,7 @@ def test_the_classic_walk_is_steered(classic):
 
 def test_an_abbreviation_ends_no_sentence_of_a_long_document():
     model = Model.from_text("We saw Mr. Hay at noon. They met Mr. Fox at dusk. " * 20, split="document")
-    assert all(text.endswith(("noon.", "dusk.")) for text in model.sentences(50, seed=0))
+    assert all(text.endswith(("noon.", "dusk.")) for text in model.sentences(50, max_copy=1, seed=0))
 
 
 def test_long_documents_still_give_single_sentences(classic):

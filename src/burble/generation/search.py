@@ -19,6 +19,7 @@ from burble.options import Options
 # A rung has plenty if so many outputs come with few repeats, at no more than so many drafts for each.
 _PLENTY, _PLENTY_WITH_PHRASE = (100, 150), (6, 30)
 _DISTINCT = 0.83
+_STRICT_SHARE = 0.5
 _WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
 _BUDGET = 40_000_000  # steps on the floor without an output: a second or two
 _ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
@@ -72,16 +73,19 @@ def plan_for(snapshot: Snapshot, options: Options) -> Plan:
         rng = np.random.default_rng(0)
         for place, rung in enumerate(ladder.choices):
             drafter = Drafter(snapshot, options, rung)
-            if _has_plenty(drafter, Judge(snapshot, options, rung), options, rng):
+            if _has_plenty(snapshot, options, rung, drafter, rng):
                 return Plan(ladder.rungs[place:], len(ladder.floors), drafter.guided)
         return Plan(ladder.floors, len(ladder.floors))
 
     return snapshot.cache.get(("plan", options), make)
 
 
-def _has_plenty(drafter: Drafter, judge: Judge, options: Options, rng: np.random.Generator) -> bool:
+def _has_plenty(
+    snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator
+) -> bool:
     wanted, drafts_each = _PLENTY_WITH_PHRASE if options.has_phrase else _PLENTY
-    found: list[str] = []
+    judge = Judge(snapshot, options, rung)
+    found: list[list[int]] = []
     while len(found) < wanted:
         is_slow = drafter.tries > drafts_each * (len(found) + 1)
         if (
@@ -90,10 +94,13 @@ def _has_plenty(drafter: Drafter, judge: Judge, options: Options, rng: np.random
             or drafter.is_barren
         ):
             return False
-        found += judge.passing(drafter.draw(rng))[0][: wanted - len(found)]
-        if len(found) - len(set(found)) > (1 - _DISTINCT) * wanted:
+        drafts = drafter.draw(rng)
+        found += drafts[judge.passing(drafts)[1][: wanted - len(found)]].lists()
+        if len(found) - len(set(map(tuple, found))) > (1 - _DISTINCT) * wanted:
             return False
-    return True
+    # The strictest limits are a luxury, not worth outputs that differ only in how the same phrases are arranged.
+    is_strict = rung.varied and rung.copy_share <= _STRICT_SHARE
+    return not (is_strict and Variety(snapshot.tokens_per_word).is_repetitive(found))
 
 
 class _Search:
@@ -111,7 +118,7 @@ class _Search:
             self._snapshot, self._options, rung, guided and self._options.temperature == 1
         )
         self._judge = Judge(self._snapshot, self._options, rung)
-        self._variety = Variety(3 * self._snapshot.tokens_per_word) if rung.varied else None
+        self._variety = Variety(self._snapshot.tokens_per_word) if rung.varied else None
         self.refusals = self._judge.refusals
         self._refused_in_a_row = 0
         patience = self._drafter.patience

@@ -50,7 +50,8 @@ def is_final(token: str) -> bool:
     if not ends_sentence(token):
         return False
     return (
-        len(token) > 6 or len(split_passages(Document(f"Go and ask {token} Then come."), "sentence")[0]) > 1
+        len(token) > 6
+        or len(split_passages(Document(f"Go and ask {token} Smith will come."), "sentence")[0]) > 1
     )
 
 
