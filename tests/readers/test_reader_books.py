@@ -188,7 +188,7 @@ def test_rolling_captions_say_each_line_once(tmp_path):
 def test_speakers_are_left_out_in_any_script_and_in_meetings(tmp_path):
     film = cues("ÉLODIE : Oui.", "- ИВАН: Да.", "Listen: I <3 you > all.", "One.\n\nTwo.", "Six.", "Ten.")
     assert only_text(tmp_path, "a.srt", film) == "Oui.\nДа.\nListen: I <3 you > all.\nOne.\nTwo.\nSix.\nTen."
-    meeting = "WEBVTT\n\n" + cues("Ann Smith: Listen: one.", "ben j (he/him): Two.")
+    meeting = "WEBVTT\n\n" + cues("Ann\xa0Smith: Listen: one.", "ben j (he/him): Two.")
     assert only_text(tmp_path, "a.vtt", meeting) == "Listen: one.\nTwo."
 
 

@@ -121,6 +121,7 @@ def test_messenger_is_repaired_and_put_in_order(tmp_path):
     [
         *("4/3/24, 9:06\u202fAM -", "04.03.2024, 09:06 -", "2024-03-04, 9:06 p. m. -", "4.3.2024 klo 9.06 -"),
         *("2024. 3. 4. 오후 9:06 -", "2024/3/4 下午9:06 -", "09:06, 04/03/2024 -", "2024-03-04, 09 h 06 -"),
+        "4/3/24,\xa009:06\xa0-",
         *("[4/3/24, 09:06:00]", "[3/4/2567 BE, 09:06:00]", "[٤\u200f/٣\u200f/٢٠٢٤، ٩:٠٦:٠٠ م]"),
     ],
 )
@@ -143,6 +144,7 @@ def test_whatsapp_takes_the_dates_of_any_locale(tmp_path, stamp):
         ("1/1/24, 10:00 - Ann: \u200ehello", ["hello"]),
         ("1/1/24, 10:00 - Ann: I like it (a lot)", ["I like it (a lot)"]),
         ("1/1/24, 10:00 - Ann: <Media omitted>\nour cat", ["our cat"]),
+        ("1/1/24, 10:00 - Ann: a\n<sigh> b\n1/1/24, 10:00 - Ann: c", ["a\n<sigh> b", "c"]),
         ("1/1/24, 10:00 - Ann: <hugs you all>", ["<hugs you all>"]),
         ("1/1/24, 10:00 - Ann: meet here https://maps.google.com/?q=1.5,2.5", ["meet here"]),
         ("1/1/24, 10:00 - Ann: ask @447700900123 or @\u2068Ben Jones\u2069 now", ["ask or now"]),
@@ -167,6 +169,7 @@ def test_whatsapp_leaves_out_what_the_phone_wrote(tmp_path, line, kept):
         "2024-03-04T10:01:00  <ann[m]> {}\n",
         "[04/03/2024 10:01 PM] <ann[m]> {}\n",
         "<ann[m]> {}\n* ann waves\n",
+        "10:01\xa0<ann[m]>\xa0{}\n",
         "Mar 04 10:01:00 <ann[m]>\t{}\n",
     ],
 )

@@ -53,6 +53,8 @@ def test_a_guessed_encoding_is_warned_of_and_a_given_one_is_obeyed(tmp_path):
         "4/3/24, 09:06 - went to the shop\n5/3/24, 10:00 - came home\n",
         "4/3/24, 09:06 - Note: went to the shop\n5/3/24, 10:00 - came home\n",
         "10:30\tTea\twith Ann\n11:00\tWalk\tby the river\n",
+        "10:30 tea\n11:00 more\n12:00 lunch\n<sigh> and so to bed\n",
+        "<sigh> what a day\n",
         "Body,mind\nand soul, all three\n",
         "10:30 tea\n11:00 more tea\n",
         "<3 you all\nsee https://example.org or ring 020 7946 0000\n",

@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from readers.reader_helpers import read_file, said, texts
 
 from burble.errors import BadOption, BadSource
+from burble.readers import discord, posts
 from burble.readers.reasons import LeftOut
 
 ROWS = [("ann", "red cats, all of them, sat"), ("ben", "big dogs sat; we stood")]
@@ -166,11 +169,21 @@ def test_numbers_and_emoji_stay_whole(tmp_path, text):
 
 
 def test_a_post_needs_words_of_its_own(tmp_path):
-    posts = [
+    written = [
         "@ann @ben, \x1b[32mhello\x1b[0m",
         "@ann https://example.org",
         "🍐",
         "見て https://example.org/aこれ",
     ]
-    reading = read_file(tmp_path, "a.json", posts)
+    reading = read_file(tmp_path, "a.json", written)
     assert (texts(reading), reading.left_out) == (["hello", "見て これ"], {LeftOut.NO_WORDS: 2})
+
+
+PIECES = [*"ab1 .:-(@*_猫🍐", "555", "0123", "com", "www", "tel", "&amp;", "\n", "\xa0", "–", ": "]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_the_quick_test_passes_only_posts_that_cleaning_would_not_change(rest):
+    text = "a" + rest
+    is_changed = posts.without_addresses(discord.plain(posts.unescape(posts.visible(text)), None)) != text
+    assert not (is_changed and posts._NOTHING_TO_CLEAN.fullmatch(text))

@@ -30,4 +30,4 @@ def unmark(text: str) -> str:
 
 def without_emoji_codes(text: str) -> str:
     """The text with a gap for each :name: of a picture."""
-    return _EMOJI_CODE.sub(GAP, text) if ":" in text else text
+    return _EMOJI_CODE.sub(GAP, text) if text.count(":") > 1 else text

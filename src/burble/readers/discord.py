@@ -40,9 +40,7 @@ def read(file: File) -> Records:
         table = file.view(parse_csv)
         for text, author in zip(table.column("content"), table.column("author"), strict=True):
             yield (
-                LeftOut.NOTICE
-                if _NOTICE.fullmatch(text)
-                else post(plain(text, file), author.strip() or None, file)
+                LeftOut.NOTICE if _NOTICE.fullmatch(text) else post(text, author.strip() or None, file, plain)
             )
         return
     for message in file.view(parse_json)["messages"]:
@@ -51,7 +49,7 @@ def read(file: File) -> Records:
         elif message["author"].get("isBot"):
             yield LeftOut.BOT
         else:
-            yield post(plain(message["content"], file), message["author"]["name"], file)
+            yield post(message["content"], message["author"]["name"], file, plain)
 
 
 def plain(text: str, file: File) -> str:

@@ -23,7 +23,7 @@ def read(file: File) -> Records:
         texts = file.view(parse_csv).column("contents")
     withheld = not file.options.include_private and file.beside("channel.json", _is_direct)
     for text in reversed(texts):  # the newest is first
-        yield LeftOut.PRIVATE if withheld else post(plain(text, file), None, file)
+        yield LeftOut.PRIVATE if withheld else post(text, None, file, plain)
 
 
 def _is_direct(file: File) -> bool:

@@ -160,7 +160,7 @@ def slashed(path: str) -> str:
 
 
 def with_lf(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, True) if "\r" in text else text
 
 
 def without_colours(text: str) -> str:

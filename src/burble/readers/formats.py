@@ -110,7 +110,6 @@ FORMATS = {
     "json": Format(_is_json, ("jsonl",)),
     "csv": Format(_is_table, ("tsv",)),
     "subtitles": Format(lambda file: "-->" in file.head or file.head.startswith("WEBVTT"), ("srt", "vtt")),
-    "irc": Format(lambda file: _has_clock_time(file) or file.head.startswith("<")),
     "whatsapp": Format(
         _has_clock_time,
         export=Export(
@@ -119,6 +118,7 @@ FORMATS = {
             wanted=r"_chat\.txt|[^/]*WhatsApp[^/]*\.txt",
         ),
     ),
+    "irc": Format(lambda file: _has_clock_time(file) or file.head.startswith("<")),
     "html": Format(lambda file: file.head.startswith("<") or "htm" in file.suffix),
     "markdown": Format(lambda file: file.suffix in (".md", ".markdown", ".mdown"), ("md",)),
     "aozora": Format(lambda file: "底本：" in file.text or "［＃" in file.text),

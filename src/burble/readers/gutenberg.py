@@ -27,7 +27,7 @@ _CREDITS = re.compile(
 _BRACKETED = re.compile(
     r"\[(?:Transcriber[^\[\]]{0,3000}|Footnote[^\[\]]{0,3000}|Sidenote[^\[\]]{0,300}|Pg \w{1,5}|\d{1,3})\]"
 )
-_TRANSCRIBERS_NOTE = re.compile(r"\n *+(?:Original )?T(?i:ranscriber['’]?s Notes?)[:.]?\s+(?:.+\n)+")
+_TRANSCRIBERS_NOTE = re.compile(r"\n *+(?=[OT])(?:Original )?+T(?i:ranscriber['’]?s Notes?)[:.]?\s+(?:.+\n)+")
 _ITALICS = re.compile(r"_(?<!__)(?!_)")  # a longer run is a blank in the text: Mr. B____
 _LONGEST_HEADER = 20_000
 

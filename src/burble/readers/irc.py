@@ -10,13 +10,15 @@ from burble.text.decoding import decode
 _DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},?[T ]|\w{3} \d\d "
 _STAMP = rf"\[?+(?:{_DATE})??\d\d?:\d\d(?::\d\d)?+(?:\]|(?:\.\d+)?(?: ?[AaPp][Mm]|Z|[+-]\d\d:?\d\d)?\]?)"
 _NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}.-]*"
-_SPEAKER = rf"<[ @+%&~]?({_NICK})>[ \t]"
+_SPEAKER = rf"<[ \xa0@+%&~]?({_NICK})>[ \xa0\t]"
 # WeeChat always gives the full date, which a timetable with tabs does not.
-_MESSAGE = re.compile(
-    rf"\n(?:(?:{_STAMP})?[ \t]*+{_SPEAKER}|\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d\t[@+%&~]?({_NICK})\t)(.*)"
-)
+_WEECHAT = rf"\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d\t[@+%&~]?({_NICK})\t"
+_MESSAGE = re.compile(rf"\n(?:(?:{_STAMP})?[ \xa0\t]*+{_SPEAKER}|{_WEECHAT})(.*)")
 _LOG_LINE = re.compile(rf"{_STAMP}\s|---|\*\*\*|\* |{_SPEAKER}")
-_EVENT = re.compile(rf"\n{_STAMP}\s+(?:\*\*\* (?:Joins|Parts|Quits):|(?:-!-|-->|<--)\s.*@)")
+# On a quiet day people only come and go, and those lines show their hosts.
+_PROOF = re.compile(
+    rf"\n(?:{_STAMP}[ \xa0\t]*+(?:{_SPEAKER}|\*\*\* (?:Joins|Parts|Quits):|(?:-!-|-->|<--)\s.*@)|{_WEECHAT})"
+)
 _COLOUR = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04[\da-fA-F]{6}")
 
 
@@ -24,11 +26,9 @@ def recognises(file: File) -> bool:
     lines = [line for line in file.head.split("\n") if line.strip()]
     if sum(_LOG_LINE.match(line) is not None for line in lines) < 0.75 * len(lines):
         return False
-    if file.head.startswith("<") and ("htm" in file.suffix or "</" in file.head):
-        return False
-    text = "\n" + with_lf(file.decoded.text)
-    # On a quiet day people only come and go, and those lines show their hosts.
-    return bool(_MESSAGE.search(text) or _EVENT.search(text))
+    if re.match(_SPEAKER, file.head):  # pasted without its times
+        return "htm" not in file.suffix and "</" not in file.head and len(lines) > 1
+    return _PROOF.search("\n" + with_lf(file.decoded.text)) is not None
 
 
 def read(file: File) -> Records:
@@ -39,7 +39,8 @@ def read(file: File) -> Records:
         if ": " in said and said.partition(": ")[0] in present:  # IRC's form of an opening @name
             said = said.partition(": ")[2]
         yield post(said, nick or weechat_nick, file)
-    yield from [LeftOut.NOTICE] * (sum(map(bool, text.split("\n"))) - len(messages))
+    lines = text.split("\n")
+    yield from [LeftOut.NOTICE] * (len(lines) - lines.count("") - len(messages))
 
 
 def _text(file: File) -> str:

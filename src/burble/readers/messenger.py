@@ -1,6 +1,7 @@
 """Facebook Messenger and Instagram: one conversation as JSON, encrypted or not."""
 
 import re
+from functools import lru_cache
 
 from burble.readers.files import File
 from burble.readers.parsing import has_keys, parse_json
@@ -31,31 +32,37 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Records:
     messages = file.view(parse_json)["messages"]
     for message in sorted(messages, key=lambda it: it.get("timestamp_ms") or it.get("timestamp") or 0):
-        text = _repaired(message.get("content") or message.get("text") or "")
-        sender = _repaired(message.get("sender_name") or message.get("senderName") or "")
+        text = message.get("content") or message.get("text") or ""
+        text = text if text.isascii() else _repaired(text)
+        sender, first_name = _names(message.get("sender_name") or message.get("senderName") or "")
         if (
             message.get("type", "Generic") not in _WRITTEN
             or message.get("is_unsent")
             or message.get("isUnsent")
             or "call_duration" in message
-            or _is_generated(text, sender)
+            or _NOTICE.fullmatch(text)
+            or (text.startswith(first_name) and _is_deed(text, sender, first_name))
         ):
             yield LeftOut.NOTICE
         else:
             yield post(text, sender or None, file)
 
 
-def _is_generated(text: str, sender: str) -> bool:
-    """Whether the service wrote it, about "You" or about the sender by full or first name."""
-    for name in (sender, sender.partition(" ")[0]):
-        if text.startswith(name) and _DEED.fullmatch(text, len(name) + 1):
-            return True
-    return _NOTICE.fullmatch(text) is not None
+@lru_cache(maxsize=1024)
+def _names(escaped: str) -> tuple[str, str]:
+    """A sender's full name and first name."""
+    name = _repaired(escaped)
+    return name, name.partition(" ")[0]
+
+
+def _is_deed(text: str, *names: str) -> bool:
+    """Whether the service wrote it about the sender."""
+    return any(text.startswith(name) and _DEED.fullmatch(text, len(name) + 1) for name in names)
 
 
 def _repaired(text: str) -> str:
     """The export escapes each UTF-8 byte as a character of its own, so "café" loads as "cafÃ©"."""
     try:
-        return text if text.isascii() else text.encode("latin-1").decode()
+        return text.encode("latin-1").decode()
     except UnicodeError:
         return text

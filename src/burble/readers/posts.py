@@ -4,6 +4,7 @@
 """
 
 import re
+from collections.abc import Callable
 
 from burble.readers.files import File, without_colours
 from burble.readers.reasons import LeftOut
@@ -12,9 +13,8 @@ from burble.text.documents import Document
 GAP = "\0"  # stands where something was cut out, until the spaces around it are mended
 
 # Each pattern is either bounded or can start only at the start of a word, so that it runs in linear time.
-_URL_TAIL = (
-    r"""(?:[^\s<>"“”«»()\0\u3000-\u30ff\uff00-\uffef]|\([^\s()]{0,200}\))*(?<![.,;:!?'’\]])(?:\.\.\.)?"""
-)
+_URL_PIECE = r"""[^\s<>"“”«»()\0\u3000-\u30ff\uff00-\uffef]*"""
+_URL_TAIL = rf"{_URL_PIECE}(?:\([^\s()]{{0,200}}\){_URL_PIECE})*(?<![.,;:!?'’\]])(?:\.\.\.)?"
 _LINK = rf"[hHfFwW](?i:(?:ttps?|tp)://|(?<![A-Za-z@].)ww\.\w){_URL_TAIL}"
 _APP_LINK = rf"(?<![A-Za-z])(?:[A-Za-z]{{2,20}}://|tel:(?=[+\d])){_URL_TAIL}"
 _LABEL = r"A-Za-z0-9À-ÖØ-öø-ž-"
@@ -54,7 +54,8 @@ _LINK_SIGN = re.compile(r"\.(?:[^\W\d]|\d+:)")
 # Phones and word processors put their own digits, dashes and spaces in numbers. Each stands for one of ASCII.
 _TYPESET = "０１２３４５６７８９٠١٢٣٤٥٦٧٨٩＋（）－‐‑‒–\xa0\u202f"
 _AS_ASCII = str.maketrans(_TYPESET, "01234567890123456789+()-----  ")
-_PHONE_SIGN = re.compile(rf"\d[\d ()./{_TYPESET}-]{{6}}")
+_ANY_DIGIT = r"[0-9\u0660-\U0010ffff](?<=\d)"  # the same as \d, and much quicker to search for
+_PHONE_SIGN = re.compile(rf"{_ANY_DIGIT}[\d ()./{_TYPESET}-]{{6}}")
 
 _HANDLE = r"@\w[\w.@-]*+"
 _MENTION = re.compile(_HANDLE)
@@ -64,15 +65,24 @@ _UNSEEN = re.compile(
     "[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
 )
 _GAPS = re.compile(r"\0[\0 ]*")
-# Most posts are letters and punctuation alone, which one quick test can show.
-_PLAIN = "[\n -\\-:-?A-~\xa0-\u05ff\u2010-\u2027]"  # no digit, slash, full stop or @
-_NOTHING_TO_CLEAN = re.compile(rf"[^\W\d_]{_PLAIN}*+(?:\.(?!\w){_PLAIN}*+)*+")
+# Most posts hold no address, mention or markup of any service, which one quick test can show.
+_PLAIN = (
+    "[\n !\"$%'()+,;=?A-Za-z\xa0-\u05ff\u200d\u2010-\u2027"  # no digit, full stop, colon or mark
+    "\u2600-\u9fff\uac00-\ud7a3\ufe0f\U0001f000-\U0001faff-]"  # East Asian scripts, and emoji
+)
+_HARMLESS = r"\.(?!\w)|: |[0-9]{1,4}+(?!\W{0,3}\d)"  # stops that end something, and short lone numbers
+_NOTHING_TO_CLEAN = re.compile(rf"[^\W\d_]{_PLAIN}*+(?:(?:{_HARMLESS}){_PLAIN}*+)*+")
 _ALNUM = re.compile(r"[^\W_]")
 
 
-def post(text: str, author: str | None, file: File) -> Document | LeftOut:
+def post(
+    text: str, author: str | None, file: File, unmarked: Callable[[str, File], str] | None = None
+) -> Document | LeftOut:
+    """`unmarked` takes out a service's own markup. Text of only words and plain punctuation skips it."""
     if _NOTHING_TO_CLEAN.fullmatch(text):
         return Document(text.rstrip(), file.source, author, "post")
+    if unmarked:
+        text = unmarked(text, file)
     if not text.isprintable():
         text = visible(text)
     if not file.options.keep_links:
@@ -81,9 +91,10 @@ def post(text: str, author: str | None, file: File) -> Document | LeftOut:
     if "@" in text:
         if opening := _OPENING_MENTIONS.match(text):
             text = text[opening.end() :]
-        words = _MENTION.sub("", text)
+        words = _MENTION.sub("", text).lstrip() if "@" in text else text.lstrip()
     if not (words[:1].isalnum() or _ALNUM.search(words)):
         return LeftOut.NO_WORDS
+    text = text.rstrip(" \0")
     if GAP in text:
         text = close_gaps(text)
     return Document(text.strip(), file.source, author, "post")

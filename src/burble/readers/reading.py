@@ -157,8 +157,10 @@ class SourceWalk:
                 raise
             return LeftOut.NOT_TEXT
         self.reading.formats[name] += 1
-        self.reading.documents += [record for record in records if type(record) is Document]
-        self.reading.left_out.update(record.value for record in records if type(record) is LeftOut)
+        documents = [record for record in records if type(record) is Document]
+        self.reading.documents += documents
+        if len(documents) < len(records):
+            self.reading.left_out.update(str(record) for record in records if type(record) is LeftOut)
         return None
 
 

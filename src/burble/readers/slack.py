@@ -32,7 +32,7 @@ def read(file: File) -> Records:
             yield LeftOut.NOTICE
         else:
             user = message.get("user")
-            yield post(_plain(message.get("text") or "", file), names.get(user, user), file)
+            yield post(message.get("text") or "", names.get(user, user), file, _plain)
 
 
 def _names(file: File) -> dict[str, str]:

@@ -23,7 +23,7 @@ _UNSPOKEN = {
     "♫": re.compile("♫"),
 }
 _DASH = re.compile(r"\n[ \t]*+(?:[-–—](?!\d)|>>++|:)")
-_LABEL = re.compile(r"\n[ \t]*+([^\W\d_][\w .'’#-]{0,40}+):(?![\d/])")
+_LABEL = re.compile(r"\n[ \t]*+([^\W\d_][\w \xa0.'’#-]{0,40}+):(?![\d/])")
 
 
 def recognises(file: File) -> bool:

@@ -132,7 +132,7 @@ def read_table(table: Table, file: File) -> Records:
         elif text in ("[deleted]", "[removed]"):
             yield LeftOut.NOTICE
         else:
-            yield post(_plain(text), (str(author).strip() or None) if author else None, file)
+            yield post(text, (str(author).strip() or None) if author else None, file, _plain)
 
 
 def _is_set(flag: object) -> bool:
@@ -144,7 +144,7 @@ def _is_withheld(visibility: object, protected: object, file: File) -> bool:
     return (is_private or _is_set(protected)) and not file.options.include_private
 
 
-def _plain(cell: str) -> str:
+def _plain(cell: str, file: File) -> str:
     if "<" in cell and re.search(r"</(?:p|a|div|span|b|i|em|strong)>|<br ?/?>", cell):
         from burble.readers.markup import fragment_text
 

@@ -13,13 +13,19 @@ from burble.readers.files import File
 from burble.readers.posts import GAP, post, visible
 from burble.readers.reasons import LeftOut, Records
 
-_DATE = r"\d{1,4}\u200f?[./-] ?\d\d?\u200f?[./-] ?\d{1,4}"
+_DATE = r"\d{1,4}+\u200f?+[./-] ?+\d\d?+\u200f?+[./-] ?+\d{1,4}+"
 _TIME = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
+_SPACE = "[ \xa0\u202f]"
 _WORDS = r"[^\d\n\[\]]"  # "PM", "klo", "BE", "오후" and the punctuation between the parts
-_STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
+_STAMP = (
+    rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
+)
+# An IRC log can have such stamps too, but its names start with "<".
 # A system line can hold a colon too, but only inside quotes: changed the name to "Plan: pears".
 _NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
-_START = re.compile(rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP} [-–]) (?:({_NAME}):(?: |(?=\W)|$))?")
+_START = re.compile(
+    rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP}{_SPACE}[-–]){_SPACE}(?:(?!<)({_NAME}):(?:{_SPACE}|(?=\W)|$))?"
+)
 
 _CUT_STAMP = re.compile(rf"\n[\u200e\u200f]*\[?{_DATE},? [\d:.]{{0,8}}(?:\s?[AP]M?)?\]?(?: [-–])?\Z")
 # Messages that were copied from a chat and pasted keep a short stamp, and a name or number.
@@ -34,13 +40,13 @@ _ATTACHMENT = re.compile(
 _DOCUMENT_TITLE = re.compile(rf"{_FILE_NAME}(?: •)?|.* •")
 _EDITED = re.compile(r"<[^<>]{0,40}(?:edit|bearbeit|modifi|измен|bewerkt|düzenle|edytow|redig)[^<>]{0,20}>$")
 _PLACE = re.compile(r"(?:^|: |\n)https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
+_TIMER = re.compile(r".{1,80} (?:updated the message timer|turned o(?:n|ff) disappearing messages)\. ")
 # Android has no mark for these, so they are known by their shape or, in some languages, their wording.
 _PLACEHOLDER = re.compile(
-    r"""null | [^\W\d]{4,12}:\n.+(?:\n[^\W\d]{4,12}:[ ].*[ ]\(\d+[ ]\w+\))+
+    r"""null | [^\W\d]{4,12}+:\n.+(?:\n[^\W\d]{4,12}:[ ].*[ ]\(\d+[ ]\w+\))+
     | (?:This[ ]message[ ]was[ ]deleted | You[ ]deleted[ ]this[ ]message | Waiting[ ]for[ ]this[ ]message
       | Missed[ ](?:group[ ])?(?:voice|video)[ ]call | live[ ]location[ ]shared
       | <?(?:image|video|audio|sticker|GIF|document)[ ]omitted>? | <attached:[ ][^<>]+>
-      | .{1,80}[ ](?:updated[ ]the[ ]message[ ]timer|turned[ ]o(?:n|ff)[ ]disappearing[ ]messages)\.[ ].*
       | Diese[ ]Nachricht[ ]wurde[ ]gelöscht | Du[ ]hast[ ]diese[ ]Nachricht[ ]gelöscht
       | Verpasster[ ](?:Sprach|Video)anruf | Live-Standort[ ]wird[ ]geteilt
       | (?:Bild|Video|Audio|Sticker|GIF|Dokument)[ ]weggelassen
@@ -81,7 +87,7 @@ def read(file: File) -> Records:
         if name and stamp[0] == "[" and not text.isascii():
             text = _before_mark(text, "\u200f" if "\u200f" in stamp else "\u200e", bool(line_mark))
         text = name and _own_words(text.rstrip())
-        yield LeftOut.NOTICE if text is None else post(unmark(text), _author(name), file)
+        yield LeftOut.NOTICE if text is None else post(text, _author(name), file, _plain)
 
 
 def _parts(file: File) -> list[Any]:
@@ -108,13 +114,19 @@ def _own_words(text: str) -> str | None:
         text = text[attachment.end() :]
         if not text or _DOCUMENT_TITLE.fullmatch(text):
             return None
-    if _PLACEHOLDER.fullmatch(text) or ("https://" in text and _PLACE.search(text[-300:])):
+    if _PLACEHOLDER.fullmatch(text) or (
+        ("//maps." in text or "//foursquare." in text) and _PLACE.search(text)
+    ):
         return None
+    return None if "message" in text and _TIMER.match(text) else text
+
+
+def _plain(text: str, file: File) -> str:
     if "] " in text:
         text = _PASTED.sub("", text)
     if "\u2068" in text:
         text = _MENTION.sub(GAP, text)
-    return _EDITED.sub("", text) if text.endswith(">") else text
+    return unmark(_EDITED.sub("", text) if text.endswith(">") else text)
 
 
 @lru_cache(maxsize=1024)

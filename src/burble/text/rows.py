@@ -21,7 +21,7 @@ def parse_rows(text: str, label: str, names: Collection[str] = ()) -> list[list[
     # The csv module's default refuses a cell of more than 128 KB.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     separator = _separator(text, names)
-    rows = [row for row in _parse(text, separator, label) if any(row) and "".join(row).strip()]
+    rows = [row for row in _parse(text, separator, label) if row and (row[0].strip() or "".join(row).strip())]
     rows = rows[_title_rows(rows[:_SAMPLE_ROWS], names) :]
     width = len(rows[0]) if rows else 0
     uneven = [(number, row) for number, row in enumerate(rows, 1) if len(row) != width]
