@@ -1,10 +1,24 @@
 """burble learns from text and makes new text in its voice, with Markov chains."""
 
+from typing import TYPE_CHECKING, Any
+
 from burble.errors import BadModelFile, BadOption, BadSource, BurbleError, CannotWrite, NoText
-from burble.model import Model
 from burble.options import Options, ReadOptions
-from burble.queries.explanations import Run
 from burble.text.documents import Document
+
+if TYPE_CHECKING:
+    from burble.model import Model
+    from burble.queries.explanations import Run
+else:
+
+    def __getattr__(name: str) -> Any:
+        """These bring in NumPy, which the command line must be the first to import."""
+        if name not in ("Model", "Run"):
+            raise AttributeError(f"module 'burble' has no attribute {name!r}")
+        from burble import model
+
+        return getattr(model, name)
+
 
 __version__ = "0.1.0"
 

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from burble.corpus import editing
 from burble.corpus.corpus import MAX_TOKENS, Corpus
 from burble.corpus.learning import corpus_of_documents, corpus_of_sequences
 from burble.corpus.snapshot import Snapshot
-from burble.errors import BadOption, BadSource
+from burble.errors import BadOption, BadSource, NoText
 from burble.generation.classic import classic_text, is_classic
 from burble.generation.leftovers import Leftovers
+from burble.generation.refusals import nothing_learned
 from burble.generation.replies import reply_to
 from burble.generation.running import running_text
 from burble.generation.search import passages
@@ -31,6 +33,7 @@ from burble.text.tokens import Tokenizer
 
 Path = str | os.PathLike[str]
 Text = str | Document | Iterable[str | Document]
+Item = TypeVar("Item")
 
 MAX_SENTENCES = 10_000_000  # in one list; `stream` has no limit
 
@@ -73,30 +76,34 @@ class Model:
             return cls._of(parts[0])
         corpora = [part.corpus for part in parts]
         return cls._of(
-            Snapshot(editing.combine(corpora) if weights is None else editing.blend(corpora, weights))
+            Snapshot(
+                editing.combine(corpora)
+                if weights is None
+                else editing.blend(corpora, list(_several("weights", weights)))
+            )
         )
 
     @classmethod
     def from_sequences(cls, sequences: Iterable[Iterable[object]]) -> Self:
         """Learn tokens of your own, a list to each passage. They are written with `str` and joined by spaces."""
-        return cls._of(Snapshot(corpus_of_sequences(sequences)))
+        return cls._of(Snapshot(corpus_of_sequences(_several("sequences", sequences))))
 
     @classmethod
     def blend(cls, models: Iterable["Model"], weights: Sequence[float] | None = None) -> Self:
         """One model with the voices of several. A weight is a share of the voice, whatever the model's size."""
-        models = list(models)
+        models = list(_several("models", models))
         if not models or not all(isinstance(model, Model) for model in models):
             raise BadOption("blend needs a list of one or more models.")
-        shares = [1.0] * len(models) if weights is None else list(weights)
+        shares = [1.0] * len(models) if weights is None else list(_several("weights", weights))
         return cls._of(Snapshot(editing.blend([model._current().corpus for model in models], shares)))
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls._of(storage.load(path))
+        return cls._of(storage.load(_path("path", path)))
 
     def save(self, path: Path) -> None:
         """Write the model, which holds all of its source text. A failure leaves the old file whole."""
-        storage.save(self._current(), path)
+        storage.save(self._current(), _path("path", path))
 
     def sentence(self, options: Options | None = None, /, **named: Any) -> str:
         """One new passage. Takes the fields of `Options`, and raises `NoText` if it cannot be done."""
@@ -118,11 +125,20 @@ class Model:
         *,
         chars: int | None = None,
         options: Options | None = None,
+        progress: Progress | None = None,
         **named: Any,
     ) -> str:
         """Running text of exactly so many words or characters: 100 words, or under `no_reuse` all there is."""
         options, snapshot = _options(options, named), self._current()
-        size = Size.asked(words, chars, options, snapshot.corpus.tokenizer)
+        size = replace(Size.asked(words, chars, options, snapshot.corpus.tokenizer), progress=progress)
+        if not len(snapshot.corpus):
+            raise nothing_learned()
+        if size.amount and size.of(options.start or "") > size.amount:
+            raise NoText(
+                f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.",
+                True,
+                "start",
+            )
         write = classic_text if is_classic(snapshot, options) else running_text
         return write(snapshot, options, size, np.random.default_rng(options.seed))
 
@@ -191,10 +207,12 @@ class Model:
         """Remove the passages that match all that is given, and return how many there were."""
         if text is None and source is None and not author:
             raise BadOption("Say what to forget: a text, a source or an author.")
+        source = None if source is None else _path("source", source)
+        author = None if author is None else _string("author", author)
         with self._lock:
             self._catch_up()
             corpus = self._snapshot.corpus
-            doomed = editing.passages_from(corpus, None if source is None else os.fspath(source), author)
+            doomed = editing.passages_from(corpus, source, author)
             if text is not None:
                 doomed &= editing.passages_saying(corpus, _string("text", text))
             if doomed.any():
@@ -299,3 +317,13 @@ def _string(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise BadOption(f"{name} must be a string, not {value!r:.60}.")
     return value
+
+
+def _path(name: str, value: object) -> str:
+    return _string(name, os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+
+def _several(name: str, values: Iterable[Item]) -> Iterable[Item]:
+    if not isinstance(values, Iterable):
+        raise BadOption(f"{name} must be a list, not {values!r:.60}.")
+    return values

@@ -2,19 +2,42 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 from burble.errors import CannotWrite
 
 
+def is_stream(path: str | os.PathLike[str]) -> bool:
+    """Whether the path is a device, a pipe or a name for an open file, none of which may be renamed over."""
+    named = Path(path)
+    return named.exists() and (
+        not named.is_file() or str(named.parent) in ("/dev", "/dev/fd", "/proc/self/fd")
+    )
+
+
+@contextmanager
+def editing(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Wait for any other process that is reading, changing and saving this file, so that no change is lost."""
+    from filelock import SoftFileLock
+
+    target = Path(os.path.realpath(path))
+    # Without a folder there is no file to edit, and the lock would make the folder.
+    with (
+        SoftFileLock(target.with_name(f".{target.name[:40]}.lock"))
+        if target.parent.is_dir()
+        else nullcontext()
+    ):
+        yield
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well and its bytes are on the disk."""
     try:
-        if Path(path).exists() and not Path(path).is_file():  # a device or a pipe must not be renamed over
-            with Path(path).open("wb") as file:
+        if is_stream(path):
+            with Path(path).open("ab") as file:
                 yield file
             return
         target = Path(os.path.realpath(path))

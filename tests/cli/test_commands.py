@@ -218,3 +218,53 @@ def test_plain_text_needs_no_readers_library(examples):
         [sys.executable, "-c", script, examples / "lighthouse.txt"], text=True
     ).split()
     assert not {"regex", "lxml", "libipld", "markdown_it"} & set(modules)
+
+
+def test_appends_at_the_same_time_all_land(tmp_path):
+    for number in range(4):
+        (tmp_path / f"{number}.txt").write_text(f"line {number}")
+    commands = [[*BURBLE, "train", f"{number}.txt", "-o", "m.burble", "--append"] for number in range(4)]
+    processes = [subprocess.Popen(command, cwd=tmp_path) for command in commands]
+    assert [process.wait() for process in processes] == [0] * 4
+    assert Model.load(tmp_path / "m.burble").info().passages == 4
+    assert not list(tmp_path.glob(".*"))
+
+
+@posix
+def test_a_killed_edit_does_not_block_the_next(tmp_path):
+    script = (
+        "import os; from burble.writing import editing\nwith editing('m.burble'): os.kill(os.getpid(), 9)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path)
+    command = [*BURBLE, "train", "-", "-o", "m.burble", "--append"]
+    assert subprocess.run(command, input=b"a b", cwd=tmp_path, timeout=60).returncode == 0
+
+
+def test_passages_of_whole_documents_keep_to_one_line(burble):
+    assert burble("read barn.txt --split document")[1] == [BARN.replace("\n", " ")]
+    assert len(burble("generate barn.txt --split document -n 9")[1]) == 9
+
+
+def test_a_seeded_chat_does_not_repeat_one_answer(burble):
+    assert len(set(burble("chat barn.txt --seed 1", stdin="xyzzy\n" * 9)[1])) > 1
+
+
+def test_not_copying_takes_a_model(burble):
+    Model.from_text(A).save("posted.burble")
+    assert set(burble("generate tiny.txt -n 20 --not-copying posted.burble")[1]) == {B}
+
+
+@posix
+@pytest.mark.parametrize("redirection", [">&-", "<&-", "-o /dev/stdout >> log"])
+def test_odd_standard_streams_do_no_harm(tmp_path, redirection):
+    (tmp_path / "log").write_text(TINY + "\n")
+    (tmp_path / "tiny.txt").write_text(TINY)
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *BURBLE, "generate", "tiny.txt"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert (tmp_path / "log").read_text().startswith(TINY)
+
+
+def test_the_launcher_runs_before_numpy_is_imported():
+    script = "import sys, burble.__main__; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

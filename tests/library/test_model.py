@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from reference import BARN, TINY, A, B, followers, random_passages
 
-from burble import BadOption, BadSource, Document, Model, Run
+from burble import BadOption, BadSource, Document, Model, NoText, Run
 from burble.corpus import corpus
 from burble.corpus.cache import Cache
 
@@ -233,3 +233,38 @@ def test_the_cache_drops_what_was_used_longest_ago():
     for key in "abacab":
         cache.get(key, lambda key=key: made.append(key) or memoryview(bytes(10)))
     assert made == list("abcb")
+
+
+def test_own_tokens_stay_whole_in_every_question():
+    model = Model.from_sequences([["C#", "to", "San Jose"], ["C", "to", "-1"], ["New York", "to", "-1"]])
+    assert dict(model.suggest("")) == pytest.approx(dict.fromkeys(["C#", "C", "New York"], 1 / 3))
+    assert model.suggest("C# to") == [("San Jose", 1)]
+    assert [run.text for run in model.explain("New York to San Jose")] == ["New York to", "to San Jose"]
+    assert model.forget("New York to -1") == 1
+
+
+def test_a_source_can_be_forgotten_by_its_absolute_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert Model.from_text([*CHAT, "no source"]).forget(source=tmp_path / "logs") == 2
+
+
+def test_a_reply_that_could_only_echo_says_so():
+    with pytest.raises(NoText, match="the message itself"):
+        Model.from_text(TINY).reply(A, start="red")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model: model.forget(author=3),
+        lambda model: model.forget(source=3),
+        lambda model: model.save(None),
+        lambda model: Model.load(None),
+        lambda model: Model.from_sequences(3),
+        lambda model: Model.blend(model),
+        lambda model: Model.blend([model, model], 0.5),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_a_bad_option(call):
+    with pytest.raises(BadOption):
+        call(Model.from_text(TINY))

@@ -173,3 +173,39 @@ def test_no_reuse_says_when_the_source_is_used_up():
 def test_bad_sizes_are_refused(size):
     with pytest.raises(BadOption):
         Model.from_text(TINY).text(**size)
+
+
+def test_many_required_words_share_the_room(lighthouse):
+    words = ["walrus", "norway", "bishop", "pudding", "ghost", "whale", "belgium", "admiralty"]
+    text = lighthouse.text(80, contains=words, seed=0)
+    assert len(text.split()) == 80
+    assert set(words) <= set(re.findall(r"\w+", text.lower()))
+
+
+@pytest.mark.parametrize("option", ["unique", "no_reuse"])
+def test_one_passage_can_serve_two_options(option):
+    text = Model.from_text(TINY).text(12, start="red", contains="cold", **{option: True})
+    assert text == "red cats sat on cold logs\nbig dogs sat on warm mats"
+
+
+@pytest.mark.parametrize("split", ["sentence", "document"])
+def test_spaced_words_do_not_fuse_across_passages_of_an_unspaced_script(split):
+    model = Model.from_text("我喜欢猫a. b我喜欢狗c. ", split=split)
+    assert not re.search(r"\.[^ ]", model.text(60, max_copy=1, seed=0))
+
+
+@pytest.mark.parametrize("split", ["auto", "document"])
+def test_a_start_longer_than_the_text_is_refused(split):
+    with pytest.raises(NoText, match="longer than 3 words"):
+        Model.from_text(BARN, split=split).text(3, start="red cats sat on top")
+
+
+def test_text_that_is_cut_short_avoids_ending_in_a_space():
+    assert not any(Model.from_text(BARN).text(chars=size, seed=0).endswith(" ") for size in (17, 19, 21))
+
+
+@pytest.mark.parametrize("split", ["auto", "document"])
+def test_long_text_reports_its_progress(split):
+    reports = []
+    Model.from_text(BARN, split=split).text(2000, progress=lambda *report: reports.append(report))
+    assert 0 < reports[0][1] < 1900 < reports[-1][1] <= reports[-1][2] == 2000

@@ -198,3 +198,12 @@ def test_a_novel_is_steered(shared_data):
     assert all(words_of(text)[-1] == "darcy" for text in model.sentences(20, end="darcy", seed=0))
     assert all(len(text.split()) == 9 for text in model.sentences(20, min_words=9, max_words=9, seed=0))
     assert all("parasol" in words_of(text) for text in model.sentences(20, contains="parasol", seed=0))
+
+
+@pytest.mark.parametrize(
+    ("word", "token"),
+    [("Mary-Jane", "Mary-Jane's"), ("O'Brien", "O’Brien—who"), ("❤️", "pizza❤️"), ("👍🏽", "👍🏽ok")],
+)
+def test_a_word_with_marks_of_its_own_is_avoided_in_compounds(word, token):
+    model = Model.from_text([f"we saw {token} today", "we saw nothing"], split="line")
+    assert set(model.sentences(50, avoid=word, max_copy=1, order=3)) == {"we saw nothing"}

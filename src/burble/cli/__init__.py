@@ -1,6 +1,5 @@
 """The command line. Each command parses, calls the library and presents; errors are shown here."""
 
-import gc
 import os
 import re
 import sys
@@ -41,8 +40,6 @@ for module in (generate, train, read, info, suggest, chat, explain, forget):
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exit with 0 when done, 1 when no text meets the request, and 2 for bad usage or bad input."""
-    # All that was imported lives until the end. Not scanning it again, then or before, saves a tenth of a short run.
-    gc.freeze()
     try:
         with cli.make_context("burble", list(sys.argv[1:] if arguments is None else arguments)) as context:
             cli.invoke(context)
@@ -53,8 +50,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         sys.exit(2)
     except click.ClickException as error:
         _fail(error.format_message(), 2)
-    except KeyboardInterrupt:
-        sys.exit(130)
     except (NoText, BadOption) as error:
         _fail(_with_flags(str(error)), 1 if isinstance(error, NoText) else 2)
     except BurbleError as error:

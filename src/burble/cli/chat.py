@@ -1,12 +1,13 @@
 """burble chat"""
 
 import sys
+from itertools import count
 from typing import Any
 
 import click
 
 from burble.cli import flags
-from burble.cli.output import as_json, note, typed_lines, write_lines
+from burble.cli.output import as_json, note, one_line, typed_lines, write_lines
 
 
 @click.command("chat")
@@ -30,10 +31,10 @@ def command(sources: tuple[str, ...], json_lines: bool, **given: Any) -> None:
     messages = typed_lines()
     if is_live := sys.stdin.isatty():
         note("Type a message. Ctrl-D ends the chat.")
-    while True:
+    for turn in count():
         click.echo("> " * is_live, nl=False, err=True)
         if not (message := next(messages, "")):
             click.echo("\n" * is_live, nl=False, err=True)
             return
-        answer = model.reply(message, options)
-        write_lines([as_json(text=answer) if json_lines else answer])
+        answer = model.reply(message, options, seed=None if options.seed is None else options.seed + turn)
+        write_lines([as_json(text=answer) if json_lines else one_line(answer)])

@@ -10,7 +10,7 @@ import click
 
 from burble import Run
 from burble.cli import flags
-from burble.cli.output import as_json, harmless, typed_lines, write_lines
+from burble.cli.output import as_json, harmless, one_line, typed_lines, write_lines
 
 _COLOURS = ("cyan", "yellow", "green", "magenta")
 
@@ -43,7 +43,7 @@ def command(sources: tuple[str, ...], text: str, json_lines: bool, **given: Any)
 def _described(text: str, runs: list[Run], coloured: bool) -> Iterator[str]:
     yield harmless(text)
     for run, colour in zip(runs, cycle(_COLOURS), strict=False):
-        words = harmless(run.text).replace("\n", " ")
+        words = one_line(harmless(run.text))
         origin = harmless(", ".join(filter(None, (run.author, run.source))))
         if coloured:
             words, origin = click.style(words, fg=colour), click.style(origin, dim=True)

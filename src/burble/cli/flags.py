@@ -1,17 +1,18 @@
 """The flags that commands share: the library's options, spelled with dashes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from typing import Any, TypeVar, get_args
 
 import click
 
-from burble import Model, Options, ReadOptions
+from burble import Document, Model, Options, ReadOptions
 from burble.cli.output import note
 from burble.cli.progress import Progress
 from burble.options import Split, Unit
 from burble.readers import format_names, read_sources
 from burble.sources import Report
+from burble.storage import is_model_file
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -96,8 +97,14 @@ def given(flags: dict[str, Any], kind: type[Options | ReadOptions]) -> dict[str,
 def options_from(flags: dict[str, Any]) -> Options:
     named = given(flags, Options)
     if paths := named.get("not_copying"):
-        named["not_copying"] = [document.text for document in read_sources(paths, ReadOptions()).documents]
+        named["not_copying"] = [document.text for path in paths for document in _documents(path)]
     return Options(**named)
+
+
+def _documents(path: str) -> Iterable[Document]:
+    return (
+        Model.load(path).passages() if is_model_file(path) else read_sources([path], ReadOptions()).documents
+    )
 
 
 def warn(report: Report) -> None:

@@ -4,6 +4,7 @@ import click
 
 from burble import Model
 from burble.cli.output import counted, note
+from burble.writing import editing
 
 
 @click.command("forget")
@@ -20,9 +21,11 @@ def command(path: str, text: str | None, source: str | None, author: str | None)
       burble forget chat.burble --author ann
       burble forget books.burble --source emma.txt
     """
-    model = Model.load(path)
-    if count := model.forget(text, source=source, author=author):
-        model.save(path)
+    with editing(path):
+        model = Model.load(path)
+        if count := model.forget(text, source=source, author=author):
+            model.save(path)
+    if count:
         note(f"Forgot {counted(count, 'passage')}; {path} has {model.info().passages:,} left.")
     else:
         note(

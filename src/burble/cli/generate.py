@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from burble.cli import flags
-from burble.cli.output import as_json, refuse_to_overwrite, write_lines
+from burble.cli.output import as_json, one_line, refuse_to_overwrite, write_lines
 from burble.cli.progress import Progress
 from burble.options import whole_number
 
@@ -58,9 +58,10 @@ def command(
     with Progress() as progress:
         texts: Iterable[str]
         if is_running:
-            texts = [model.text(words, chars=chars, options=options)]
+            texts = [model.text(words, chars=chars, options=options, progress=progress)]
         else:
             texts = islice(model.stream(options), count)
             if output or not sys.stdout.isatty():
                 texts = progress.counting("Writing", texts, count)
+            texts = texts if json_lines else map(one_line, texts)
         write_lines((as_json(text=text) for text in texts) if json_lines else texts, output)

@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from burble.storage import is_model_file
-from burble.writing import replacing
+from burble.writing import is_stream, replacing
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -41,6 +41,11 @@ def typed_lines() -> Iterator[str]:
     return (line.decode("utf-8", "replace") for line in sys.stdin.buffer)
 
 
+def one_line(passage: str) -> str:
+    """Only passages of whole documents have line breaks, which JSON keeps."""
+    return passage.replace("\n\n", " ").replace("\n", " ") if "\n" in passage else passage
+
+
 def as_json(**record: Any) -> str:
     return json.dumps(record, ensure_ascii=False)
 
@@ -60,7 +65,7 @@ def counted(count: int, noun: str) -> str:
 
 def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bool = False) -> None:
     """Stop if the output file is a source under any name, or if a model would replace a text or a text a model."""
-    if not path or path == "-" or not Path(path).is_file():
+    if not path or path == "-" or not Path(path).is_file() or is_stream(path):
         return
     target, is_model = Path(path).resolve(), is_model_file(path)
     for source in sources:

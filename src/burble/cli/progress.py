@@ -28,8 +28,9 @@ class Progress(ExitStack):
             self._stage = stage
             self._bar = self.enter_context(click.progressbar(length=total, label=stage, file=sys.stderr))
             self.callback(self._finish)
-        self._bar.length = total
-        self._bar.update(done - self._bar.pos)
+        if total != self._bar.length or 200 * (done - self._bar.pos) >= total:
+            self._bar.length = total
+            self._bar.update(done - self._bar.pos)
 
     def counting(self, stage: str, items: Iterable[str], total: int) -> Iterator[str]:
         for done, item in enumerate(items):

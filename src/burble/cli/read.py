@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from burble.cli import flags
-from burble.cli.output import as_json, refuse_to_overwrite, write_lines
+from burble.cli.output import as_json, one_line, refuse_to_overwrite, write_lines
 
 
 @click.command("read")
@@ -25,7 +25,7 @@ def command(sources: tuple[str, ...], output: str | None, json_lines: bool, **gi
     passages = flags.model_from(sources, given).passages()
     write_lines(
         (
-            as_json(text=text, author=author, source=source) if json_lines else text
+            as_json(text=text, author=author, source=source) if json_lines else one_line(text)
             for text, source, author, _ in passages
         ),
         output,

@@ -1,5 +1,6 @@
 """burble train"""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from burble import Model, ReadOptions
 from burble.cli import flags
 from burble.cli.output import counted, note, refuse_to_overwrite
 from burble.cli.progress import Progress
+from burble.writing import editing
 
 
 @click.command("train")
@@ -32,14 +34,15 @@ def command(sources: tuple[str, ...], output: str, append: bool, **given: Any) -
     if append and given["weights"]:
         raise click.UsageError("--append takes no --weights. To blend with a model, name it as a source.")
     refuse_to_overwrite(output, sources, with_model=True)
-    if append and Path(output).exists():
-        model = Model.load(output)
-        with Progress() as progress:
-            model.learn_files(
-                *sources, progress=progress, report=flags.warn, **flags.given(given, ReadOptions)
-            )
-    else:
-        model = flags.model_from(sources, given)
-    model.save(output)
+    with editing(output) if append else nullcontext():
+        if append and Path(output).exists():
+            model = Model.load(output)
+            with Progress() as progress:
+                model.learn_files(
+                    *sources, progress=progress, report=flags.warn, **flags.given(given, ReadOptions)
+                )
+        else:
+            model = flags.model_from(sources, given)
+        model.save(output)
     summary = model.info()
     note(f"Saved {output}: {counted(summary.passages, 'passage')}, {counted(summary.tokens, 'token')}.")

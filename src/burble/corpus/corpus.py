@@ -10,6 +10,7 @@ import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
 from burble.errors import BadSource
+from burble.text.passages import normalise
 from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
 
@@ -53,6 +54,18 @@ class Corpus:
     def spell(self, passages: Spans) -> list[str]:
         packed = passages.packed()
         return self.vocabulary.spell(packed.values, packed.lengths)
+
+    def tokens_of(self, text: str) -> list[str]:
+        """Cut a text as one passage. Tokens of the user's own may hold spaces, and the longest that fits is taken."""
+        if self.tokenizer.unit != "token":
+            return self.tokenizer.tokens([normalise(text)])[0]
+        pieces, tokens = text.split(), []
+        at, numbers = 0, self.vocabulary.numbers
+        while at < len(pieces):
+            longer = (" ".join(pieces[at : at + size]) for size in range(self.vocabulary.most_words, 1, -1))
+            tokens.append(next((token for token in longer if token in numbers), pieces[at]))
+            at += tokens[-1].count(" ") + 1
+        return tokens
 
     def number(self, tokens: list[str]) -> Ints:
         """The numbers of these tokens. One that the corpus lacks gets a number past the vocabulary."""

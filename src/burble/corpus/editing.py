@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 from numbers import Real
-from pathlib import PurePath
+from pathlib import Path
 
 import numpy as np
 
@@ -62,8 +62,7 @@ def passages_from(corpus: Corpus, source: str | None, author: str | None) -> Boo
 def passages_saying(corpus: Corpus, text: str) -> Bools:
     """The passages that spell this text, however it was cut up; failing that, any of its lines or sentences."""
     document = Document(text)
-    whole = normalise(text) if corpus.tokenizer.split == "document" else " ".join(normalise(text).split())
-    found = _consecutive_passages(corpus, corpus.number(corpus.tokenizer.tokens([whole])[0]))
+    found = _consecutive_passages(corpus, corpus.number(corpus.tokens_of(text)))
     if found.any():
         return found
     pieces = [
@@ -71,7 +70,7 @@ def passages_saying(corpus: Corpus, text: str) -> Bools:
         for split in (corpus.tokenizer.split, "line", "sentence")
         for p in split_passages(document, split)[0]
     ]
-    wanted = {corpus.number(tokens).tobytes() for tokens in corpus.tokenizer.tokens(pieces)}
+    wanted = {corpus.number(corpus.tokens_of(piece)).tobytes() for piece in set(pieces)}
     spans = corpus.passages
     for number in np.flatnonzero(
         np.isin(spans.lengths * corpus.tokens.itemsize, list(map(len, wanted)))
@@ -98,9 +97,12 @@ def _consecutive_passages(corpus: Corpus, tokens: Ints) -> Bools:
 
 
 def _is_within(learned: str, named: str) -> bool:
-    """Whether `named` is the learned path, its last parts, or a folder or archive that it lies in."""
-    whole, part = PurePath(learned).parts, PurePath(named).parts
-    return bool(part) and any(whole[at : at + len(part)] == part for at in range(len(whole)))
+    """Whether `named` is the learned path, some parts of it, or a folder or archive that it lies in."""
+    whole, part = Path(learned).parts, Path(named).parts
+    if not whole or not part:
+        return False
+    is_named = any(whole[at : at + len(part)] == part for at in range(len(whole)))
+    return is_named or Path(learned).absolute().is_relative_to(Path(named).absolute())
 
 
 def _caseless(name: str) -> str:

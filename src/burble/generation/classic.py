@@ -15,7 +15,7 @@ from burble.generation.drafts import MAX_TOKENS, Drafter
 from burble.generation.judge import Judge
 from burble.generation.ladder import COPY_WORDS, Rung, automatic_orders
 from burble.generation.phrases import Steering
-from burble.generation.refusals import nothing_learned, refusal
+from burble.generation.refusals import refusal
 from burble.generation.size import Size
 from burble.options import Options
 
@@ -23,7 +23,7 @@ _WALKERS, _WALKERS_FOR_ENDING = 96, 1024
 _LONGEST_STRETCH = 512
 _ENDING_WORDS = 20  # kept back, to be filled by a stretch that stops at the end of a sentence
 _DEAD_ENDS = 30  # in a row, before a setting is given up
-_ACCEPT_TRIES = 200
+_NEATNESS_TRIES, _ACCEPT_TRIES = 5, 200
 
 
 def is_classic(snapshot: Snapshot, options: Options) -> bool:
@@ -36,16 +36,16 @@ def is_classic(snapshot: Snapshot, options: Options) -> bool:
 
 
 def classic_text(snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> str:
-    if not len(snapshot.corpus):
-        raise nothing_learned()
     refusals: Counter[str] = Counter()
     rungs = _rungs(snapshot, options, size)
     for rung in rungs:
         walk = _Walk(snapshot, options, rung, size, rng)
         if rung == rungs[-1] or walk.has_plenty():
-            for _ in range(_ACCEPT_TRIES):
+            for turn in range(_ACCEPT_TRIES):
                 if (text := walk.text()) is None:
                     break
+                if text[-1].isspace() and turn < _NEATNESS_TRIES:
+                    continue
                 if not options.accept or options.accept(text):
                     return text
                 refusals["accept"] += 1
@@ -84,10 +84,10 @@ class _Walk:
         self._chain = snapshot.chain(rung.order, options.temperature)
         self._banned = Steering.of(snapshot, options).banned
         gaps = (gap for gap in ("\n\n", "\n", " ") if gap in vocabulary.numbers)
-        self._gap = next(gaps, "" if vocabulary.unspaced.any() else " ")  # between documents
-        self._memory = max(
-            rung.copy_count or 0, *map(len, options.avoid), 1
-        )  # tokens that a rule can look back on
+        ends_unspaced = vocabulary.unspaced[snapshot.corpus.passages.last].all()
+        self._gap = next(gaps, "" if ends_unspaced else " ")  # between documents
+        # How many tokens a rule can look back on.
+        self._memory = max(rung.copy_count or 0, *map(len, options.avoid), 1)
         self.judge = Judge(snapshot, options, rung)
 
     def has_plenty(self) -> bool:
@@ -191,6 +191,7 @@ class _Walk:
         self._pieces.append(tokens[:count])
         self._tail = np.append(self._tail, tokens[:count])[-self._memory :]
         self._state, self._written = int(states[count - 1]), int(sizes[count - 1])
+        self._size.report(self._written)
 
     def _costs(self, tokens: Ints) -> Ints:
         """(walkers, steps) what each token adds to the size of the text."""

@@ -23,10 +23,12 @@ from burble.options import Options
 from burble.text.vocabulary import previous_tokens
 
 MAX_TOKENS = 10_000  # in one passage, unless more are asked for
+_TIMES_LONGEST, _LOWEST_CAP = 20, 500  # a source of short passages gets a lower cap
 _FIRST_BATCH, _LARGEST_BATCH = 192, 8192
 _BATCH_STEPS = 1_000_000
 _TABLE_BELOW = 0.003  # the share of fitting walks at which guided steps, though far slower, become cheaper
 _GUIDED_STEP = 20  # in plain steps
+_ROUND = 200  # what NumPy charges, in steps, to move even one walker
 _NONE = Spans.of_rows(np.zeros((0, 0), np.int32))
 
 
@@ -72,10 +74,13 @@ class Drafter:
         """The tokens of one more batch of drafts. Batches grow, so that one output is quick and many are cheap."""
         walks, keep = self._walks(self._batch, rng)
         steps = max(len(walks.values), self._batch * (1 if keep.any() else min(self._limit, 64)))
-        drafts = self.fitting(walks[keep], known=self._anchor)
+        drafts = walks[keep]
+        drafts = drafts[self.fits(drafts, known=self._anchor)]
         self._drawn += self._batch
         self.shaped += len(drafts)
-        self.work += steps * (_GUIDED_STEP if self.guided else 1) + 2_000
+        self.work += (steps + _ROUND * int(walks.lengths.max(initial=10))) * (
+            _GUIDED_STEP if self.guided else 1
+        )
         self._batch = min(self._batch * 3, _LARGEST_BATCH, 1 + self._batch * _BATCH_STEPS // steps)
         has_waited = self._drawn >= self.patience or self.work >= 100 * self.patience
         if self._may_guide and not self.guided and has_waited and self.shaped < _TABLE_BELOW * self._drawn:
@@ -96,9 +101,6 @@ class Drafter:
             walks.weights[kept],
             walks.complete and (self._limit_is_asked or not walks.has_longer),
         )
-
-    def fitting(self, walks: Spans, known: Phrase | None = None) -> Spans:
-        return walks[self.fits(walks, known)]
 
     def fits(self, walks: Spans, known: Phrase | None = None) -> Bools:
         """Which walks have the shape, given that they all hold the `known` phrase."""
@@ -221,6 +223,7 @@ def _step_limit(snapshot: Snapshot, options: Options, rung: Rung) -> tuple[int, 
         bounds.append((options.max_chars + 1) // 2 if is_plain else options.max_chars + 1)
     if rung.copy_count and rung.copy_count <= rung.order:  # any order + 1 tokens of a walk are a copied run
         bounds.append(rung.copy_count)
-    cap = max(MAX_TOKENS, 2 * (options.min_chars or 0), (2 if is_plain else 10) * (options.min_words or 0))
+    cap = min(MAX_TOKENS, max(_LOWEST_CAP, _TIMES_LONGEST * int(snapshot.corpus.passages.lengths.max())))
+    cap = max(cap, 2 * (options.min_chars or 0), (2 if is_plain else 10) * (options.min_words or 0))
     limit = min(bound for bound in [*bounds, cap] if bound)
     return limit, limit < cap

@@ -4,13 +4,13 @@ The unused transitions are dealt out into passages. Those that pass are kept, an
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, Spans
+from burble.engine.arrays import BOUNDARY, Floats, Ints, Spans
 from burble.engine.dealing import deal
 from burble.engine.transitions import Transitions
 from burble.generation.drafts import Drafter
@@ -18,6 +18,8 @@ from burble.generation.judge import Judge
 from burble.generation.refusals import refusal
 from burble.generation.search import plan_for
 from burble.options import Options
+
+Step = tuple[int, ...]  # a context and the token after it
 
 _DEALT_PER_RUNG = 4_000_000  # transitions; a rung gets as many deals as that allows, within these bounds
 _FEWEST_DEALS, _MOST_DEALS = 8, 200
@@ -35,24 +37,20 @@ class Ledger:
             options.max_copy != 1 or bool(options.max_copy_words)
         )
 
-    def is_unspent_by(self, texts: list[str]) -> Callable[[str], bool]:
-        """A test that a passage repeats no transition of its own or of these texts."""
-        spent = {step for text in texts for step in self._steps(text)}
-
-        def is_unspent(text: str) -> bool:
-            steps = self._steps(text)
-            return len(set(steps)) == len(steps) and spent.isdisjoint(steps)
-
-        return is_unspent
+    def clashes(self, text: str, others: list[str]) -> bool:
+        """Whether a passage and the others together take a transition more often than the source does."""
+        return any(
+            count > 1 and count > self._stock(step) for step, count in self._steps(text, *others).items()
+        )
 
     def passages(self, besides: list[str], rng: np.random.Generator) -> Iterator[str]:
-        """Passages until nothing usable is left. They share no transition with those in `besides`."""
+        """Passages until nothing usable is left. They leave the passages in `besides` their transitions."""
         snapshot, options = self._snapshot, self._options
         chain = Transitions.of_order(snapshot.index, self.order)
         chain = (chain.cut_after(snapshot.final_tokens) if self._by_sentence else chain).merged
         assert chain.weights is not None
         left = np.repeat(np.arange(len(chain.targets)), chain.weights.astype(np.int64))
-        spent = {step for text in besides for step in self._steps(text)}
+        spare = {step: self._stock(step) - count for step, count in self._steps(*besides).items()}
         seen: set[str] = set()
         refusals: Counter[str] = Counter()
         for rung in self._rungs:
@@ -66,13 +64,17 @@ class Ledger:
                 texts, places = judge.passing(walks[fitting])
                 kept = []
                 for text, hand in zip(texts, fitting[places].tolist(), strict=True):
-                    if (options.unique and text in seen) or (
-                        spent and not spent.isdisjoint(self._steps(text))
+                    shared = (
+                        {step: n for step, n in self._steps(text).items() if step in spare} if spare else {}
+                    )
+                    if (options.unique and text in seen) or any(
+                        n > spare[step] for step, n in shared.items()
                     ):
                         continue
                     if options.accept and not options.accept(text):
                         refusals["accept"] += 1
                         continue
+                    spare |= {step: spare[step] - n for step, n in shared.items()}
                     seen.add(text)
                     kept.append(hand)
                     yield text
@@ -96,6 +98,18 @@ class Ledger:
             scores += np.log(weighted.chances[hands.first] / chain.chances[hands.first])
         return np.argsort(-scores)
 
-    def _steps(self, text: str) -> list[tuple[str, ...]]:
-        tokens = [""] * self.order + self._snapshot.corpus.tokenizer.tokens([text])[0] + [""]
-        return [tuple(tokens[at : at + self.order + 1]) for at in range(len(tokens) - self.order)]
+    def _steps(self, *texts: str) -> Counter[Step]:
+        corpus = self._snapshot.corpus
+        steps: Counter[Step] = Counter()
+        for text in texts:
+            tokens = [BOUNDARY, *corpus.number(corpus.tokens_of(text)).tolist(), BOUNDARY]
+            steps.update(tuple(tokens[max(0, at - self.order) : at + 1]) for at in range(1, len(tokens)))
+        return steps
+
+    def _stock(self, step: Step) -> int:
+        """How often the source takes a step. One that opens an output in mid-passage is not among its own."""
+        tokens = self._snapshot.corpus.tokens
+        places = np.flatnonzero(tokens == step[0])
+        for offset, token in enumerate(step[1:], 1):
+            places = places[tokens.take(places + offset, mode="wrap") == token]
+        return max(1, len(places))

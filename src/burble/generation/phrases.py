@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY
+from burble.engine.arrays import BOUNDARY, Spans
 from burble.engine.patterns import Automaton, Pattern, Slot
 from burble.errors import NoText, near_spellings
 from burble.generation.ladder import habits_of
@@ -12,7 +12,6 @@ from burble.options import Options
 from burble.text.lexicon import keys_of
 from burble.text.passages import normalise
 from burble.text.scripts import has_unspaced
-from burble.text.tokens import Tokenizer
 
 _EDGE = frozenset({BOUNDARY})
 
@@ -73,9 +72,9 @@ class Steering:
     def _slots(self, option: str, text: str) -> list[Slot]:
         lexicon, corpus = self._snapshot.lexicon, self._snapshot.corpus
         unit = corpus.tokenizer.unit
-        if unit == "token" and text in corpus.vocabulary.numbers:
-            return [Slot(frozenset({corpus.vocabulary.numbers[text]}))]
-        pieces = Tokenizer(unit, fold=corpus.tokenizer.fold).tokens([text])[0]
+        pieces = corpus.tokens_of(text)
+        if unit == "token" and all(piece in corpus.vocabulary.numbers for piece in pieces):
+            return [Slot(frozenset({number})) for number in corpus.number(pieces).tolist()]
         keys = keys_of(pieces)
         if not any(keys):  # bare punctuation, such as end="?"
             marks = pieces or [text]
@@ -84,7 +83,7 @@ class Steering:
         for place, (piece, key) in enumerate(zip(pieces, keys, strict=True)):
             if not key:
                 continue
-            tokens = self._known(option, text if unit == "char" else piece, self._tokens(option, piece, key))
+            tokens = self._known(option, text if unit == "char" else piece, self._tokens(option, key))
             follows_gap = bool(slots) and not keys[place - 1]
             if unit == "char" and follows_gap:
                 slots.append(Slot(self._known(option, text, lexicon.fillers)))
@@ -92,13 +91,11 @@ class Steering:
             slots.append(Slot(tokens, lexicon.fillers if slots and skips else frozenset()))
         return slots
 
-    def _tokens(self, option: str, piece: str, key: str) -> list[int]:
-        lexicon, corpus = self._snapshot.lexicon, self._snapshot.corpus
-        if corpus.tokenizer.unit == "token" and piece in corpus.vocabulary.numbers:
-            return [corpus.vocabulary.numbers[piece]]
+    def _tokens(self, option: str, key: str) -> list[int]:
+        lexicon = self._snapshot.lexicon
         tokens = lexicon.tokens.get(key, [])
         if option == "avoid" or (option == "contains" and not tokens):
-            return tokens + lexicon.compounds.get(key, [])
+            return tokens + lexicon.compounds(key)
         return tokens
 
     def _known(self, option: str, word: str, tokens: Iterable[int]) -> frozenset[int]:
@@ -116,6 +113,13 @@ class Steering:
             return False
         keys = [key for key in keys_of(text.split()) if key]
         return bool(keys) and all(key in self._snapshot.by_word.lexicon.tokens for key in keys)
+
+
+def holds(snapshot: Snapshot, options: Options, outputs: list[str]) -> bool:
+    """Whether one of these outputs holds the first phrase that the options require."""
+    corpus, automaton = snapshot.corpus, Steering.of(snapshot, options).required[0].automaton
+    rows = (corpus.number(corpus.tokens_of(text)) % len(corpus.vocabulary) for text in outputs)
+    return any(automaton.first_match(Spans.of_rows(row[None]))[0] >= 0 for row in rows)
 
 
 def unknown_word(snapshot: Snapshot, option: str, word: str) -> NoText:

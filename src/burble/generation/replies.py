@@ -1,5 +1,6 @@
 """Answer a message with a passage built around its rarest known word."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -22,19 +23,21 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
         is_echo = _keys(text) == said if said else text == message.strip()
         return not is_echo and (options.accept is None or bool(options.accept(text)))
 
+    request = replace(options, accept=is_answer)
     for keyword in _rarest_first(said, snapshot.by_word)[:_MAX_KEYWORDS]:
-        try:
+        with suppress(NoText):
             return next(
-                passages(
-                    snapshot,
-                    replace(options, contains=(*options.contains, keyword), accept=is_answer),
-                    rng,
-                    hasty=True,
-                )
+                passages(snapshot, replace(request, contains=(*options.contains, keyword)), rng, hasty=True)
             )
-        except NoText:
-            continue
-    return next(passages(snapshot, replace(options, accept=is_answer), rng))
+    try:
+        return next(passages(snapshot, request, rng))
+    except NoText as error:
+        if error.option != "accept" or options.accept:
+            raise
+        verdict = str(error).partition(":")[0]
+        raise NoText(
+            f"{verdict}: the only answer is the message itself. Try fewer options.", error.impossible
+        ) from None
 
 
 def _keys(text: str) -> list[str]:

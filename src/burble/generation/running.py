@@ -1,8 +1,14 @@
-"""Running text: passages laid end to end, to an exact number of words or characters."""
+"""Running text: passages laid end to end, to an exact number of words or characters.
 
-from collections.abc import Callable, Iterator
+`start` steers the first passage, `end` the last, and each of `contains` one in between. Unsteered
+passages fill the room that is left, and the last few of them are chosen to add up.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, cycle, islice
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,24 +16,30 @@ import numpy as np
 from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
 from burble.generation.no_reuse import Ledger
+from burble.generation.phrases import holds
+from burble.generation.pieces import Joiner, Piece, Pool, adding_up, joined, size_of
 from burble.generation.search import passages
 from burble.generation.size import Size
 from burble.options import Options
-from burble.text.passages import Break
-from burble.text.punctuation import ends_sentence, is_balanced
-from burble.text.scripts import has_unspaced
+from burble.text.punctuation import is_balanced
 
-_WINDOWS = (32, 512)  # how many passages to choose the last few from: at first, and if no choice adds up
+_FEW, _MANY = 32, 512  # passages to choose the last ones from: at first, and if no choice adds up
 _RESERVE = 24  # passages' worth of room that is left for that choice
-_TRIES = 24  # of other passages for start, contains and end, and of lengths made to measure
+_TRIES = 24  # of other steered passages, and of lengths made to measure
 _LONGEST_MADE_TO_MEASURE = 400
+_MAX_COMBINATIONS = (
+    2_000_000  # tokens times sets of phrases; past this, one passage with them all takes too long
+)
 
 
-class Piece(NamedTuple):
-    text: str
-    gap: str  # what follows it, unless it is the last
-    bare: int  # its size
-    full: int  # its size with the gap
+class Steered(NamedTuple):
+    opening: list[Piece]  # one or none
+    middle: list[Piece]
+    closing: list[Piece]  # one or none
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return self.opening + self.middle + self.closing
 
 
 def running_text(snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> str:
@@ -35,229 +47,160 @@ def running_text(snapshot: Snapshot, options: Options, size: Size, rng: np.rando
 
 
 class _Composer:
-    """`start` steers the first passage, `end` the last, and each of `contains` one in between."""
-
     def __init__(self, snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> None:
         self._snapshot, self._size, self._rng = snapshot, size, rng
-        self._plain = replace(options, start=None, end=None, contains=(), start_anywhere=False)
-        self._ledger = Ledger(snapshot, self._plain) if options.no_reuse else None
-        if self._ledger:
-            options, self._plain = (
-                replace(each, order=self._ledger.order) for each in (options, self._plain)
+        plain = replace(options, start=None, end=None, contains=(), start_anywhere=False)
+        self._ledger = Ledger(snapshot, plain) if options.no_reuse else None
+        order = self._ledger.order if self._ledger else options.order
+        self._options, self._plain = replace(options, order=order), replace(plain, order=order)
+        # The ends come first, because their passages may happen to hold what the middle ones would be drawn for.
+        self._roles = [replace(self._plain, end=options.end)] * bool(options.end)
+        if options.start or options.start_anywhere:
+            self._roles.insert(
+                0, replace(self._plain, start=options.start, start_anywhere=options.start_anywhere)
             )
-        self._options = options
-        self._opens = bool(options.start or options.start_anywhere)
-        self._roles = [
-            replace(self._plain, start=options.start, start_anywhere=options.start_anywhere)
-        ] * self._opens
         self._roles += [replace(self._plain, contains=text) for text in options.contains]
-        self._roles += [replace(self._plain, end=options.end)] * bool(options.end)
-        self._breaks = _source_breaks(snapshot, rng)
-        self._pool: list[Piece] = []
-        self._supply = passages(snapshot, self._plain, rng)
-        self._shortage: NoText | None = None
+        self._joiner = Joiner(snapshot, size, rng)
+        supply = self._ledger.passages([], rng) if self._ledger else passages(snapshot, self._plain, rng)
+        self._pool = Pool(supply, self._joiner, size)
 
     def compose(self) -> str:
-        if self._size.amount is None:
-            steered = self._steered([self._drawn(role) for role in self._roles])
-            return self._laid_out(steered, self._fillers(steered, 0, None))
-        attempts = (self._from_pool, self._from_one_passage, self._made_to_measure)
-        for attempt in attempts:
-            try:
-                if text := attempt(self._size.amount):
+        if not self._roles and not self._pool.some(count=1):
+            raise self._too_little(0)
+        if (amount := self._size.amount) is None:
+            return self._laid_out(self._steered(self._streams()), self._pool.some())
+        # Each steered passage is first held to its share of the room, then only to the whole.
+        longest = dict.fromkeys([max(1, amount // max(1, len(self._roles))), amount])
+        attempts: list[Callable[[int], str | None]] = [partial(self._from_pool, each) for each in longest]
+        for attempt in [*attempts, self._from_one_passage, self._to_measure]:
+            with suppress(NoText):  # what is asked for may only be too long, which the last resort allows
+                if text := attempt(amount):
                     return text
-            except NoText:
-                continue  # what is asked for may only be too long, which the last resort allows
-        return self._cut_short(self._size.amount)
+        return self._cut_short(amount)
 
-    def _from_pool(self, amount: int) -> str | None:
-        streams = [self._drawn(self._size.at_most(role)) for role in self._roles]
-        for window in _WINDOWS:
-            for _ in range(_TRIES if streams and window == _WINDOWS[-1] else 1):
-                steered = self._steered(streams)
-                if (
-                    fillers := self._fit(steered, amount - sum(piece.full for piece in steered), window)
-                ) is not None:
-                    return self._laid_out(steered, fillers)
+    def _from_pool(self, longest: int, amount: int) -> str | None:
+        streams = self._streams(longest)
+        for choices in [_FEW] + [_MANY] * (_TRIES if streams else 1):
+            if text := self._filled(self._steered(streams), amount, choices):
+                return text
         return None
 
     def _from_one_passage(self, amount: int) -> str | None:
-        exact = self._size.exactly(self._options, amount) if amount <= _LONGEST_MADE_TO_MEASURE else None
-        return self._steered([self._drawn(exact)])[0].text if exact else None
+        exact = self._size.exactly(self._options, amount)
+        is_hard = (
+            len(self._roles) > 2 and len(self._snapshot.corpus.tokens) << len(self._roles) > _MAX_COMBINATIONS
+        )
+        if exact is None or is_hard or amount > _LONGEST_MADE_TO_MEASURE:
+            return None
+        return self._free(self._drawn(exact), [])
 
-    def _made_to_measure(self, amount: int) -> str | None:
+    def _to_measure(self, amount: int) -> str | None:
         """Lengths too rare to have turned up in the pool are asked for outright."""
         if self._ledger:
             return None
-        steered = self._steered([self._drawn(self._size.at_most(role)) for role in self._roles])
-        room = amount - sum(piece.full for piece in steered)
-        seen = {piece.bare for piece in self._pool}
-        unseen = (
-            length for length in range(1, min(room, _LONGEST_MADE_TO_MEASURE) + 1) if length not in seen
-        )
-        for length in islice(unseen, _TRIES):
-            try:
-                exact = self._size.exactly(self._plain, length)
-                extra = self._piece(next(self._drawn(exact))) if exact else None
-            except NoText:
-                continue
-            if extra and (not self._options.unique or all(extra.text != piece.text for piece in self._pool)):
-                self._pool.insert(max(len(self._pool) - _WINDOWS[-1] // 2, 0), extra)
-                if (fillers := self._fit(steered, room, _WINDOWS[-1])) is not None:
-                    return self._laid_out(steered, fillers)
+        steered, pieces = self._steered(self._streams(amount)), self._pool.pieces
+        lengths = set(range(1, min(amount - size_of(steered.pieces), _LONGEST_MADE_TO_MEASURE) + 1))
+        for length in sorted(lengths - {piece.bare for piece in pieces})[:_TRIES]:
+            with suppress(NoText):
+                if exact := self._size.exactly(self._plain, length):
+                    pieces.insert(
+                        max(len(pieces) - _MANY // 2, 0), self._joiner.piece(next(self._drawn(exact)))
+                    )
+                    if text := self._filled(steered, amount, _MANY):
+                        return text
         return None
 
     def _cut_short(self, amount: int) -> str:
         """The last resort, when no whole passages add up: stop in the middle of one."""
-        options, size = self._options, self._size
-        steered = self._steered([self._drawn(role) for role in self._roles])
-        room = amount - sum(piece.full for piece in steered)
-        if options.end or (options.contains and room <= 0) or size.of(options.start or "") > amount:
-            blamed = "end" if options.end else "contains" if options.contains else "start"
-            raise NoText(
-                f"The search ran out of budget: no passages add up to exactly {amount:,} {size.noun} "
-                f"with this `{blamed}`. Try another length.",
-                option=blamed,
-            )
-        fillers = self._fillers(steered, 0, None, enough=room)
-        if sum(piece.full for piece in fillers[:-1]) + sum(piece.bare for piece in fillers[-1:]) < room:
-            raise self._too_little(amount - room + sum(piece.full for piece in fillers))
-        texts = [self._laid_out(steered, fillers)]
-        if fillers:  # any other spare passage can take the last one's place, if it breaks off more neatly
-            head = texts[0].removesuffix(fillers[-1].text)
-            spares = self._fillers(steered, len(fillers), _WINDOWS[0])
-            left = amount - size.of(head)
-            cuts = [
-                (size.cut(piece.text, left), piece.text)
-                for piece in [fillers[-1], *spares]
-                if piece.bare >= left > 0
-            ]
-            texts[:0] = [
-                head + cut for cut, whole in cuts if is_balanced(cut) and whole.startswith(cut + " ")
-            ][:1]
-        return size.cut(texts[0], amount)
+        size, steered = self._size, self._steered(self._streams())
+        room = amount - size_of(steered.pieces)
+        if self._options.end or (self._options.contains and room <= 0):
+            blamed = "end" if self._options.end else "contains"
+            message = f"no passages add up to exactly {amount:,} {size.noun} with this `{blamed}`"
+            raise NoText(f"The search ran out of budget: {message}. Try another length.", option=blamed)
+        if room <= 0:
+            return size.cut(steered.opening[0].text + steered.opening[0].gap, amount)
+        fillers = self._pool.enough_for(room)
+        left = room - size_of(fillers[:-1])
+        if not fillers or fillers[-1].bare < left:
+            raise self._too_little(amount - room + size_of(fillers))
+        if left <= 0:
+            return size.cut(self._laid_out(steered, fillers), amount)
 
-    def _fit(self, steered: list[Piece], room: int, window: int) -> list[Piece] | None:
-        """Passages of the pool, in order, that fill the room exactly."""
-        closed = bool(self._options.end)
-        if steered and room == steered[-1].bare - steered[-1].full:
-            return []
-        if closed:
-            room += steered[-1].full - steered[-1].bare
+        def neatness(piece: Piece) -> tuple[bool, bool, bool]:
+            cut = size.cut(piece.text, left)
+            return not cut[-1].isspace(), piece.text.startswith(cut + " "), is_balanced(cut)
+
+        spares = self._pool.some(len(fillers) - 1, _FEW)
+        last = max((piece for piece in spares if piece.bare >= left), key=neatness)
+        return self._laid_out(steered, [*fillers[:-1], last._replace(text=size.cut(last.text, left))])
+
+    def _filled(self, steered: Steered, amount: int, choices: int) -> str | None:
+        """The text with passages of the pool in the room that the steered ones leave, if some fill it exactly."""
+        room = amount - size_of(steered.pieces)
+        last_gap = sum(piece.full - piece.bare for piece in steered.pieces[-1:])
+        if steered.pieces and room + last_gap == 0:
+            return joined(steered.pieces)
+        room += last_gap * len(steered.closing)
         if room <= 0:
             return None
-        sample = self._fillers(steered, 0, _WINDOWS[0])
-        reserve = _RESERVE * sum(piece.full for piece in sample) // max(len(sample), 1)
-        bulk = self._fillers(steered, 0, None, enough=room - reserve)[:-1]
-        room -= sum(piece.full for piece in bulk)
-        last_few = _adding_up(self._fillers(steered, len(bulk), window), room, closed)
-        return None if last_few is None else bulk + last_few
+        sample = self._pool.some(count=_FEW)
+        bulk = self._pool.enough_for(room - _RESERVE * size_of(sample) // max(len(sample), 1))[:-1]
+        last_few = adding_up(self._pool.some(len(bulk), choices), room - size_of(bulk), bool(steered.closing))
+        return self._laid_out(steered, bulk + last_few) if last_few else None
 
-    def _fillers(
-        self, steered: list[Piece], skip: int, count: int | None, enough: int | None = None
-    ) -> list[Piece]:
-        """Unsteered passages after the first `skip`: `count` of them, or until their size is `enough`, or all."""
-        taken = {piece.text for piece in steered} if self._options.unique else set()
-        usable = (piece for piece in self._pooled() if piece.text not in taken)
-        fillers: list[Piece] = []
-        total = 0
-        if enough is None or enough > 0:
-            for piece in islice(usable, skip, None if count is None else skip + count):
-                fillers.append(piece)
-                if enough is not None and total + piece.bare >= enough:
-                    break
-                total += piece.full
-        if not self._pool and self._shortage and not steered:
-            raise self._shortage
-        return fillers
+    def _streams(self, longest: int | None = None) -> list[Iterator[str]]:
+        return [
+            self._drawn(self._size.at_most(role, longest), hasty=longest is not None) for role in self._roles
+        ]
 
-    def _pooled(self) -> Iterator[Piece]:
-        yield from self._pool.copy()
-        try:
-            for text in self._supply:
-                self._pool.append(self._piece(text))
-                yield self._pool[-1]
-        except NoText as error:
-            self._shortage = error
+    def _drawn(self, options: Options, hasty: bool = True) -> Iterator[str]:
+        return passages(self._snapshot, replace(options, unique=False), self._rng, hasty)
 
-    def _steered(self, streams: list[Iterator[str]]) -> list[Piece]:
-        """One passage from each stream. Under no_reuse, the other passages are then dealt around these."""
+    def _steered(self, streams: list[Iterator[str]]) -> Steered:
+        """A passage from each stream that is needed. The pool then keeps clear of them, as the options ask."""
+        steered = Steered([], [], [])
         texts: list[str] = []
-        for stream in streams:
-            is_free = self._no_clash(texts)
-            text = next((text for text in islice(stream, 200) if is_free(text)), None)
-            if text is None:
-                option = "no_reuse" if self._ledger else "unique"
-                raise NoText(
-                    f"The search ran out of budget: the passages for start, contains and end overlap. "
-                    f"Try leaving out {option}=True.",
-                    option=option,
-                )
-            texts.append(text)
-        if self._ledger and (texts or not self._pool):
-            self._pool, self._supply = [], self._ledger.passages(texts, self._rng)
-        return [self._piece(text) for text in texts]
+        for role, stream in zip(self._roles, streams, strict=True):
+            if not (role.contains and holds(self._snapshot, role, texts)):
+                texts.append(self._free(stream, texts))
+                place = steered.middle if role.contains else steered.closing if role.end else steered.opening
+                place.append(self._joiner.piece(texts[-1]))
+        if self._ledger and texts:
+            self._pool = Pool(self._ledger.passages(texts, self._rng), self._joiner, self._size)
+        self._pool.barred = set(texts) if self._options.unique else set()
+        return steered
 
-    def _no_clash(self, texts: list[str]) -> Callable[[str], bool]:
-        if self._ledger:
-            return self._ledger.is_unspent_by(texts)
-        return lambda text: not self._options.unique or text not in texts
+    def _free(self, stream: Iterator[str], texts: list[str]) -> str:
+        """The first passage that `unique` and `no_reuse` allow beside these."""
+        for text in islice(stream, 200):
+            if not (self._options.unique and text in texts) and not (
+                self._ledger and self._ledger.clashes(text, texts)
+            ):
+                return text
+        option = "no_reuse" if self._ledger else "unique"
+        message = "the passages for `start`, `contains` and `end` overlap"
+        raise NoText(
+            f"The search ran out of budget: {message}. Try leaving out {option}=True.", option=option
+        )
 
-    def _drawn(self, options: Options) -> Iterator[str]:
-        return passages(self._snapshot, replace(options, unique=False), self._rng)
-
-    def _piece(self, text: str) -> Piece:
-        after = next(self._breaks)
-        gap = " \n"[after] if after != Break.STANZA else "\n\n"
-        if after == Break.SPACE and has_unspaced(text[-3:]):
-            gap = " " * (not ends_sentence(text) and " " in self._snapshot.corpus.vocabulary.numbers)
-        bare = self._size.of(text)
-        return Piece(text, gap, bare, bare + self._size.of(gap))
-
-    def _laid_out(self, steered: list[Piece], fillers: list[Piece]) -> str:
-        closed = bool(self._options.end) and len(steered) == len(self._roles)
+    def _laid_out(self, steered: Steered, fillers: list[Piece]) -> str:
         body = fillers.copy()
-        middle = steered[self._opens : len(steered) - closed]
-        if fillers:  # never after the last filler, whose gap was not counted
-            for piece in middle:
-                body.insert(self._rng.integers(len(body)), piece)
-        pieces = [*steered[: self._opens], *(body or middle), *steered[len(steered) - closed :]]
-        return "".join(piece.text + piece.gap for piece in pieces[:-1]) + pieces[-1].text
+        for piece in (
+            steered.middle if fillers else ()
+        ):  # never after the last filler, whose gap was not counted
+            body.insert(self._rng.integers(len(body)), piece)
+        return joined(steered.opening + (body or steered.middle) + steered.closing)
 
     def _too_little(self, found: int) -> NoText:
-        if not self._ledger and self._shortage:
-            return self._shortage
+        if self._pool.shortage:
+            return self._pool.shortage
         corpus = self._snapshot.corpus
-        proved = self._size.unit == "words" and (self._size.amount or 0) > len(corpus.tokens) - len(corpus)
+        most = corpus.vocabulary.words_added(np.roll(corpus.tokens, 1), corpus.tokens).sum()
+        proved = bool(self._size.unit == "words" and (self._size.amount or 0) > most)
         return NoText(
             f"{'Impossible' if proved else 'The search ran out of budget'}: with no_reuse=True the source is used up "
             f"after {found:,} {self._size.noun}. Ask for fewer, or give no length to get all that there is.",
             proved,
             "no_reuse",
         )
-
-
-def _adding_up(pieces: list[Piece], room: int, gap_after_last: bool) -> list[Piece] | None:
-    """The earliest pieces whose sizes sum to `room`. Bit n of sums[i] says that pieces[i:] can fill n."""
-    mask = (2 << room) - 1
-    last_sizes = [piece.full if gap_after_last else piece.bare for piece in pieces]
-    sums = [0] * (len(pieces) + 1)
-    for at in reversed(range(len(pieces))):
-        sums[at] = (sums[at + 1] | sums[at + 1] << pieces[at].full | 1 << last_sizes[at]) & mask
-    chosen: list[Piece] = []
-    for at, piece in enumerate(pieces):
-        if last_sizes[at] == room:
-            return [*chosen, piece]
-        if piece.full < room and sums[at + 1] >> (room - piece.full) & 1:
-            chosen.append(piece)
-            room -= piece.full
-    return None
-
-
-def _source_breaks(snapshot: Snapshot, rng: np.random.Generator) -> Iterator[int]:
-    """The source's own breaks, from the start of some stanza on, so that stanzas keep their shapes."""
-    breaks = snapshot.corpus.breaks
-    if snapshot.has_long_documents or not len(breaks):
-        return cycle([Break.SPACE])
-    start = rng.choice(np.flatnonzero(np.append(True, breaks[:-1] == Break.STANZA)))
-    return cycle(chain(breaks.data[start:], breaks.data[:start]))

@@ -21,7 +21,10 @@ _PLENTY, _PLENTY_WITH_PHRASE = (100, 150), (6, 30)
 _DISTINCT = 0.83
 _STRICT_SHARE = 0.5
 _WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
-_BUDGET = 40_000_000  # steps on the floor without an output: a second or two
+_BUDGET_PER_DRAFT, _BUDGET = (
+    5_000,
+    40_000_000,
+)  # steps on the floor without an output: a second or two at most
 _ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
 
 
@@ -132,7 +135,8 @@ class _Search:
         key = ("listing", rung, replace(self._options, seed=None, accept=None, unique=False))
         listing = self._snapshot.cache.get(key, lambda: self._list(rung))
         if not listing.complete and not hasty:
-            yield from self._drawn(_BUDGET, _BUDGET, _ACCEPT_BUDGET)
+            budget = min(_BUDGET_PER_DRAFT * self._drafter.patience, _BUDGET)
+            yield from self._drawn(budget, budget, _ACCEPT_BUDGET)
         self.refusals.update(listing.judge.refusals)
         was_emptied = yield from self._picked(listing)
         return listing.complete and was_emptied

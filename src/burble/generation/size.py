@@ -1,5 +1,6 @@
 """The length of running text, in words or in characters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ class Size:
     unit: Literal["words", "chars"]
     amount: int | None  # None runs until nothing is left
     tokenizer: Tokenizer
+    progress: Callable[[str, int, int], None] | None = None
 
     @classmethod
     def asked(cls, words: int | None, chars: int | None, options: Options, tokenizer: Tokenizer) -> "Size":
@@ -37,12 +39,16 @@ class Size:
     def cut(self, text: str, amount: int) -> str:
         return self.tokenizer.first_words(text, amount) if self.unit == "words" else text[:amount]
 
-    def at_most(self, options: Options) -> Options:
-        """The options, for a passage that has to fit in a short text."""
+    def report(self, written: int) -> None:
+        if self.progress and self.amount:
+            self.progress("Writing", min(written, self.amount), self.amount)
+
+    def at_most(self, options: Options, longest: int | None) -> Options:
+        """The options for a passage no longer than this, if ordinary passages are at risk of being so."""
         least, most = self._range(options)
-        if self.amount is None or not least <= self.amount < min(most, 60 if self.unit == "words" else 300):
+        if longest is None or not least <= longest < min(most, 60 if self.unit == "words" else 300):
             return options
-        return self._with_range(options, least, self.amount)
+        return self._with_range(options, least, longest)
 
     def exactly(self, options: Options, amount: int) -> Options | None:
         """The options for a passage of just this size, unless they forbid one."""

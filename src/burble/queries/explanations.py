@@ -6,7 +6,6 @@ from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Spans
 from burble.engine.copies import copied_runs
 from burble.errors import BadOption
-from burble.text.passages import normalise
 
 MAX_TOKENS = 10_000
 
@@ -23,7 +22,7 @@ class Run(NamedTuple):
 
 def explain(text: str, snapshot: Snapshot) -> list[Run]:
     corpus = snapshot.corpus
-    tokens = corpus.number(corpus.tokenizer.tokens([normalise(text)])[0])
+    tokens = corpus.number(corpus.tokens_of(text))
     if len(tokens) > MAX_TOKENS:
         raise BadOption(f"explain takes at most {MAX_TOKENS:,} tokens at a time, not {len(tokens):,}.")
     if not len(corpus):

@@ -13,7 +13,6 @@ from burble.engine.arrays import BOUNDARY, Floats, Ints
 from burble.engine.index import Index
 from burble.engine.transitions import START, Transitions
 from burble.text.lexicon import keys_of, without_punctuation
-from burble.text.passages import normalise
 from burble.text.punctuation import is_final
 
 DEFAULT_ORDER = 3
@@ -22,11 +21,19 @@ DEFAULT_ORDER = 3
 class Suggester:
     def __init__(self, snapshot: Snapshot) -> None:
         self._words = words = snapshot.by_word
-        corpus, lexicon = words.corpus, words.lexicon
+        corpus = words.corpus
+        # Tokens of the user's own, such as "C#" and "C", are words just as they are.
+        self._is_literal = corpus.tokenizer.unit == "token"
+        self._tokens = (
+            {key: [n] for n, key in enumerate(corpus.vocabulary.spellings) if key}
+            if self._is_literal
+            else words.lexicon.tokens
+        )
+        keys = corpus.vocabulary.spellings if self._is_literal else words.lexicon.keys
         # Numbered in alphabetical order, the words that begin alike are one range, among any state's followers too.
-        self._keys = ["", *sorted(lexicon.tokens)]
+        self._keys = ["", *sorted(self._tokens)]
         self._numbers = {key: number for number, key in enumerate(self._keys)}
-        numbered = np.array([self._numbers[key] for key in lexicon.keys], np.int32)[corpus.tokens]
+        numbered = np.array([self._numbers[key] for key in keys], np.int32)[corpus.tokens]
         kept = (numbered != BOUNDARY) | (corpus.tokens == BOUNDARY)
         self._index = Index.build(numbered[kept])
         self._weights = None
@@ -36,12 +43,11 @@ class Suggester:
         self.nbytes = 60 * len(numbered)
 
     def suggest(self, text: str, count: int, order: int) -> list[tuple[str, float]]:
-        typed = normalise(text[-2_000:])
-        tokens = [token for token in self._words.corpus.tokenizer.tokens([typed])[0] if not token.isspace()]
-        if tokens and is_final(tokens[-1].capitalize()):
-            tokens = []
-        keys = [key for key in keys_of(tokens) if key]
-        if keys and keys[-1] not in self._numbers and typed[-1].isalnum():
+        typed = text[-2_000:]
+        keys = [token for token in self._words.corpus.tokens_of(typed) if not token.isspace()]
+        if not self._is_literal:
+            keys = [] if keys and is_final(keys[-1].capitalize()) else [key for key in keys_of(keys) if key]
+        if keys and keys[-1] not in self._numbers and not typed[-1].isspace():
             low, high = bisect_left(self._keys, keys[-1]), bisect_left(self._keys, keys[-1] + "\U0010ffff")
             if low < high:
                 return self._best(keys[:-1][-order:], low, high, count)
@@ -74,9 +80,10 @@ class Suggester:
 
     def _described(self, words: Ints, chances: Floats) -> list[tuple[str, float]]:
         """Each word in its commonest spelling."""
-        corpus, tokens = self._words.corpus, self._words.lexicon.tokens
-        commonest = [max(tokens[self._keys[word]], key=corpus.counts.item) for word in words.tolist()]
-        spellings = without_punctuation([corpus.vocabulary.spellings[token] for token in commonest])
+        corpus = self._words.corpus
+        commonest = [max(self._tokens[self._keys[word]], key=corpus.counts.item) for word in words.tolist()]
+        spellings = [corpus.vocabulary.spellings[token] for token in commonest]
+        spellings = spellings if self._is_literal else without_punctuation(spellings)
         return list(zip(spellings, chances.tolist(), strict=True))
 
     def _followers(self, order: int) -> tuple[Ints, Ints, Ints, Floats]:

@@ -25,19 +25,26 @@ class Lexicon:
         """The tokens that have this punctuation in them."""
         return [token for token, spelling in enumerate(self._spellings) if punctuation in spelling]
 
+    def compounds(self, key: str) -> list[int]:
+        """The tokens of which the word is a part: `Darcy's`, `Darcy--who` and `pizza❤️`, but not `won't`."""
+        keys, tokens = self._compound_keys, []
+        for match in re.finditer(re.escape(key), keys):
+            start, end = match.span()
+            if not _is_one_word(keys[start - 1 : start + 1]) and not _is_one_word(keys[end - 1 : end + 1]):
+                tokens += self.tokens.get(keys[keys.rfind("\n", 0, start) + 1 : keys.find("\n", end)], [])
+        return tokens
+
     @cached_property
-    def compounds(self) -> dict[str, list[int]]:
-        """By key, the tokens of which that word is a part: `Darcy's`, `Darcy--who`, but not `won't`."""
-        joined = [key for key in self.tokens if not key.isalnum() and not key.endswith("n't")]
-        joints = {ord(char): " " for char in set("".join(joined)) if unicodedata.category(char)[0] in "PS"}
-        compounds: dict[str, list[int]] = defaultdict(list)
-        for key in joined:
-            for part in key.translate(joints).split():
-                compounds[part] += self.tokens[key]
-            # An emoji is no joint between letters, but a word of its own.
-            for symbol in {char for char in key if unicodedata.category(char) == "So"}:
-                compounds[symbol] += self.tokens[key]
-        return dict(compounds)
+    def _compound_keys(self) -> str:
+        return "\n".join(
+            ["", *(key for key in self.tokens if not key.isalnum() and not key.endswith("n't")), ""]
+        )
+
+
+def _is_one_word(pair: str) -> bool:
+    """Whether two neighbouring characters belong together. A mark goes with a letter, but not with an emoji."""
+    kinds = [unicodedata.category(char)[0] for char in pair]
+    return set(kinds) <= set("LNM") and "\ufe0f" not in pair
 
 
 def keys_of(spellings: list[str]) -> list[str]:

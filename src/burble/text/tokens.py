@@ -54,8 +54,8 @@ class Tokenizer:
         return len(self._word_pattern(text).findall(text) if has_unspaced(text) else text.split())
 
     def first_words(self, text: str, count: int) -> str:
-        """The text up to the end of its word number `count`, which it must have."""
-        return text[: [word.end() for word in self._word_pattern(text).finditer(text)][count - 1]]
+        """The text up to the end of its word number `count`."""
+        return text[: [word.end() for word in self._word_pattern(text).finditer(text)][:count][-1]]
 
     def _word_pattern(self, text: str) -> "re.Pattern[str] | regex.Pattern[str]":
         return _unicode(_WORD) if self.unit != "token" and has_unspaced(text) else re.compile(r"\S+")

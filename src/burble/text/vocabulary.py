@@ -61,6 +61,11 @@ class Vocabulary:
         return not self._glued[1:].any() and bool((self._word_counts[1:] == 1).all())
 
     @cached_property
+    def most_words(self) -> int:
+        """In any one token."""
+        return int(self._word_counts.max())
+
+    @cached_property
     def blank(self) -> Bools:
         return self.where(str.isspace)
 
