@@ -95,9 +95,7 @@ def main() -> None:
         label = f"{path.stem}, {model.info().tokens:,} words"
         seeds = range(arguments.seeds)
         try:
-            ours = [
-                model.sentences(COUNT, min_words=SHORTEST, max_words=LONGEST, seed=seed) for seed in seeds
-            ]
+            ours = [model.sentences(COUNT, min_words=SHORTEST, max_words=LONGEST, seed=seed) for seed in seeds]
         except NoText as error:
             parser.exit(1, f"{path}: {error}\n")
         for name, samples in (

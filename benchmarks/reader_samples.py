@@ -101,9 +101,7 @@ def table(count):
 
 
 def json_lines(count):
-    records = (
-        {"id": ID, "date": DATE, "user": name, "text": text, "likes": 12} for name, text in posts(count)
-    )
+    records = ({"id": ID, "date": DATE, "user": name, "text": text, "likes": 12} for name, text in posts(count))
     return "\n".join(map(json.dumps, records))
 
 
@@ -130,12 +128,7 @@ def mastodon(count):
         "replies": {"id": url, "type": "Collection", "first": {"next": url, "partOf": url, "items": []}},
     }
     items = [
-        {
-            **common,
-            "type": "Create",
-            "actor": url,
-            "object": {**note, "content": it, "contentMap": {"en": it}},
-        }
+        {**common, "type": "Create", "actor": url, "object": {**note, "content": it, "contentMap": {"en": it}}}
         for it in (f"<p>{text}</p>" for _, text in posts(count))
     ]
     return json.dumps({"orderedItems": items})
@@ -172,16 +165,12 @@ def discord(count):
         **{"id": ID, "type": "Default", "timestamp": DATE, "timestampEdited": None, "isPinned": False},
         **{key: [] for key in ("attachments", "embeds", "stickers", "reactions", "mentions")},
     }
-    messages = [
-        {**fields, "content": text, "author": {**person, "name": name}} for name, text in posts(count)
-    ]
+    messages = [{**fields, "content": text, "author": {**person, "name": name}} for name, text in posts(count)]
     return json.dumps({"guild": {}, "channel": {}, "messages": messages}, indent=2)
 
 
 def discord_package(count):
-    return json.dumps(
-        [{"ID": 5, "Timestamp": DATE, "Contents": it, "Attachments": ""} for _, it in posts(count)]
-    )
+    return json.dumps([{"ID": 5, "Timestamp": DATE, "Contents": it, "Attachments": ""} for _, it in posts(count)])
 
 
 def telegram(count):
@@ -198,14 +187,7 @@ def slack(count):
         section = {"type": "rich_text_section", "elements": [{"type": "text", "text": text}]}
         profile = dict.fromkeys(("avatar_hash", "image_72", "first_name", "real_name", "team", "name"), name)
         blocks = [{"type": "rich_text", "block_id": "a1", "elements": [section]}]
-        return {
-            "type": "message",
-            "ts": ID,
-            "user": name,
-            "text": text,
-            "user_profile": profile,
-            "blocks": blocks,
-        }
+        return {"type": "message", "ts": ID, "user": name, "text": text, "user_profile": profile, "blocks": blocks}
 
     return json.dumps([message(name, text) for name, text in posts(count)], indent=4)
 
@@ -273,14 +255,10 @@ SAMPLES = {
     "markdown": Sample("a.md", 500, wrapped, parse_markdown),
     "html": Sample("a.html", 2000, page, lambda path: parse_html(text_of(path))),
     "epub": Sample("a.epub", 2000, epub, lambda path: parse_html(member(path, "text"))),
-    "docx": Sample(
-        "a.docx", 2000, docx, lambda path: ElementTree.fromstring(member(path, "word/document.xml"))
-    ),
+    "docx": Sample("a.docx", 2000, docx, lambda path: ElementTree.fromstring(member(path, "word/document.xml"))),
     "subtitles": Sample("a.srt", 1500, subtitles, by_pattern(r"^([\d:,]+) --> ([\d:,]+)\n((?:.+\n)+)")),
     "csv": Sample("a.csv", 10_000, table, lambda path: list(csv.reader(io.StringIO(text_of(path))))),
-    "json": Sample(
-        "a.jsonl", 10_000, json_lines, lambda path: list(map(json.loads, text_of(path).split("\n")))
-    ),
+    "json": Sample("a.jsonl", 10_000, json_lines, lambda path: list(map(json.loads, text_of(path).split("\n")))),
     "x": Sample("tweets.js", 10_000, x, parse_json),
     "mastodon": Sample("outbox.json", 3000, mastodon, parse_outbox),
     "bluesky": Sample("a.car", 5000, bluesky, parse_car),

@@ -58,9 +58,7 @@ ROWS = [
     Row("`end` on a new rare word, against a plain sentence", "end", "0.8M", "markovify", 1),
     Row("`reply` to a new rare word, against a plain sentence", "reply", "0.8M", "markovify", 1),
     Row("one `learn`, then a sentence", "add", "0.8M", "markovify", 2),
-    Row(
-        "1,000 `learn`, then a sentence, against training", "add_many", "0.8M", "burble", 1, peer_job="learn"
-    ),
+    Row("1,000 `learn`, then a sentence, against training", "add_many", "0.8M", "burble", 1, peer_job="learn"),
     Row("`suggest`, against itself on 10k", "suggest", "5M", "burble", 1 / 3, peer_size="10k"),
     Row("the whole command", "command", "10k", "import numpy", 1 / 3),
     Row("the whole command, on text with curly quotes", "command", "10k-curly", "import numpy", 1 / 3),
@@ -83,28 +81,20 @@ def measure(peer: str, job: str, text: Path) -> float:
         return wall_time([script, "generate", text] if peer == "burble" else [sys.executable, "-c", peer])
     if job == "load":
         measure(peer, "save", text)
-    return float(
-        subprocess.check_output([sys.executable, Path(__file__).with_name("speed_jobs.py"), peer, job, text])
-    )
+    return float(subprocess.check_output([sys.executable, Path(__file__).with_name("speed_jobs.py"), peer, job, text]))
 
 
 def shown(cost: float, job: str) -> str:
     if job in ("memory", "save"):
         return f"{cost:.3g} MB" if cost < 999 else f"{cost:,.0f} MB"
-    scale, unit = next(
-        pair for pair in ((1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")) if cost * pair[0] >= 1
-    )
+    scale, unit = next(pair for pair in ((1, "s"), (1e3, "ms"), (1e6, "µs"), (1e9, "ns")) if cost * pair[0] >= 1)
     return f"{cost * scale:.3g} {unit}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument(
-        "--only", nargs="+", default=[], metavar="JOB", choices=sorted({row.job for row in ROWS})
-    )
-    parser.add_argument(
-        "--repeats", type=int, default=3, help="processes for each figure, of which the median counts"
-    )
+    parser.add_argument("--only", nargs="+", default=[], metavar="JOB", choices=sorted({row.job for row in ROWS}))
+    parser.add_argument("--repeats", type=int, default=3, help="processes for each figure, of which the median counts")
     arguments = parser.parse_args()
     # An installed package has its bytecode; without this, start-up would time the compiler.
     for package in ("burble", "numpy", "click", "chardet"):
@@ -122,19 +112,9 @@ def main() -> None:
                 ours = cost("burble", row.job, row.size)
                 theirs = cost(row.peer, row.peer_job or row.job, row.peer_size or row.size)
                 ratio = theirs / ours
-                verdict = (
-                    f"{row.target:.3g}{'' if ratio >= row.target else ' (missed)'}" if row.target else ""
-                )
+                verdict = f"{row.target:.3g}{'' if ratio >= row.target else ' (missed)'}" if row.target else ""
                 figure = f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.2g}"
-                cells = (
-                    row.title,
-                    row.size,
-                    shown(ours, row.job),
-                    row.peer,
-                    shown(theirs, row.job),
-                    figure,
-                    verdict,
-                )
+                cells = (row.title, row.size, shown(ours, row.job), row.peer, shown(theirs, row.job), figure, verdict)
                 print(f"| {' | '.join(cells)} |", flush=True)
 
 

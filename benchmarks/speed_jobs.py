@@ -140,9 +140,7 @@ class Burble(Peer):
 
     def suggest(self):
         model, words, rng = self.first_sentence(), self.text.split(), random.Random(0)
-        typed = [
-            " ".join(words[at : at + rng.randint(1, 4)]) for at in rng.sample(range(len(words) - 4), 5000)
-        ]
+        typed = [" ".join(words[at : at + rng.randint(1, 4)]) for at in rng.sample(range(len(words) - 4), 5000)]
         typed = [text[:-2] if number % 4 == 0 else text for number, text in enumerate(typed)]
         for text in typed[:200]:
             model.suggest(text)
@@ -238,10 +236,7 @@ class Dadadodo(Peer):
     def words(self):
         saved = self.path.with_suffix(".dadadodo")
         self._run("-o", saved, self.path)
-        loading, (seconds, output) = (
-            self._run("-l", saved, "-c", "1")[0],
-            self._run("-l", saved, "-c", "50000"),
-        )
+        loading, (seconds, output) = (self._run("-l", saved, "-c", "1")[0], self._run("-l", saved, "-c", "50000"))
         return (seconds - loading) / len(output.split())
 
 

@@ -18,9 +18,7 @@ def write_texts(folder: Path) -> dict[str, Path]:
     dictionary = gzip.decompress(GCIDE.read_bytes()).decode("latin-1")
     entries = [" ".join(entry.split()) for entry in re.split(r"\n\s*\n", dictionary) if entry.strip()]
     paths = {}
-    curly = [
-        verse.replace("'", "’") for verse in verses[:430]
-    ]  # text that is not ASCII needs its encoding found
+    curly = [verse.replace("'", "’") for verse in verses[:430]]  # text that is not ASCII needs its encoding found
     for size, passages in {"10k": verses[:430], "10k-curly": curly, "0.8M": verses, "5M": entries}.items():
         paths[size] = folder / f"{size}.txt"
         paths[size].write_text("\n".join(passages) + "\n", encoding="utf-8")

@@ -51,20 +51,14 @@ def holds(tokens, run):
 def longest_copied_run(tokens, passages):
     longest = 0
     for start in range(len(tokens)):
-        while start + longest < len(tokens) and any(
-            holds(p, tokens[start : start + longest + 1]) for p in passages
-        ):
+        while start + longest < len(tokens) and any(holds(p, tokens[start : start + longest + 1]) for p in passages):
             longest += 1
     return longest
 
 
 def steps(passages, order):
     return Counter(
-        {
-            (*context, token): n
-            for context, counts in followers(passages, order).items()
-            for token, n in counts.items()
-        }
+        {(*context, token): n for context, counts in followers(passages, order).items() for token, n in counts.items()}
     )
 
 

@@ -16,9 +16,7 @@ from burble import Options, ReadOptions
 from burble.cli import cli
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = {
-    page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-}
+PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 
 
 def pages_with(kind):
@@ -47,9 +45,7 @@ def test_shell_examples(page, tmp_path):
     env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
     for example in re.split(r"(?m)^\$ ", blocks(page, "console"))[1:]:
         command, _, expected = example.partition("\n")
-        done = subprocess.run(
-            command, shell=True, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8"
-        )
+        done = subprocess.run(command, shell=True, cwd=tmp_path, env=env, capture_output=True, encoding="utf-8")
         assert (done.returncode, done.stdout + done.stderr) == (0, expected)
 
 

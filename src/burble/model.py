@@ -135,9 +135,7 @@ class Model:
             raise nothing_learned()
         if size.amount and size.of(options.start or "") > size.amount:
             raise NoText(
-                f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.",
-                True,
-                "start",
+                f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.", True, "start"
             )
         write = classic_text if is_classic(snapshot, options) else running_text
         return write(snapshot, options, size, np.random.default_rng(options.seed))
@@ -145,9 +143,7 @@ class Model:
     def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
         """A passage built around the rarest known word of the message, and never the message itself."""
         options = _for_passages(options, named)
-        return reply_to(
-            _string("message", message), self._current(), options, np.random.default_rng(options.seed)
-        )
+        return reply_to(_string("message", message), self._current(), options, np.random.default_rng(options.seed))
 
     def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[tuple[str, float]]:
         """Up to `n` next words with their probabilities. A last word that is unknown is completed instead."""
@@ -155,9 +151,7 @@ class Model:
         snapshot = self._current()
         if not len(snapshot.corpus):
             return []
-        return snapshot.cache.get("suggester", lambda: Suggester(snapshot)).suggest(
-            _string("text", text), count, order
-        )
+        return snapshot.cache.get("suggester", lambda: Suggester(snapshot)).suggest(_string("text", text), count, order)
 
     def explain(self, text: str) -> list[Run]:
         """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
@@ -201,9 +195,7 @@ class Model:
             self._catch_up()
             self._swap(self._snapshot.extended(editing.combine([part.corpus for part in parts])))
 
-    def forget(
-        self, text: str | None = None, *, source: Path | None = None, author: str | None = None
-    ) -> int:
+    def forget(self, text: str | None = None, *, source: Path | None = None, author: str | None = None) -> int:
         """Remove the passages that match all that is given, and return how many there were."""
         if text is None and source is None and not author:
             raise BadOption("Say what to forget: a text, a source or an author.")

@@ -90,9 +90,7 @@ class Options(_Checked):
             if not isinstance(value := getattr(self, name), str | None):
                 raise BadOption(f"{name} must be a string, not {value!r}.")
             object.__setattr__(self, name, (value or "").strip() or None)
-        if any(
-            len(phrase or "") > MAX_PHRASE for phrase in (self.start, self.end, *self.contains, *self.avoid)
-        ):
+        if any(len(phrase or "") > MAX_PHRASE for phrase in (self.start, self.end, *self.contains, *self.avoid)):
             raise BadOption(f"A phrase to steer by can hold at most {MAX_PHRASE:,} characters.")
         for unit in ("words", "chars"):
             least, most = getattr(self, f"min_{unit}"), getattr(self, f"max_{unit}")
@@ -148,8 +146,5 @@ def _strings(name: str, value: object) -> tuple[str, ...]:
 def _check_switches(options: ReadOptions | Options) -> None:
     for field in fields(options):
         value = getattr(options, field.name)
-        if (field.type is bool or (field.name == "tidy" and value is not None)) and value not in (
-            True,
-            False,
-        ):
+        if (field.type is bool or (field.name == "tidy" and value is not None)) and value not in (True, False):
             raise BadOption(f"{field.name} must be True or False, not {value!r}.")

@@ -72,9 +72,7 @@ def _as_trained(trained: Tokenizer, given: dict[str, Any]) -> Tokenizer:
     fixed = ["unit", "fold"] + ["split"] * ("document" in (split, trained.split))
     for name in fixed:
         if given.get(name, has := getattr(trained, name)) != has:
-            raise BadOption(
-                f"The model was trained with {name}={has!r}. Train it again from its text to change that."
-            )
+            raise BadOption(f"The model was trained with {name}={has!r}. Train it again from its text to change that.")
     return replace(trained, split=split)
 
 

@@ -23,14 +23,7 @@ from burble.writing import replacing
 FORMAT_VERSION = 1
 _HEADER = "burble.json"
 _FIRST_NAME_AT = 30  # where a zip spells the name of its first member
-_TYPES = {
-    "tokens": "<i4",
-    "places": "<i4",
-    "shared": "u1",
-    "breaks": "u1",
-    "origins": "<i4",
-    "weights": "<f8",
-}
+_TYPES = {"tokens": "<i4", "places": "<i4", "shared": "u1", "breaks": "u1", "origins": "<i4", "weights": "<f8"}
 
 
 def is_model_file(path: str | os.PathLike[str]) -> bool:
@@ -46,11 +39,7 @@ def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
 
     corpus, index = snapshot.corpus, snapshot.index
     texts = {
-        _HEADER: {
-            "version": FORMAT_VERSION,
-            **asdict(corpus.tokenizer),
-            "weighted": corpus.weights is not None,
-        },
+        _HEADER: {"version": FORMAT_VERSION, **asdict(corpus.tokenizer), "weighted": corpus.weights is not None},
         "vocabulary.json": corpus.vocabulary.spellings,
         "origins.json": corpus.origins,
     }
@@ -58,9 +47,7 @@ def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
     with replacing(path) as file, ZipFile(file, "w") as archive:
         # A bare ZipInfo carries no clock time, so equal models are equal files.
         for name, value in texts.items():
-            archive.writestr(
-                ZipInfo(name), json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass")
-            )
+            archive.writestr(ZipInfo(name), json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass"))
         for (name, dtype), array in zip(_TYPES.items(), arrays, strict=True):
             if array is not None:
                 archive.writestr(ZipInfo(name), array.astype(dtype, copy=False).tobytes())
@@ -80,9 +67,7 @@ def load(path: str | os.PathLike[str]) -> Snapshot:
             raise BadModelFile(f"{path}: the model is truncated. Copy it again, or train it again.")
         return _read(path)
     except (BadZipFile, ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError) as error:
-        raise BadModelFile(
-            f"{path}: the model is damaged ({error}). Copy it again, or train it again."
-        ) from error
+        raise BadModelFile(f"{path}: the model is damaged ({error}). Copy it again, or train it again.") from error
 
 
 def _begins_like_model(path: str | os.PathLike[str]) -> bool:

@@ -12,9 +12,7 @@ from burble.errors import CannotWrite
 def is_stream(path: str | os.PathLike[str]) -> bool:
     """Whether the path is a device, a pipe or a name for an open file, none of which may be renamed over."""
     named = Path(path)
-    return named.exists() and (
-        not named.is_file() or str(named.parent) in ("/dev", "/dev/fd", "/proc/self/fd")
-    )
+    return named.exists() and (not named.is_file() or str(named.parent) in ("/dev", "/dev/fd", "/proc/self/fd"))
 
 
 @contextmanager
@@ -24,11 +22,7 @@ def editing(path: str | os.PathLike[str]) -> Iterator[None]:
 
     target = Path(os.path.realpath(path))
     # Without a folder there is no file to edit, and the lock would make the folder.
-    with (
-        SoftFileLock(target.with_name(f".{target.name[:40]}.lock"))
-        if target.parent.is_dir()
-        else nullcontext()
-    ):
+    with SoftFileLock(target.with_name(f".{target.name[:40]}.lock")) if target.parent.is_dir() else nullcontext():
         yield
 
 
@@ -55,6 +49,4 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise CannotWrite(
-            f"{path}: cannot write it: {error.strerror or error}. Nothing was changed."
-        ) from error
+        raise CannotWrite(f"{path}: cannot write it: {error.strerror or error}. Nothing was changed.") from error

@@ -180,9 +180,7 @@ def test_a_bar_is_drawn_for_long_work_on_a_terminal_only(monkeypatch, capsys):
 def test_a_closed_pipe_and_ctrl_c_end_quietly(examples, stop):
     command = [*BURBLE, "generate", examples / "verse.txt", "-n", "100000000"]
     restore = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=restore
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=restore) as process:
         process.stdout.readline()
         stop(process)
         if not process.stdout.closed:
@@ -194,9 +192,7 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(examples, stop):
 @posix
 def test_a_full_disk_behind_standard_output(examples):
     with Path("/dev/full").open("wb") as full:
-        done = subprocess.run(
-            [*BURBLE, "generate", examples / "verse.txt"], stdout=full, stderr=subprocess.PIPE
-        )
+        done = subprocess.run([*BURBLE, "generate", examples / "verse.txt"], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (2, b"burble: standard output: No space left on device.\n")
 
 
@@ -214,9 +210,7 @@ def test_a_terminal_gets_colour_but_none_of_the_sources_escapes(tmp_path):
 
 def test_plain_text_needs_no_readers_library(examples):
     script = "import sys, burble.cli; burble.Model.from_files(sys.argv[1]).sentence(); print(*sys.modules)"
-    modules = subprocess.check_output(
-        [sys.executable, "-c", script, examples / "lighthouse.txt"], text=True
-    ).split()
+    modules = subprocess.check_output([sys.executable, "-c", script, examples / "lighthouse.txt"], text=True).split()
     assert not {"regex", "lxml", "libipld", "markdown_it"} & set(modules)
 
 
@@ -232,9 +226,7 @@ def test_appends_at_the_same_time_all_land(tmp_path):
 
 @posix
 def test_a_killed_edit_does_not_block_the_next(tmp_path):
-    script = (
-        "import os; from burble.writing import editing\nwith editing('m.burble'): os.kill(os.getpid(), 9)"
-    )
+    script = "import os; from burble.writing import editing\nwith editing('m.burble'): os.kill(os.getpid(), 9)"
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path)
     command = [*BURBLE, "train", "-", "-o", "m.burble", "--append"]
     assert subprocess.run(command, input=b"a b", cwd=tmp_path, timeout=60).returncode == 0

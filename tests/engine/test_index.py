@@ -62,9 +62,7 @@ def test_transitions_hold_the_counts_of_a_plain_scan(passages, order):
         assert state == START
 
 
-@given(
-    sequences, st.lists(st.lists(st.integers(1, 4), min_size=1, max_size=25), min_size=1), st.integers(1, 9)
-)
+@given(sequences, st.lists(st.lists(st.integers(1, 4), min_size=1, max_size=25), min_size=1), st.integers(1, 9))
 def test_the_copy_check_agrees_with_brute_force(passages, outputs, allowed):
     guilty = copies_too_much(index_of(passages), spans_of(outputs), np.full(len(outputs), allowed))
     assert guilty.tolist() == [longest_copied_run(output, passages) > allowed for output in outputs]
@@ -74,8 +72,7 @@ def test_the_copy_check_is_exact_for_runs_of_a_hundred_tokens():
     rng = random.Random(1)
     common = [rng.randint(1, 2) for _ in range(90)]  # rows that tie far past any fixed depth
     passages = [
-        [rng.randint(1, 2) for _ in range(30)] + common + [rng.randint(1, 2) for _ in range(30)]
-        for _ in range(5)
+        [rng.randint(1, 2) for _ in range(30)] + common + [rng.randint(1, 2) for _ in range(30)] for _ in range(5)
     ]
     outputs = [
         rng.choice(passages)[rng.randrange(30) : 80] + rng.choice(passages)[80 : rng.randrange(120, 150)]
@@ -91,12 +88,7 @@ def test_the_copy_check_is_exact_for_runs_of_a_hundred_tokens():
 @given(sequences, st.lists(st.integers(1, 4), min_size=1, max_size=15))
 def test_copied_runs_are_the_maximal_ones(passages, tokens):
     ends = range(len(tokens) + 1)
-    runs = {
-        (a, b)
-        for a in ends
-        for b in ends
-        if a < b and any(holds(passage, tokens[a:b]) for passage in passages)
-    }
+    runs = {(a, b) for a in ends for b in ends if a < b and any(holds(passage, tokens[a:b]) for passage in passages)}
     index = index_of(passages)
     starts, lengths, places = copied_runs(index, np.array(tokens))
     assert set(zip(starts, starts + lengths, strict=True)) == {
@@ -119,7 +111,5 @@ def test_a_deal_takes_every_transition_once(passages, order, seed):
     chain = Transitions.of_order(index_of(passages), order)
     hands = deal(chain.sources, chain.targets, np.random.default_rng(seed))
     tokens = chain.heads[chain.targets[hands.values]].tolist()
-    dealt = [
-        tokens[start : start + length - 1] for start, length in zip(hands.starts, hands.lengths, strict=True)
-    ]
+    dealt = [tokens[start : start + length - 1] for start, length in zip(hands.starts, hands.lengths, strict=True)]
     assert steps(dealt, order) == steps(passages, order)

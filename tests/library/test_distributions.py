@@ -93,9 +93,7 @@ def test_steered_output_matches_enumeration(seed):
         for text, chance in expected_of(passages, order, request, temperature=temperature).items()
         if longest_copied_run(text.split(), passages) <= share * len(text.split())
     }
-    assert_matches(
-        model_of(passages), expected, order=order, max_copy=share, temperature=temperature, **request
-    )
+    assert_matches(model_of(passages), expected, order=order, max_copy=share, temperature=temperature, **request)
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -113,11 +111,7 @@ def test_characters_are_steered_as_words_are(seed):
 @pytest.mark.parametrize("way", ["walks", "table", "listing"])
 def test_every_way_of_drawing_is_exact(way, seed):
     rng = random.Random(seed)
-    passages, order, request = (
-        [*random_passages(rng, 8), list("abcde")],
-        rng.randint(1, 2),
-        random_request(rng),
-    )
+    passages, order, request = ([*random_passages(rng, 8), list("abcde")], rng.randint(1, 2), random_request(rng))
     if rng.random() < 0.5:
         request["start"] = " ".join(rng.choices("abcde", k=rng.randint(1, 2)))
     anywhere = rng.random() < 0.4
@@ -130,9 +124,7 @@ def test_every_way_of_drawing_is_exact(way, seed):
         for text, weight in zip(snapshot.corpus.spell(listing.nodes), listing.weights, strict=True):
             found[text] += weight / listing.weights.sum()
         assert listing.complete
-        assert found == pytest.approx(
-            {text: chance / sum(expected.values()) for text, chance in expected.items()}
-        )
+        assert found == pytest.approx({text: chance / sum(expected.values()) for text, chance in expected.items()})
     else:
         samples, draws = [], np.random.default_rng(seed)
         while len(samples) < 2000:
@@ -143,9 +135,7 @@ def test_every_way_of_drawing_is_exact(way, seed):
 @pytest.mark.parametrize("guided", [False, True])
 def test_required_words_need_no_limit_on_length(guided):
     passages = [list("abab"), list("bcb"), list("ac")]
-    expected = {
-        " ".join(t): chance for t, chance in walks(passages, 1, 22).items() if "c" in t and len(t) >= 4
-    }
+    expected = {" ".join(t): chance for t, chance in walks(passages, 1, 22).items() if "c" in t and len(t) >= 4}
     snapshot = model_of(passages)._current()
     drafter = Drafter(snapshot, Options(contains="c", min_words=4), Rung(1, 1, None, False), guided)
     draws = np.random.default_rng(0)
@@ -166,11 +156,7 @@ def test_a_blend_follows_its_weights(steering):
 @pytest.mark.parametrize("order", [1, 2])
 def test_the_classic_walk_follows_the_counts_of_the_source(order):
     words = random.Random(0).choices("aab", k=40)
-    text = (
-        Model.from_text(" ".join(words), split="document")
-        .text(60_000, order=order, max_copy=1, seed=0)
-        .split()
-    )
+    text = Model.from_text(" ".join(words), split="document").text(60_000, order=order, max_copy=1, seed=0).split()
 
     def after_context(tokens):
         return [tokens[at] for at in range(order, len(tokens)) if tokens[at - order : at] == context]

@@ -54,9 +54,7 @@ def test_learning_equals_training_afresh(tmp_path):
 def test_forgetting_equals_training_afresh(what, kept, unit, tmp_path):
     model = Model.from_text(CHAT, unit=unit)
     assert model.forget(**what) == len(CHAT) - len(kept)
-    assert saved_bytes(model, tmp_path) == saved_bytes(
-        Model.from_text([CHAT[n] for n in kept], unit=unit), tmp_path
-    )
+    assert saved_bytes(model, tmp_path) == saved_bytes(Model.from_text([CHAT[n] for n in kept], unit=unit), tmp_path)
 
 
 def test_forgetting_a_message_spares_its_sentences_elsewhere():
@@ -122,9 +120,7 @@ def test_threads_can_share_a_model_that_is_learning():
     assert all(" sat on " in text and text not in TINY for text in texts)
 
 
-@pytest.mark.parametrize(
-    "duplicate", [copy.copy, copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))]
-)
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
 def test_a_copy_shares_the_text_but_not_the_leftovers(lighthouse, duplicate):
     lighthouse.sentence()
     twin = duplicate(lighthouse)
@@ -159,9 +155,7 @@ def test_suggestions_are_the_counts_after_the_longest_known_context(seed):
 
 @pytest.mark.parametrize("unit", ["word", "char"])
 def test_suggestions_work_as_a_keyboard_does(unit):
-    model = Model.from_text(
-        "I met Mr. Darcy, twice. I met Mr. Darcy! We met a dancer. We met a duck.", unit=unit
-    )
+    model = Model.from_text("I met Mr. Darcy, twice. I met Mr. Darcy! We met a dancer. We met a duck.", unit=unit)
     assert model.suggest("i MET mr.") == [("Darcy", 1)]
     assert model.suggest("We met a da") == [("dancer", 1)]
     assert model.suggest("zzz da") == [("Darcy", pytest.approx(2 / 3)), ("dancer", pytest.approx(1 / 3))]

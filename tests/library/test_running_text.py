@@ -45,10 +45,7 @@ def test_tiny_sources_carry_on_to_any_size(source, split):
 
 def test_text_starts_and_ends_as_a_sentence_does(lighthouse):
     for seed in range(25):
-        for text in (
-            lighthouse.text(8 + 3 * seed, seed=seed),
-            lighthouse.text(chars=50 + 13 * seed, seed=seed),
-        ):
+        for text in (lighthouse.text(8 + 3 * seed, seed=seed), lighthouse.text(chars=50 + 13 * seed, seed=seed)):
             assert text.lstrip('"')[0].isupper()
             assert ends_sentence(text)
             assert "\n" not in text
@@ -79,13 +76,7 @@ def test_running_text_is_steered(examples, split, options):
     model = Model.from_files(examples / "lighthouse.txt", split=split)
     for seed in range(3):
         text = model.text(
-            150,
-            start="the goat",
-            end="norway",
-            contains=["bishop", "fog"],
-            avoid="gulls",
-            seed=seed,
-            **options,
+            150, start="the goat", end="norway", contains=["bishop", "fog"], avoid="gulls", seed=seed, **options
         )
         words = re.findall(r"\w+", text.lower())
         assert len(text.split()) == 150
@@ -95,10 +86,7 @@ def test_running_text_is_steered(examples, split, options):
 
 
 def test_one_passage_can_meet_all_the_steering():
-    assert (
-        Model.from_text(BARN).text(8, start="big", end="barn", contains="top")
-        == "big dogs sat on top of the barn"
-    )
+    assert Model.from_text(BARN).text(8, start="big", end="barn", contains="top") == "big dogs sat on top of the barn"
 
 
 def test_steering_that_does_not_fit_is_refused_rather_than_cut_off():
@@ -153,10 +141,7 @@ def test_no_reuse_runs_until_nothing_is_left(seed):
 def test_no_reuse_keeps_to_the_copy_limit(options):
     passages = random_passages(random.Random(0), 40, longest=12)
     model = Model.from_text("\n".join(map(" ".join, passages)), split="line")
-    lines = [
-        line.split()
-        for line in model.text(no_reuse=True, order=2, max_copy=0.7, seed=0, **options).splitlines()
-    ]
+    lines = [line.split() for line in model.text(no_reuse=True, order=2, max_copy=0.7, seed=0, **options).splitlines()]
     assert steps(lines, 2) <= steps(passages, 2)
     assert all(longest_copied_run(line, passages) <= 0.7 * len(line) for line in lines)
 

@@ -41,9 +41,7 @@ def test_limits_that_are_set_hold(examples, unit, share, count):
 
 def test_options_combine(model):
     options = {"start": "THE goat", "end": "norway", "contains": ["inspector"], "avoid": ["fog", "my aunt"]}
-    for text in model.sentences(
-        10, min_words=12, max_words=24, max_chars=140, temperature=1.3, seed=0, **options
-    ):
+    for text in model.sentences(10, min_words=12, max_words=24, max_chars=140, temperature=1.3, seed=0, **options):
         words = words_of(text)
         assert (words[:2], words[-1]) == (["the", "goat"], "norway")
         assert "inspector" in words
@@ -68,13 +66,8 @@ def test_a_start_opens_a_sentence_where_the_source_has_plenty_that_do(lighthouse
 
 
 def test_avoiding_a_word_avoids_it_in_compounds_too():
-    model = Model.from_text(
-        "we saw Ann's cat\nwe saw Ann—twice\nwe saw an annex\nwe won't see\nwe won", split="line"
-    )
-    assert set(model.sentences(200, avoid=["ann", "won"], order=2, max_copy=1)) == {
-        "we saw an annex",
-        "we won't see",
-    }
+    model = Model.from_text("we saw Ann's cat\nwe saw Ann—twice\nwe saw an annex\nwe won't see\nwe won", split="line")
+    assert set(model.sentences(200, avoid=["ann", "won"], order=2, max_copy=1)) == {"we saw an annex", "we won't see"}
 
 
 def test_words_match_across_dashes_and_bare_punctuation_matches_too():
@@ -98,10 +91,7 @@ def test_unspaced_text_is_steered():
 def test_own_tokens_are_matched_as_they_are():
     model = Model.from_sequences([["C#", "G", 1], ["C", "G", "New York"]])
     assert (
-        model.sentence(start="C#")
-        == model.sentence(end="New York")
-        == model.sentence(min_words=4)
-        == "C# G New York"
+        model.sentence(start="C#") == model.sentence(end="New York") == model.sentence(min_words=4) == "C# G New York"
     )
 
 
@@ -201,8 +191,7 @@ def test_a_novel_is_steered(shared_data):
 
 
 @pytest.mark.parametrize(
-    ("word", "token"),
-    [("Mary-Jane", "Mary-Jane's"), ("O'Brien", "O’Brien—who"), ("❤️", "pizza❤️"), ("👍🏽", "👍🏽ok")],
+    ("word", "token"), [("Mary-Jane", "Mary-Jane's"), ("O'Brien", "O’Brien—who"), ("❤️", "pizza❤️"), ("👍🏽", "👍🏽ok")]
 )
 def test_a_word_with_marks_of_its_own_is_avoided_in_compounds(word, token):
     model = Model.from_text([f"we saw {token} today", "we saw nothing"], split="line")

@@ -110,8 +110,4 @@ def test_saving_keeps_a_private_mode_and_follows_a_link(path):
     link = path.with_name("link.burble")
     link.symlink_to(path)
     Model.from_text(TINY).save(link)
-    assert (link.is_symlink(), path.stat().st_mode & 0o777, Model.load(path).info().passages) == (
-        True,
-        0o600,
-        2,
-    )
+    assert (link.is_symlink(), path.stat().st_mode & 0o777, Model.load(path).info().passages) == (True, 0o600, 2)

@@ -55,10 +55,7 @@ def test_being_told_when_it_cannot_work():
 def test_posts_without_full_stops(tmp_path):
     (tmp_path / "posts.txt").write_text(TINY)
     assert outputs(Model.from_files(tmp_path / "posts.txt")) == {A, B}
-    assert (
-        Model.from_text("The red cats sat\non warm mats. The big dogs\nsat on cold logs.").info().passages
-        == 2
-    )
+    assert Model.from_text("The red cats sat\non warm mats. The big dogs\nsat on cold logs.").info().passages == 2
 
 
 @pytest.mark.parametrize("empty", [Model(), Model.from_text(""), Model.from_text("\n \n\n")])
@@ -134,10 +131,7 @@ def test_dots_that_do_not_end_a_sentence():
 def test_a_paragraph():
     model = Model.from_text("Red cats sat on warm mats. Big dogs sat on cold logs.")
     one, other = "Red cats sat on cold logs.", "Big dogs sat on warm mats."
-    assert {model.text(12, unique=True, seed=seed) for seed in range(20)} == {
-        f"{one} {other}",
-        f"{other} {one}",
-    }
+    assert {model.text(12, unique=True, seed=seed) for seed in range(20)} == {f"{one} {other}", f"{other} {one}"}
 
 
 @either_order
@@ -160,9 +154,7 @@ def test_other_scripts(source, expected, order):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
 def test_accents_survive_on_any_system(encoding, line_end, tmp_path):
     path = tmp_path / "fr.txt"
-    path.write_bytes(
-        f"le bébé dort sur un canapé{line_end}la mère dort sur une île{line_end}".encode(encoding)
-    )
+    path.write_bytes(f"le bébé dort sur un canapé{line_end}la mère dort sur une île{line_end}".encode(encoding))
     ascii_locale = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     command = [sys.executable, "-m", "burble", "generate", path, "-n", "40"]
     printed = subprocess.run(command, env=ascii_locale, capture_output=True, check=True).stdout.decode()

@@ -23,15 +23,12 @@ X = {
     "Your archive.html": "<p>Open me</p>",
     "data/README.txt": "About this archive",
     "data/account.js": script("account", {"account": {"username": "ann", "accountId": "1"}}),
-    "data/tweets.js": tweets(
-        "@ben tea &amp; jam https://t.co/a", "RT @ben: his", LONG[:60] + "… https://t.co/b"
-    ),
+    "data/tweets.js": tweets("@ben tea &amp; jam https://t.co/a", "RT @ben: his", LONG[:60] + "… https://t.co/b"),
     "data/tweets-part1.js": tweets("later"),
     "data/note-tweet.js": script("note_tweet", {"noteTweet": {"core": {"text": LONG}}}),
     "data/deleted-tweets.js": script("deleted_tweets", {"tweet": {"full_text": "regretted"}}),
     "data/direct-messages.js": script(
-        "direct_messages",
-        {"dmConversation": {"messages": [{"messageCreate": {"senderId": "1", "text": "psst"}}]}},
+        "direct_messages", {"dmConversation": {"messages": [{"messageCreate": {"senderId": "1", "text": "psst"}}]}}
     ),
     "data/tweets_media/a.jpg": b"\xff\xd8",
 }
@@ -120,18 +117,11 @@ def car(*records, deleted=()):
 def test_bluesky_gives_posts_by_date_and_finds_links_by_their_bytes(tmp_path):
     link = {"index": {"byteStart": 6, "byteEnd": 22}, "features": [{"uri": "https://example.xyz/abc"}]}
     repository = car(
-        {
-            "$type": "app.bsky.feed.post",
-            "createdAt": "2024-02",
-            "text": "café example.xyz/a... ok",
-            "facets": [link],
-        },
+        {"$type": "app.bsky.feed.post", "createdAt": "2024-02", "text": "café example.xyz/a... ok", "facets": [link]},
         {"$type": "app.bsky.feed.post", "createdAt": "2024-01", "text": "first"},
         {"$type": "app.bsky.actor.profile", "description": "about me"},
     )
-    assert said(read_file(tmp_path, "repo", repository)) == [
-        ("did:example:ann", it) for it in ("first", "café ok")
-    ]
+    assert said(read_file(tmp_path, "repo", repository)) == [("did:example:ann", it) for it in ("first", "café ok")]
     assert texts(read(tmp_path / "repo", keep_links=True))[1] == "café https://example.xyz/abc ok"
     with pytest.raises(BadSource, match="repo is cut short"):
         read_file(tmp_path, "repo", repository[:-9])

@@ -24,10 +24,7 @@ def only_text(*args, **options):
         (HEADER + "*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n", ""),
         (START + "\nProduced by somebody and\nsomebody else\n", "\nEnd of Project Gutenberg's Pears\n" + END),
         ("", "\nEnd of the Project Gutenberg EBook of Pears\n"),
-        (
-            START + "\nPEARS\n\nby A. Writer\n\n\nChapter One\n\nThe Wet Year\n",
-            "\n  * * *\n\nTHE END\n" + END,
-        ),
+        (START + "\nPEARS\n\nby A. Writer\n\n\nChapter One\n\nThe Wet Year\n", "\n  * * *\n\nTHE END\n" + END),
         (START + "\nContents\n\nThe wet year     1\nThe dry year     9\n\nEpilogue.\n\n\nI. The Year\n", END),
         (START + "\n[Illustration: a\npear]\n\nTranscriber's Note:\n\nWe mended it.\n", END),
     ],
@@ -52,9 +49,7 @@ def test_short_paragraphs_are_not_taken_for_headings(tmp_path, paragraph):
 
 def test_books_joined_in_one_file_all_survive(tmp_path):
     book = HEADER + START + STORY + END
-    assert (
-        only_text(tmp_path, "a.txt", book + book + "My own notes.\n") == f"{STORY}\n{STORY}\nMy own notes.\n"
-    )
+    assert only_text(tmp_path, "a.txt", book + book + "My own notes.\n") == f"{STORY}\n{STORY}\nMy own notes.\n"
 
 
 def test_only_fixed_notes_leave_plain_text(tmp_path):
@@ -65,15 +60,7 @@ def test_only_fixed_notes_leave_plain_text(tmp_path):
 @pytest.mark.parametrize("line_end", ["\n", " \n"])
 def test_aozora_markup_is_taken_out(tmp_path, line_end):
     rule = "-" * 30
-    lines = [
-        "題",
-        rule,
-        "《》：ルビ",
-        rule,
-        "一［＃「一」は中見出し］",
-        "白｜猫《ねこ》が寝る［＃傍点］。",
-        "底本：本",
-    ]
+    lines = ["題", rule, "《》：ルビ", rule, "一［＃「一」は中見出し］", "白｜猫《ねこ》が寝る［＃傍点］。", "底本：本"]
     assert only_text(tmp_path, "a.txt", line_end.join(lines).encode("cp932")).strip() == "白猫が寝る。"
 
 
@@ -198,13 +185,7 @@ def test_subtitles_cut_inside_a_timing_name_the_line(tmp_path, rest):
         read_file(tmp_path, "a.srt", f"{cues('one')}\n\n{rest}")
 
 
-POEM = [
-    "the wind is in the tree,",
-    "the rain is on the wall,",
-    "",
-    "and nobody will come",
-    "until the pears fall.",
-]
+POEM = ["the wind is in the tree,", "the rain is on the wall,", "", "and nobody will come", "until the pears fall."]
 
 
 @pytest.mark.parametrize(
@@ -228,10 +209,7 @@ def test_verse_keeps_its_lines_and_stanzas_in_any_format(tmp_path, name, content
     ("marked", "plain"),
     [
         ("Type <title> or <script>, <b>then</b> go.", "Type <title> or <script>, then go."),
-        (
-            "---\n# a remark\ntags: a\n---\n[[Ann Smith|Ann]] at ==the== [[Mill]] ![[a.png]]",
-            "Ann at the Mill",
-        ),
+        ("---\n# a remark\ntags: a\n---\n[[Ann Smith|Ann]] at ==the== [[Mill]] ![[a.png]]", "Ann at the Mill"),
         ("- [x] one\n\n> [!NOTE]\n> two\n\n{{< figure a >}} {% include b %}", "one\n\ntwo"),
         ("\tIt was a long day.\n\nSo:\n\n    print(one, two)\n", "It was a long day.\n\nSo:"),
     ],

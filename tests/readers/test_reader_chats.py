@@ -30,16 +30,10 @@ def test_chat_marks_are_taken_out(tmp_path, marked, plain):
 
 
 def test_discord_leaves_out_system_lines_and_bots(tmp_path):
-    messages = (
-        discord_message("one", "Reply"),
-        discord_message("two", "Call"),
-        discord_message("six", is_bot=True),
-    )
+    messages = (discord_message("one", "Reply"), discord_message("two", "Call"), discord_message("six", is_bot=True))
     reading = read_file(tmp_path, "a.json", discord_export(*messages))
     assert (said(reading), reading.left_out) == ([("ann", "one")], {LeftOut.NOTICE: 1, LeftOut.BOT: 1})
-    table = (
-        "Author ID;Author;Date;Content;Attachments;Reactions\n1;ann;2;*one*;;\n1;ann;2;Pinned a message.;;\n"
-    )
+    table = "Author ID;Author;Date;Content;Attachments;Reactions\n1;ann;2;*one*;;\n1;ann;2;Pinned a message.;;\n"
     assert said(read_file(tmp_path, "a.csv", table)) == [("ann", "one")]
 
 
@@ -87,9 +81,7 @@ def test_slack_reads_public_channels_by_default(tmp_path):
     export = {
         "users.json": [{"id": "U1", "name": "ann"}],
         "channels.json": [{"name": "café"}],
-        "café/2024-03-04.json": day(
-            "<!here> <https://example.org|this> &lt;b&gt; *is* <mailto:a@b.cd|a@b.cd>"
-        )
+        "café/2024-03-04.json": day("<!here> <https://example.org|this> &lt;b&gt; *is* <mailto:a@b.cd|a@b.cd>")
         + day("joined", subtype="channel_join")
         + day("built", bot_id="B1"),
         "D0123456789/2024-03-04.json": day("psst"),
@@ -106,10 +98,7 @@ def test_messenger_is_repaired_and_put_in_order(tmp_path):
         for number, content in enumerate(contents)
     ]
     download = {
-        "your_facebook_activity/messages/inbox/a_1/message_1.json": {
-            "participants": [],
-            "messages": messages,
-        },
+        "your_facebook_activity/messages/inbox/a_1/message_1.json": {"participants": [], "messages": messages},
         "your_facebook_activity/messages/inbox/a_1/files/shared.txt": "not theirs",
         "connections/friends/your_friends.json": {"friends": [{"name": "Cal"}]},
     }

@@ -109,9 +109,7 @@ def test_format_overrides_what_the_file_looks_like(tmp_path):
     assert texts(read_file(tmp_path, "a.txt", "*one*", format="md")) == ["one"]
 
 
-@pytest.mark.parametrize(
-    "format", sorted(set(format_names()) - {"json", "csv", "text", "gutenberg", "aozora"})
-)
+@pytest.mark.parametrize("format", sorted(set(format_names()) - {"json", "csv", "text", "gutenberg", "aozora"}))
 def test_the_wrong_format_is_a_message_or_harmless(tmp_path, format):
     if format in ("html", "markdown"):
         assert "one" in texts(read_file(tmp_path, "a.json", [{"a": "one"}], format=format))[0]

@@ -135,13 +135,7 @@ ADDRESSES = [
     *("06.39.98.12.34", "+7 (555) 010-01-23", "0151/28817386"),
     *("example.org?ref=a", "example.org:8080/a", "Example.COM", "example.de", "münchen.example/a"),
     *("192.0.2.1:8080/a", "zoommtg://example.org/join", "tel:+15550100123", "447700900123"),
-    *(
-        "555–010–0123",
-        "０９０-１２３４-５６７８",
-        "612 345 678",
-        "9123 4567",
-        "+33\xa06\xa039\xa098\xa012\xa034",
-    ),
+    *("555–010–0123", "０９０-１２３４-５６７８", "612 345 678", "9123 4567", "+33\xa06\xa039\xa098\xa012\xa034"),
 ]
 
 
@@ -169,12 +163,7 @@ def test_numbers_and_emoji_stay_whole(tmp_path, text):
 
 
 def test_a_post_needs_words_of_its_own(tmp_path):
-    written = [
-        "@ann @ben, \x1b[32mhello\x1b[0m",
-        "@ann https://example.org",
-        "🍐",
-        "見て https://example.org/aこれ",
-    ]
+    written = ["@ann @ben, \x1b[32mhello\x1b[0m", "@ann https://example.org", "🍐", "見て https://example.org/aこれ"]
     reading = read_file(tmp_path, "a.json", written)
     assert (texts(reading), reading.left_out) == (["hello", "見て これ"], {LeftOut.NO_WORDS: 2})
 

@@ -36,14 +36,10 @@ def test_a_wrapped_transcript_is_found_without_punctuation(width):
     [
         pytest.param(lambda rng: phrase(rng, 4, 9), id="lyrics"),
         pytest.param(lambda rng: phrase(rng, 20, 20)[:44].strip().capitalize(), id="even verse"),
-        pytest.param(
-            lambda rng: phrase(rng, 7, 8) + rng.choice([",", ",", ".", ""]), id="small-letter verse"
-        ),
+        pytest.param(lambda rng: phrase(rng, 7, 8) + rng.choice([",", ",", ".", ""]), id="small-letter verse"),
         pytest.param(lambda rng: f"{phrase(rng, 1, 9)}. {phrase(rng, 2, 14)}{rng.choice('!  ')}", id="posts"),
         pytest.param(lambda rng: paragraph(rng, 2), id="tidy posts"),
-        pytest.param(
-            lambda rng: f"gull {rng.randrange(100, 999)} has landed on the roof again", id="template"
-        ),
+        pytest.param(lambda rng: f"gull {rng.randrange(100, 999)} has landed on the roof again", id="template"),
         pytest.param(lambda rng: rng.choice(WORDS), id="words"),
         pytest.param(lambda rng: "小猫在花园" + rng.choice("，。"), id="Chinese verse"),
     ],
@@ -69,13 +65,7 @@ def test_a_short_line_or_an_indent_ends_a_paragraph():
     rng = random.Random(5)
     first, second = paragraph(rng), paragraph(rng)
     heading = "A Heading That Is Very Nearly As Wide"
-    lines = [
-        "Part One",
-        *textwrap.wrap(first, 40),
-        "",
-        heading,
-        *textwrap.wrap(second, 40, initial_indent="  "),
-    ]
+    lines = ["Part One", *textwrap.wrap(first, 40), "", heading, *textwrap.wrap(second, 40, initial_indent="  ")]
     assert unwrap(lines, find_wrapping(lines)) == ["Part One", first, heading, second]
 
 

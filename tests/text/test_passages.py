@@ -72,20 +72,11 @@ def test_a_known_layout_is_believed():
 
 
 def test_only_a_long_post_is_split_into_sentences():
-    assert cut("It rained. We left.\nso wet", layout="post") == (
-        ["It rained. We left.", "so wet"],
-        [LINE] * 2,
-    )
+    assert cut("It rained. We left.\nso wet", layout="post") == (["It rained. We left.", "so wet"], [LINE] * 2)
     assert cut("It rained. " * 30 + "\nso wet", layout="post")[0] == ["It rained."] * 30 + ["so wet"]
 
 
-FRAGMENTS = [
-    *'aB.!"”) \t\n\r\0\x0c\x85\u2028\ufeff\u0301猫。」ก',
-    "\n\n",
-    ". ",
-    "the goat ate " * 9,
-    "猫" * 50,
-]
+FRAGMENTS = [*'aB.!"”) \t\n\r\0\x0c\x85\u2028\ufeff\u0301猫。」ก', "\n\n", ". ", "the goat ate " * 9, "猫" * 50]
 
 
 @pytest.mark.parametrize("split", get_args(Split))

@@ -10,8 +10,7 @@ from burble.text.sentences import split_sentences
 @pytest.mark.parametrize(
     "marked",
     [
-        "Dr. Vale joined the U.S. Navy with J. Roe. |She holds a Ph.D. in maths. |It cost $3.50. "
-        "|Was it No. 5? |Yes!",
+        "Dr. Vale joined the U.S. Navy with J. Roe. |She holds a Ph.D. in maths. |It cost $3.50. |Was it No. 5? |Yes!",
         "“Go home. |It is late. |Take the goat.” |He took it.",
         "\"Go home. |'Take the goat.' |That is Mr. Pym's advice.\" |\"I won't.\"",
         "“Who rang the bell?” cried he. |Nobody knew.",
@@ -70,16 +69,12 @@ def test_thai_is_cut_at_its_spaces_and_never_before_a_combining_mark():
     assert not any(unicodedata.category(run[0]) == "Mn" for run in runs)
 
 
-@pytest.mark.parametrize(
-    "text", ["The sea rose, " + "and the boat rose with it, " * 70 + "twice.", "a" * 9000]
-)
+@pytest.mark.parametrize("text", ["The sea rose, " + "and the boat rose with it, " * 70 + "twice.", "a" * 9000])
 def test_a_long_sentence_or_word_stays_whole(text):
     assert split_sentences([text]) == [text]
 
 
-@given(
-    st.lists(st.sampled_from([*"aB1.!?\"“”'()—_ \0\ud800é", ". ", "Mr. ", " me. "]), max_size=60).map("".join)
-)
+@given(st.lists(st.sampled_from([*"aB1.!?\"“”'()—_ \0\ud800é", ". ", "Mr. ", " me. "]), max_size=60).map("".join))
 def test_words_of_spaced_scripts_are_never_cut(text):
     assert " ".join(split_sentences([text])).split() == text.split()
 

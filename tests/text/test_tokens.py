@@ -35,18 +35,13 @@ def test_a_character_is_what_a_reader_sees_as_one():
     ("text", "folded"),
     [
         ("“Hello,” she said—twice--(HELLO)!", "hello she said twice hello"),
-        (
-            "Don’t pay 3.50, or 10,000, for a well-known hat...",
-            "don't pay 3.50 or 10,000 for a well-known hat",
-        ),
+        ("Don’t pay 3.50, or 10,000, for a well-known hat...", "don't pay 3.50 or 10,000 for a well-known hat"),
         ("「猫が、寝る。」", "猫が寝る"),
         ("नमस्ते, दुनिया।", "नमस्ते दुनिया"),
     ],
 )
 def test_folding_drops_case_and_punctuation(text, folded):
-    assert [
-        passage.text for passage in Model.from_text([text, "?!"], split="line", fold=True).passages()
-    ] == [folded]
+    assert [passage.text for passage in Model.from_text([text, "?!"], split="line", fold=True).passages()] == [folded]
 
 
 @pytest.mark.parametrize(

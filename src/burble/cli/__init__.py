@@ -14,8 +14,7 @@ from burble.cli import chat, explain, forget, generate, info, read, suggest, tra
 from burble.cli.output import note
 
 _NAMES = "|".join(
-    [field.name for options in (Options, ReadOptions) for field in fields(options)]
-    + ["weights", "words", "chars"]
+    [field.name for options in (Options, ReadOptions) for field in fields(options)] + ["weights", "words", "chars"]
 )
 
 
@@ -81,6 +80,4 @@ def _with_flags(message: str) -> str:
         return spelling.format(name.replace("_", "-"))
 
     quoted = r"""(?<!\w)'[^']*'|"[^"]*\""""
-    return re.sub(
-        rf"{quoted}|(?<![\w./-])`?(?P<name>{_NAMES})\b(?![./:]\S)(?P<value>=True|=False|=|`)?", flag, message
-    )
+    return re.sub(rf"{quoted}|(?<![\w./-])`?(?P<name>{_NAMES})\b(?![./:]\S)(?P<value>=True|=False|=|`)?", flag, message)

@@ -51,9 +51,7 @@ weights = click.option(
     help="Blend the sources with these shares of the voice.",
 )
 reading = _all_of(
-    click.option(
-        "--unit", type=click.Choice(get_args(Unit)), help="Step over words (the default) or characters."
-    ),
+    click.option("--unit", type=click.Choice(get_args(Unit)), help="Step over words (the default) or characters."),
     click.option("--split", type=click.Choice(get_args(Split)), help="What one passage is. Default: auto."),
     _switch("--fold", "Ignore letter case and punctuation."),
     click.option("--format", metavar="NAME", help=f"Read as one of: {', '.join(format_names())}."),
@@ -75,13 +73,9 @@ generating = _all_of(
     _number("--seed", "The same seed gives the same text."),
     _number("--order", "Tokens of context, 1 to 12. Default: automatic."),
     click.option("--temperature", type=float, help="Below 1 favours common words, above 1 rare ones."),
-    click.option(
-        "--max-copy", type=float, metavar="SHARE", help="Longest copied run, as a share. 1 allows copies."
-    ),
+    click.option("--max-copy", type=float, metavar="SHARE", help="Longest copied run, as a share. 1 allows copies."),
     _number("--max-copy-words", "Longest copied run, in tokens."),
-    click.option(
-        "--not-copying", metavar="SOURCE", multiple=True, help="Apply the copy limit to this text too."
-    ),
+    click.option("--not-copying", metavar="SOURCE", multiple=True, help="Apply the copy limit to this text too."),
     click.option("--tidy/--no-tidy", default=None, help="Only outputs whose quotes and brackets balance."),
     _switch("--start-anywhere", "Begin in the middle of a passage."),
 )
@@ -89,9 +83,7 @@ generating = _all_of(
 
 def given(flags: dict[str, Any], kind: type[Options | ReadOptions]) -> dict[str, Any]:
     """The flags that were set, of those that belong to this class of options."""
-    return {
-        field.name: flags[field.name] for field in fields(kind) if flags.get(field.name) not in (None, ())
-    }
+    return {field.name: flags[field.name] for field in fields(kind) if flags.get(field.name) not in (None, ())}
 
 
 def options_from(flags: dict[str, Any]) -> Options:
@@ -102,9 +94,7 @@ def options_from(flags: dict[str, Any]) -> Options:
 
 
 def _documents(path: str) -> Iterable[Document]:
-    return (
-        Model.load(path).passages() if is_model_file(path) else read_sources([path], ReadOptions()).documents
-    )
+    return Model.load(path).passages() if is_model_file(path) else read_sources([path], ReadOptions()).documents
 
 
 def warn(report: Report) -> None:
@@ -115,6 +105,4 @@ def warn(report: Report) -> None:
 def model_from(paths: Sequence[str], flags: dict[str, Any], report: Callable[[Report], None] = warn) -> Model:
     with Progress() as progress:
         shares = flags.get("weights")
-        return Model.from_files(
-            *paths, weights=shares, progress=progress, report=report, **given(flags, ReadOptions)
-        )
+        return Model.from_files(*paths, weights=shares, progress=progress, report=report, **given(flags, ReadOptions))

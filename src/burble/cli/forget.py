@@ -28,6 +28,4 @@ def command(path: str, text: str | None, source: str | None, author: str | None)
     if count:
         note(f"Forgot {counted(count, 'passage')}; {path} has {model.info().passages:,} left.")
     else:
-        note(
-            f"Nothing in {path} matches, so it is unchanged. `burble read` and `burble info` show what it holds."
-        )
+        note(f"Nothing in {path} matches, so it is unchanged. `burble read` and `burble info` show what it holds.")

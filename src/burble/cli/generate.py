@@ -19,9 +19,7 @@ from burble.options import whole_number
 @click.option("--words", type=int, metavar="N", help="Running text of exactly this many words.")
 @click.option("--chars", type=int, metavar="N", help="Running text of exactly this many characters.")
 @click.option("--unique", is_flag=True, help="No passage twice.")
-@click.option(
-    "--no-reuse", is_flag=True, help="Running text that uses each transition up; all of it, if no length."
-)
+@click.option("--no-reuse", is_flag=True, help="Running text that uses each transition up; all of it, if no length.")
 @flags.generating
 @flags.weights
 @flags.reading
@@ -48,9 +46,7 @@ def command(
     """
     is_running = words is not None or chars is not None or given["no_reuse"]
     if count is not None and is_running:
-        raise click.UsageError(
-            "-n counts passages; --words, --chars and --no-reuse make one running text. Choose one."
-        )
+        raise click.UsageError("-n counts passages; --words, --chars and --no-reuse make one running text. Choose one.")
     count = whole_number("-n", 1 if count is None else count, 0, 10**15)
     refuse_to_overwrite(output, [*sources, *given["not_copying"]])
     options = flags.options_from(given)

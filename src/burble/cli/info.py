@@ -33,17 +33,12 @@ def command(sources: tuple[str, ...], json_lines: bool, **given: Any) -> None:
     left_out = sum((report.left_out for report in reports), Counter[str]())
     # A saved model knows its passages, but not how many messages they came in.
     knows_messages = all(report.documents for report in reports)
-    authors = (
-        sum((report.authors for report in reports), Counter[str]()) if knows_messages else summary.authors
-    )
+    authors = sum((report.authors for report in reports), Counter[str]()) if knows_messages else summary.authors
     if json_lines:
-        write_lines(
-            [as_json(**summary._asdict() | {"formats": formats, "authors": authors, "left_out": left_out})]
-        )
+        write_lines([as_json(**summary._asdict() | {"formats": formats, "authors": authors, "left_out": left_out})])
         return
     lines = [
-        "Format:    "
-        + ", ".join(f"{name} ({counted(count, 'file')})" for name, count in formats.most_common()),
+        "Format:    " + ", ".join(f"{name} ({counted(count, 'file')})" for name, count in formats.most_common()),
         f"Read as:   unit {summary.unit}, split {summary.split}" + ", folded" * summary.fold,
         f"Passages:  {summary.passages:,}",
         f"Tokens:    {summary.tokens:,} ({summary.different_tokens:,} different)",

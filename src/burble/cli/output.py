@@ -28,9 +28,7 @@ def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = Fa
                 chunk.extend(islice(lines, 1000))
             finally:
                 text = "\n".join([*chunk, ""])
-                file.write(
-                    (harmless(text) if file.isatty() and not styled else text).encode("utf-8", "replace")
-                )
+                file.write((harmless(text) if file.isatty() and not styled else text).encode("utf-8", "replace"))
                 file.flush()
             if not chunk:
                 return
@@ -74,13 +72,8 @@ def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bo
         except (OSError, ValueError):
             continue
         # A model in a folder of sources is not read with them.
-        if any(
-            os.path.samestat(status, place.stat())
-            for place in (target, *(() if is_model else target.parents))
-        ):
-            raise click.UsageError(
-                f"{path}: it is one of the sources, and -o would overwrite it. Name another file."
-            )
+        if any(os.path.samestat(status, place.stat()) for place in (target, *(() if is_model else target.parents))):
+            raise click.UsageError(f"{path}: it is one of the sources, and -o would overwrite it. Name another file.")
     if is_model != with_model and target.stat().st_size:
         kind = "a model" if is_model else "not a model"
         raise click.UsageError(

@@ -12,22 +12,14 @@ from burble.queries.suggestions import DEFAULT_ORDER
 @click.command("suggest")
 @flags.sources
 @click.argument("text")
+@click.option("-n", "count", type=click.IntRange(1), default=3, metavar="N", help="At most this many. Default: 3.")
 @click.option(
-    "-n", "count", type=click.IntRange(1), default=3, metavar="N", help="At most this many. Default: 3."
-)
-@click.option(
-    "--order",
-    type=int,
-    default=DEFAULT_ORDER,
-    metavar="N",
-    help=f"Most words of context. Default: {DEFAULT_ORDER}.",
+    "--order", type=int, default=DEFAULT_ORDER, metavar="N", help=f"Most words of context. Default: {DEFAULT_ORDER}."
 )
 @flags.weights
 @flags.reading
 @flags.as_json
-def command(
-    sources: tuple[str, ...], text: str, count: int, order: int, json_lines: bool, **given: Any
-) -> None:
+def command(sources: tuple[str, ...], text: str, count: int, order: int, json_lines: bool, **given: Any) -> None:
     """Predict the word after TEXT, or finish a half-typed one.
 
     \b

@@ -38,9 +38,7 @@ def command(sources: tuple[str, ...], output: str, append: bool, **given: Any) -
         if append and Path(output).exists():
             model = Model.load(output)
             with Progress() as progress:
-                model.learn_files(
-                    *sources, progress=progress, report=flags.warn, **flags.given(given, ReadOptions)
-                )
+                model.learn_files(*sources, progress=progress, report=flags.warn, **flags.given(given, ReadOptions))
         else:
             model = flags.model_from(sources, given)
         model.save(output)

@@ -111,9 +111,7 @@ class Corpus:
 
 def check_size(token_count: int) -> None:
     if token_count > MAX_TOKENS:
-        raise BadSource(
-            f"The text is too large: a model holds at most {MAX_TOKENS:,} tokens. Use a part of it."
-        )
+        raise BadSource(f"The text is too large: a model holds at most {MAX_TOKENS:,} tokens. Use a part of it.")
 
 
 def _renumbered(items: list[Item], numbers: Ints) -> tuple[list[Item], Ints]:
@@ -130,7 +128,5 @@ def _pooled(parts: list[tuple[list[Item], Ints]]) -> tuple[list[Item], Ints]:
     """Several numberings as one."""
     pool = list(dict.fromkeys(chain.from_iterable(items for items, _ in parts)))
     numbering = {item: number for number, item in enumerate(pool)}
-    renumbered = [
-        np.array([numbering[item] for item in items], np.int32)[numbers] for items, numbers in parts
-    ]
+    renumbered = [np.array([numbering[item] for item in items], np.int32)[numbers] for items, numbers in parts]
     return pool, np.concatenate(renumbered)

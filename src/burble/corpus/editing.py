@@ -35,9 +35,7 @@ def blend(parts: Sequence[Corpus], shares: Sequence[float]) -> Corpus:
         raise BadOption(
             f"weights can differ by a factor of at most {_MAX_WEIGHT_RATIO:g}. Use 0 to leave a source out."
         )
-    voiced = [
-        (part, share / max(shares)) for part, share in zip(parts, shares, strict=True) if share and len(part)
-    ]
+    voiced = [(part, share / max(shares)) for part, share in zip(parts, shares, strict=True) if share and len(part)]
     if not voiced:
         return parts[0].keeping(np.zeros(len(parts[0]), np.bool_))
     scale = sum(len(part) for part, _ in voiced) / sum(share for _, share in voiced)
@@ -65,16 +63,10 @@ def passages_saying(corpus: Corpus, text: str) -> Bools:
     found = _consecutive_passages(corpus, corpus.number(corpus.tokens_of(text)))
     if found.any():
         return found
-    pieces = [
-        p
-        for split in (corpus.tokenizer.split, "line", "sentence")
-        for p in split_passages(document, split)[0]
-    ]
+    pieces = [p for split in (corpus.tokenizer.split, "line", "sentence") for p in split_passages(document, split)[0]]
     wanted = {corpus.number(corpus.tokens_of(piece)).tobytes() for piece in set(pieces)}
     spans = corpus.passages
-    for number in np.flatnonzero(
-        np.isin(spans.lengths * corpus.tokens.itemsize, list(map(len, wanted)))
-    ).tolist():
+    for number in np.flatnonzero(np.isin(spans.lengths * corpus.tokens.itemsize, list(map(len, wanted)))).tolist():
         start = spans.starts[number]
         found[number] = corpus.tokens[start : start + spans.lengths[number]].tobytes() in wanted
     return found

@@ -69,9 +69,7 @@ def _sequence_chunks(sequences: Iterable[Iterable[object]]) -> Iterator[Chunk]:
             )
         passages.append(list(map(str, sequence)))
         if not all(map(str.strip, passages[-1])):
-            raise BadSource(
-                f"Sequence {number} has a blank token. Tokens are joined by spaces, so each must show."
-            )
+            raise BadSource(f"Sequence {number} has a blank token. Tokens are joined by spaces, so each must show.")
         size += len(passages[-1])
         if size > _CHUNK:
             yield Chunk(passages, [Break.LINE] * len(passages), [("", None)] * len(passages))

@@ -21,10 +21,7 @@ def occurrences(chain: Transitions, pattern: Pattern, automaton: Automaton) -> P
     # A node is a state and the number of slots filled. `filled` gives that number after a token of each kind.
     filled = np.array(
         [
-            [
-                at + 1 if token in slot.tokens else at if token in slot.skips else 0
-                for token in automaton.examples
-            ]
+            [at + 1 if token in slot.tokens else at if token in slot.skips else 0 for token in automaton.examples]
             for at, slot in enumerate(pattern)
         ]
     )

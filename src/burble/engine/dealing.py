@@ -15,9 +15,7 @@ def deal(sources: Ints, targets: Ints, rng: np.random.Generator) -> Spans:
     """
     count = len(sources)
     shuffled = rng.permutation(count)
-    arriving = shuffled[
-        np.sort((targets[shuffled].astype(np.int64) << 32) | np.arange(count)).astype(np.int32)
-    ]
+    arriving = shuffled[np.sort((targets[shuffled].astype(np.int64) << 32) | np.arange(count)).astype(np.int32)]
     successors = np.empty(count, np.int64)
     successors[arriving] = np.arange(count)
     successors[targets == START] = -1

@@ -52,9 +52,7 @@ class Index:
         below = np.full(len(added), self._token_rows[1])  # how many old rows sort before each new place
         for depth in range(1, lengths.max()):
             places, lengths = places[lengths > depth] + 1, lengths[lengths > depth]
-            below[places] = self._keys.searchsorted(
-                (added[places].astype(np.int64) << 32) + below[places - 1]
-            )
+            below[places] = self._keys.searchsorted((added[places].astype(np.int64) << 32) + below[places - 1])
         order = _sorted_places(added)
         places = np.insert(self.places, below[order], order + len(self.tokens))
         shared = np.insert(self.shared, below[order], 0)
@@ -105,9 +103,7 @@ class Index:
     def _narrowed(self, low: Ints, high: Ints, tokens: Ints) -> tuple[Ints, Ints]:
         """From the rows where a run ends, the rows where it ends with one more token."""
         if len(low) < 128:
-            return self._keys.searchsorted((tokens << 32) + low), self._keys.searchsorted(
-                (tokens << 32) + high
-            )
+            return self._keys.searchsorted((tokens << 32) + low), self._keys.searchsorted((tokens << 32) + high)
         # Most runs soon have only one place, which needs no search.
         next_low = self.next_rows[low].astype(np.int64)
         next_high = next_low + (self.heads[next_low] == tokens)

@@ -38,9 +38,7 @@ class Automaton:
         kinds: dict[tuple[frozenset[int], ...], int] = {(): 0}
         # Tokens of one kind belong to the same sets, so the automaton cannot tell them apart.
         self.kinds = np.zeros(vocabulary_size, np.int32)
-        self.kinds[list(memberships)] = [
-            kinds.setdefault(tuple(of), len(kinds)) for of in memberships.values()
-        ]
+        self.kinds[list(memberships)] = [kinds.setdefault(tuple(of), len(kinds)) for of in memberships.values()]
         examples = {int(self.kinds[token]): token for token in memberships}
         self.examples = [examples.get(kind, -1) for kind in range(len(kinds))]
         self.moves = _subset_construction(patterns, self.examples)  # (states, kinds)
@@ -66,8 +64,7 @@ class Automaton:
 def _subset_construction(patterns: Sequence[Pattern], examples: list[int]) -> Ints:
     """A state is the set of matches under way, each a pattern's number and how many slots it has filled."""
     openers = [
-        [(number, 0) for number, pattern in enumerate(patterns) if token in pattern[0].tokens]
-        for token in examples
+        [(number, 0) for number, pattern in enumerate(patterns) if token in pattern[0].tokens] for token in examples
     ]
     subsets: list[frozenset[tuple[int, int]]] = [frozenset()]
     numbers = {subsets[0]: _IDLE}

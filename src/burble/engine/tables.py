@@ -44,10 +44,7 @@ class Graph(NamedTuple):
 
 
 def product(
-    chain: Transitions,
-    openings: tuple[Ints, Floats] | None,
-    required: Sequence[Automaton],
-    banned: Automaton | None,
+    chain: Transitions, openings: tuple[Ints, Floats] | None, required: Sequence[Automaton], banned: Automaton | None
 ) -> Graph | None:
     """The reachable combinations of a chain state with a state of each automaton, if they are not too many.
 
@@ -62,9 +59,7 @@ def product(
 
     def codes_after(targets: Ints, progress: Sequence[Ints]) -> tuple[Ints, Ints]:
         """Which of these steps are allowed, and the codes of the nodes that they lead to."""
-        progress = [
-            a.after(states, chain.heads[targets]) for a, states in zip(automata, progress, strict=True)
-        ]
+        progress = [a.after(states, chain.heads[targets]) for a, states in zip(automata, progress, strict=True)]
         allowed = progress[-1] != MATCHED if banned else np.ones(len(targets), np.bool_)
         for states in progress[: len(required)]:
             allowed &= (targets != START) | (states == MATCHED)
@@ -112,10 +107,7 @@ class Table:
     @staticmethod
     def fits(graph: Graph, length: Length | None) -> bool:
         layers = _layer_count(length)
-        return (
-            layers * len(graph.heads) <= MAX_CELLS
-            and layers * (len(graph.sources) + _SWEEP_OVERHEAD) <= _MAX_WORK
-        )
+        return layers * len(graph.heads) <= MAX_CELLS and layers * (len(graph.sources) + _SWEEP_OVERHEAD) <= _MAX_WORK
 
     @property
     def has_walks(self) -> bool:
@@ -142,9 +134,7 @@ class Table:
         """The tokens and weight of each walk of at most `limit` tokens."""
         widest = int(np.diff(self._first)[BEGINNING + 1 :].max(initial=1))
         width = max(2_000, min(len(self._graph.sources), 20_000_000 // widest))
-        paths = list_paths(
-            np.array([BEGINNING]), np.ones(1), self._branch, lambda at: at == END, limit + 1, width
-        )
+        paths = list_paths(np.array([BEGINNING]), np.ones(1), self._branch, lambda at: at == END, limit + 1, width)
         return paths._replace(nodes=paths.nodes.holding(self.tokens(paths.nodes.values)).trimmed(1, 1))
 
     def _branch(self, cells: Ints) -> tuple[Ints, Ints, Floats]:
@@ -167,9 +157,7 @@ class Table:
             is_open_ended = layer == self._top
             if layer >= self._top - 1:
                 stays = ((self._costs == 0) | is_open_ended) & (graph.targets != END)
-                loops, onward = (
-                    Graph(graph.heads, *(each[kind] for each in graph[1:])) for kind in (stays, ~stays)
-                )
+                loops, onward = (Graph(graph.heads, *(each[kind] for each in graph[1:])) for kind in (stays, ~stays))
                 offsets = self._costs[~stays] * self._node_count + onward.targets
                 costliest = int(self._costs.max(initial=0))
             places = offsets

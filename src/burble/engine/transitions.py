@@ -45,9 +45,7 @@ class Transitions:
             edges += self.first.take(states)
             return self.targets.take(edges)
         # The sum can round up into the next state's share.
-        return self.targets.take(
-            np.minimum(find(self._shares, states + draws), self.first.take(states + 1) - 1)
-        )
+        return self.targets.take(np.minimum(find(self._shares, states + draws), self.first.take(states + 1) - 1))
 
     def tokens(self, states: Ints) -> Ints:
         return self.heads.take(states)

@@ -23,9 +23,7 @@ def advance(chain: Walkable, states: Ints, steps: int, rng: np.random.Generator)
     return trail
 
 
-def walk(
-    chain: Walkable, states: Ints, limit: int, rng: np.random.Generator, goal: int = START
-) -> tuple[Spans, Bools]:
+def walk(chain: Walkable, states: Ints, limit: int, rng: np.random.Generator, goal: int = START) -> tuple[Spans, Bools]:
     """The states that each walker passes before it enters `goal`, and whether there were at most `limit`."""
     count = len(states)
     lengths = np.full(count, limit + 1)

@@ -29,9 +29,7 @@ _NEATNESS_TRIES, _ACCEPT_TRIES = 5, 200
 def is_classic(snapshot: Snapshot, options: Options) -> bool:
     """Whether running text is one walk. Options that speak of passages need it made of passages."""
     lengths = (options.min_words, options.max_words, options.min_chars, options.max_chars)
-    of_passages = any(
-        (options.end, options.contains, options.unique, options.no_reuse, options.tidy, *lengths)
-    )
+    of_passages = any((options.end, options.contains, options.unique, options.no_reuse, options.tidy, *lengths))
     return snapshot.corpus.tokenizer.split == "document" and not of_passages
 
 
@@ -76,9 +74,7 @@ def _rungs(snapshot: Snapshot, options: Options, size: Size) -> list[Rung]:
 
 
 class _Walk:
-    def __init__(
-        self, snapshot: Snapshot, options: Options, rung: Rung, size: Size, rng: np.random.Generator
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, options: Options, rung: Rung, size: Size, rng: np.random.Generator) -> None:
         self._snapshot, self._options, self._rung, self._size, self._rng = snapshot, options, rung, size, rng
         self._vocabulary = vocabulary = snapshot.corpus.vocabulary
         self._chain = snapshot.chain(rung.order, options.temperature)
@@ -93,9 +89,7 @@ class _Walk:
     def has_plenty(self) -> bool:
         """Whether a fair share of short walks keep to the rules, and differ."""
         states = choose(self._chain.outflow, 256, self._rng)
-        tokens = self._chain.tokens(
-            advance(self._chain, states, 2 * (self._rung.copy_count or 12), self._rng).T
-        )
+        tokens = self._chain.tokens(advance(self._chain, states, 2 * (self._rung.copy_count or 12), self._rng).T)
         clean = tokens[self._are_clean(Spans.of_rows(tokens))]
         return len(np.unique(clean, axis=0)) >= 24
 
@@ -142,9 +136,7 @@ class _Walk:
         while self._written < goal:
             if count is None and self._banned is None:
                 hub = int(self._chain.outflow.argmax())
-                self._take(
-                    long_walk(self._chain, self._state, hub, max(goal - self._written, 64), self._rng), goal
-                )
+                self._take(long_walk(self._chain, self._state, hub, max(goal - self._written, 64), self._rng), goal)
                 continue
             trails = advance(self._chain, np.full(_WALKERS, self._state), stretch + lookahead, self._rng).T
             clean = np.flatnonzero(self._are_clean(self._after_tail(trails)))
@@ -165,9 +157,7 @@ class _Walk:
         left = amount - self._written
         per_unit = 7 if self._size.unit == "words" and self._vocabulary.unit == "char" else 2
         for _ in range(4 if left > 0 and self._snapshot.final_tokens.any() else 0):
-            trails = advance(
-                self._chain, np.full(_WALKERS_FOR_ENDING, self._state), left * per_unit, self._rng
-            ).T
+            trails = advance(self._chain, np.full(_WALKERS_FOR_ENDING, self._state), left * per_unit, self._rng).T
             tokens = self._chain.tokens(trails)
             exact = (self._costs(tokens).cumsum(axis=1) == left) & self._snapshot.final_tokens[tokens]
             trails, lengths = trails[exact.any(axis=1)], exact.argmax(axis=1)[exact.any(axis=1)] + 1

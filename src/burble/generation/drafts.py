@@ -50,9 +50,7 @@ class Drafter:
         self._may_guide = asked > bool(self._anchor or rung.mid_start)
         self.guided = guided
         self.shaped = 0  # drafts so far
-        self.work = (
-            0  # steps so far; budgets count these rather than seconds, so a seed means the same anywhere
-        )
+        self.work = 0  # steps so far; budgets count these rather than seconds, so a seed means the same anywhere
         self.patience = int(np.clip(len(snapshot.corpus.tokens) // 8, 1_000, 100_000))  # in drafts
 
     @property
@@ -78,9 +76,7 @@ class Drafter:
         drafts = drafts[self.fits(drafts, known=self._anchor)]
         self._drawn += self._batch
         self.shaped += len(drafts)
-        self.work += (steps + _ROUND * int(walks.lengths.max(initial=10))) * (
-            _GUIDED_STEP if self.guided else 1
-        )
+        self.work += (steps + _ROUND * int(walks.lengths.max(initial=10))) * (_GUIDED_STEP if self.guided else 1)
         self._batch = min(self._batch * 3, _LARGEST_BATCH, 1 + self._batch * _BATCH_STEPS // steps)
         has_waited = self._drawn >= self.patience or self.work >= 100 * self.patience
         if self._may_guide and not self.guided and has_waited and self.shaped < _TABLE_BELOW * self._drawn:
@@ -97,9 +93,7 @@ class Drafter:
         walks = table.all_walks(self._limit)
         kept = self.fits(walks.nodes)
         return Paths(
-            walks.nodes[kept],
-            walks.weights[kept],
-            walks.complete and (self._limit_is_asked or not walks.has_longer),
+            walks.nodes[kept], walks.weights[kept], walks.complete and (self._limit_is_asked or not walks.has_longer)
         )
 
     def fits(self, walks: Spans, known: Phrase | None = None) -> Bools:
@@ -132,9 +126,7 @@ class Drafter:
     @property
     def _chain(self) -> Transitions:
         # Fetched each time, like the table, so that a stream left waiting holds no memory past the cache's limit.
-        return self._snapshot.chain(
-            self._rung.order, self._options.temperature, self._snapshot.has_long_documents
-        )
+        return self._snapshot.chain(self._rung.order, self._options.temperature, self._snapshot.has_long_documents)
 
     def _walks(self, count: int, rng: np.random.Generator) -> tuple[Spans, Bools]:
         chain, limit = self._chain, self._limit
@@ -154,9 +146,7 @@ class Drafter:
 
     def _places(self, phrase: Phrase) -> Paths:
         key = ("places", self._rung.order, self._options.temperature, phrase.pattern)
-        return self._snapshot.cache.get(
-            key, lambda: occurrences(self._chain, phrase.pattern, phrase.automaton)
-        )
+        return self._snapshot.cache.get(key, lambda: occurrences(self._chain, phrase.pattern, phrase.automaton))
 
     def _first_states(self) -> tuple[Ints, Floats]:
         """Where outputs that need not open a passage begin, and how often walks are there."""
@@ -165,9 +155,7 @@ class Drafter:
             pattern = steering.mid_start.pattern[: 1 + steering.mid_start_lead]
             places = occurrences(chain, pattern, Automaton([pattern], len(self._snapshot.corpus.vocabulary)))
             return places.nodes.last, places.weights
-        states = np.flatnonzero(
-            (chain.heads != BOUNDARY) & ~self._snapshot.corpus.vocabulary.blank[chain.heads]
-        )
+        states = np.flatnonzero((chain.heads != BOUNDARY) & ~self._snapshot.corpus.vocabulary.blank[chain.heads])
         return states, chain.balanced.outflow[states]
 
     def _guide(self) -> Table:
@@ -187,9 +175,7 @@ class Drafter:
             return next((Table(graph, each) for each in [*lengths, None] if Table.fits(graph, each)), None)
 
         rung = self._rung
-        shape = replace(
-            self._options, seed=None, accept=None, unique=False, max_copy=None, max_copy_words=None
-        )
+        shape = replace(self._options, seed=None, accept=None, unique=False, max_copy=None, max_copy_words=None)
         return self._snapshot.cache.get(("table", rung.order, rung.mid_start, rung.max_tokens, shape), make)
 
     def _sizes(self, walks: Spans, length: Length) -> Ints:

@@ -58,9 +58,7 @@ def ladder_of(snapshot: Snapshot, options: Options) -> Ladder:
     max_tokens = None if options.order or has_length else habits.long_passage * (2 + options.has_phrase) // 2
     polished = options.wants_tidy and (habits.starts_sentences or habits.ends_sentences)
     varied = not any((options.order, options.max_copy, options.has_phrase, habits.is_blend))
-    count = options.max_copy_words or (
-        None if options.max_copy == 1 else COPY_WORDS * snapshot.tokens_per_word
-    )
+    count = options.max_copy_words or (None if options.max_copy == 1 else COPY_WORDS * snapshot.tokens_per_word)
 
     def rungs_at(order: int, mid_start: bool) -> list[Rung]:
         is_low = order <= max(2, floor_orders[0])
@@ -97,9 +95,7 @@ def _shares(order: int, is_low: bool, habits: Habits, options: Options) -> list[
         return [0.8]
     if habits.is_blend or order == 1:
         return [0.7]
-    if (
-        options.has_phrase
-    ):  # fewer rungs, because a phrase is seldom asked for twice and each rung costs a probe
+    if options.has_phrase:  # fewer rungs, because a phrase is seldom asked for twice and each rung costs a probe
         return [0.6]
     return [0.5, 0.6, 0.7] if is_low else [0.45, 0.5, 0.6]
 

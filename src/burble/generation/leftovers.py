@@ -40,6 +40,4 @@ class Leftovers:
     def _open(self, key: tuple[int, Options], options: Options) -> tuple[Lock, Iterator[str]]:
         for oldest in list(self._streams)[: 1 - _MAX_STREAMS]:
             self._streams.pop(oldest, None)
-        return self._streams.setdefault(
-            key, (Lock(), passages(self._snapshot, options, np.random.default_rng()))
-        )
+        return self._streams.setdefault(key, (Lock(), passages(self._snapshot, options, np.random.default_rng())))

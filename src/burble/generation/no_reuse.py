@@ -33,15 +33,11 @@ class Ledger:
         self.order = options.order or plan_for(snapshot, options).rungs[0].order
         self._options = replace(options, order=self.order)
         self._rungs = plan_for(snapshot, self._options).rungs
-        self._by_sentence = snapshot.has_long_documents and (
-            options.max_copy != 1 or bool(options.max_copy_words)
-        )
+        self._by_sentence = snapshot.has_long_documents and (options.max_copy != 1 or bool(options.max_copy_words))
 
     def clashes(self, text: str, others: list[str]) -> bool:
         """Whether a passage and the others together take a transition more often than the source does."""
-        return any(
-            count > 1 and count > self._stock(step) for step, count in self._steps(text, *others).items()
-        )
+        return any(count > 1 and count > self._stock(step) for step, count in self._steps(text, *others).items())
 
     def passages(self, besides: list[str], rng: np.random.Generator) -> Iterator[str]:
         """Passages until nothing usable is left. They leave the passages in `besides` their transitions."""
@@ -64,12 +60,8 @@ class Ledger:
                 texts, places = judge.passing(walks[fitting])
                 kept = []
                 for text, hand in zip(texts, fitting[places].tolist(), strict=True):
-                    shared = (
-                        {step: n for step, n in self._steps(text).items() if step in spare} if spare else {}
-                    )
-                    if (options.unique and text in seen) or any(
-                        n > spare[step] for step, n in shared.items()
-                    ):
+                    shared = {step: n for step, n in self._steps(text).items() if step in spare} if spare else {}
+                    if (options.unique and text in seen) or any(n > spare[step] for step, n in shared.items()):
                         continue
                     if options.accept and not options.accept(text):
                         refusals["accept"] += 1

@@ -29,9 +29,7 @@ class Steering:
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
         self._snapshot = snapshot
         self._size = len(snapshot.corpus.vocabulary)
-        self.required = [
-            self._phrase("contains", self._pattern("contains", text)) for text in options.contains
-        ]
+        self.required = [self._phrase("contains", self._pattern("contains", text)) for text in options.contains]
         if options.end:
             self.required.append(self._phrase("end", self._pattern("end", options.end)))
         self.start = self.mid_start = None  # the start as a passage's first words, and anywhere in one
@@ -105,11 +103,7 @@ class Steering:
 
     def _is_whole_words(self, text: str) -> bool:
         """In a model of characters, a word of the source is matched whole. Anything else is just letters."""
-        if (
-            self._snapshot.corpus.tokenizer.unit != "char"
-            or habits_of(self._snapshot).is_names
-            or has_unspaced(text)
-        ):
+        if self._snapshot.corpus.tokenizer.unit != "char" or habits_of(self._snapshot).is_names or has_unspaced(text):
             return False
         keys = [key for key in keys_of(text.split()) if key]
         return bool(keys) and all(key in self._snapshot.by_word.lexicon.tokens for key in keys)
@@ -124,9 +118,7 @@ def holds(snapshot: Snapshot, options: Options, outputs: list[str]) -> bool:
 
 def unknown_word(snapshot: Snapshot, option: str, word: str) -> NoText:
     hint = near_spellings(keys_of([word])[0], snapshot.by_word.lexicon.tokens) or " Try a word that it has."
-    return NoText(
-        f"Impossible: the source does not have {word!r}, which `{option}` asks for.{hint}", True, option
-    )
+    return NoText(f"Impossible: the source does not have {word!r}, which `{option}` asks for.{hint}", True, option)
 
 
 def _merged(patterns: list[Pattern]) -> list[Pattern]:

@@ -16,16 +16,12 @@ def nothing_learned() -> NoText:
     return NoText("Impossible: the model has not learned any text yet. Give it some first.", True)
 
 
-def refusal(
-    snapshot: Snapshot, options: Options, refusals: Counter[str], proved: bool, delivered: int
-) -> NoText:
+def refusal(snapshot: Snapshot, options: Options, refusals: Counter[str], proved: bool, delivered: int) -> NoText:
     """The last filter that refused anything is to blame, because without it there would have been text."""
     shape = [name for name in _SHAPE if getattr(options, name)]
     asked = " with " + " and ".join(_shown(options, name) for name in shape) if shape else ""
     at_order = f" at order {options.order}" if options.order else ""
-    fixes = (
-        ["order=1" if options.order == 2 else "a lower order"] if options.order and options.order > 1 else []
-    )
+    fixes = ["order=1" if options.order == 2 else "a lower order"] if options.order and options.order > 1 else []
     fixes += [f"a change to {_named(shape)}"] * bool(shape)
     blamed = next((name for name in reversed(_FILTERS) if refusals[name]), None)
     every = f"every output{asked}{at_order}" if proved else f"every output found{asked}{at_order}"
@@ -90,11 +86,7 @@ def _missing_word(snapshot: Snapshot, options: Options) -> NoText | None:
     if snapshot.corpus.tokenizer.unit != "char":
         return None
     source = "\n".join(snapshot.by_word.lexicon.tokens)
-    asked = [
-        ("start", options.start),
-        ("end", options.end),
-        *(("contains", text) for text in options.contains),
-    ]
+    asked = [("start", options.start), ("end", options.end), *(("contains", text) for text in options.contains)]
     for option, text in asked:
         for words in snapshot.by_word.corpus.tokenizer.tokens([text or ""]):
             for word, key in zip(words, keys_of(words), strict=True):

@@ -26,9 +26,7 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
     request = replace(options, accept=is_answer)
     for keyword in _rarest_first(said, snapshot.by_word)[:_MAX_KEYWORDS]:
         with suppress(NoText):
-            return next(
-                passages(snapshot, replace(request, contains=(*options.contains, keyword)), rng, hasty=True)
-            )
+            return next(passages(snapshot, replace(request, contains=(*options.contains, keyword)), rng, hasty=True))
     try:
         return next(passages(snapshot, request, rng))
     except NoText as error:

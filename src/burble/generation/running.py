@@ -27,9 +27,7 @@ _FEW, _MANY = 32, 512  # passages to choose the last ones from: at first, and if
 _RESERVE = 24  # passages' worth of room that is left for that choice
 _TRIES = 24  # of other steered passages, and of lengths made to measure
 _LONGEST_MADE_TO_MEASURE = 400
-_MAX_COMBINATIONS = (
-    2_000_000  # tokens times sets of phrases; past this, one passage with them all takes too long
-)
+_MAX_COMBINATIONS = 2_000_000  # tokens times sets of phrases; past this, one passage with them all takes too long
 
 
 class Steered(NamedTuple):
@@ -56,9 +54,7 @@ class _Composer:
         # The ends come first, because their passages may happen to hold what the middle ones would be drawn for.
         self._roles = [replace(self._plain, end=options.end)] * bool(options.end)
         if options.start or options.start_anywhere:
-            self._roles.insert(
-                0, replace(self._plain, start=options.start, start_anywhere=options.start_anywhere)
-            )
+            self._roles.insert(0, replace(self._plain, start=options.start, start_anywhere=options.start_anywhere))
         self._roles += [replace(self._plain, contains=text) for text in options.contains]
         self._joiner = Joiner(snapshot, size, rng)
         supply = self._ledger.passages([], rng) if self._ledger else passages(snapshot, self._plain, rng)
@@ -87,9 +83,7 @@ class _Composer:
 
     def _from_one_passage(self, amount: int) -> str | None:
         exact = self._size.exactly(self._options, amount)
-        is_hard = (
-            len(self._roles) > 2 and len(self._snapshot.corpus.tokens) << len(self._roles) > _MAX_COMBINATIONS
-        )
+        is_hard = len(self._roles) > 2 and len(self._snapshot.corpus.tokens) << len(self._roles) > _MAX_COMBINATIONS
         if exact is None or is_hard or amount > _LONGEST_MADE_TO_MEASURE:
             return None
         return self._free(self._drawn(exact), [])
@@ -103,9 +97,7 @@ class _Composer:
         for length in sorted(lengths - {piece.bare for piece in pieces})[:_TRIES]:
             with suppress(NoText):
                 if exact := self._size.exactly(self._plain, length):
-                    pieces.insert(
-                        max(len(pieces) - _MANY // 2, 0), self._joiner.piece(next(self._drawn(exact)))
-                    )
+                    pieces.insert(max(len(pieces) - _MANY // 2, 0), self._joiner.piece(next(self._drawn(exact))))
                     if text := self._filled(steered, amount, _MANY):
                         return text
         return None
@@ -150,9 +142,7 @@ class _Composer:
         return self._laid_out(steered, bulk + last_few) if last_few else None
 
     def _streams(self, longest: int | None = None) -> list[Iterator[str]]:
-        return [
-            self._drawn(self._size.at_most(role, longest), hasty=longest is not None) for role in self._roles
-        ]
+        return [self._drawn(self._size.at_most(role, longest), hasty=longest is not None) for role in self._roles]
 
     def _drawn(self, options: Options, hasty: bool = True) -> Iterator[str]:
         return passages(self._snapshot, replace(options, unique=False), self._rng, hasty)
@@ -180,15 +170,11 @@ class _Composer:
                 return text
         option = "no_reuse" if self._ledger else "unique"
         message = "the passages for `start`, `contains` and `end` overlap"
-        raise NoText(
-            f"The search ran out of budget: {message}. Try leaving out {option}=True.", option=option
-        )
+        raise NoText(f"The search ran out of budget: {message}. Try leaving out {option}=True.", option=option)
 
     def _laid_out(self, steered: Steered, fillers: list[Piece]) -> str:
         body = fillers.copy()
-        for piece in (
-            steered.middle if fillers else ()
-        ):  # never after the last filler, whose gap was not counted
+        for piece in steered.middle if fillers else ():  # never after the last filler, whose gap was not counted
             body.insert(self._rng.integers(len(body)), piece)
         return joined(steered.opening + (body or steered.middle) + steered.closing)
 

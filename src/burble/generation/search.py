@@ -21,10 +21,7 @@ _PLENTY, _PLENTY_WITH_PHRASE = (100, 150), (6, 30)
 _DISTINCT = 0.83
 _STRICT_SHARE = 0.5
 _WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
-_BUDGET_PER_DRAFT, _BUDGET = (
-    5_000,
-    40_000_000,
-)  # steps on the floor without an output: a second or two at most
+_BUDGET_PER_DRAFT, _BUDGET = (5_000, 40_000_000)  # steps on the floor without an output: a second or two at most
 _ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
 
 
@@ -46,11 +43,7 @@ class Listing(NamedTuple):
 
 
 def passages(
-    snapshot: Snapshot,
-    options: Options,
-    rng: np.random.Generator,
-    hasty: bool = False,
-    seen: set[str] | None = None,
+    snapshot: Snapshot, options: Options, rng: np.random.Generator, hasty: bool = False, seen: set[str] | None = None
 ) -> Iterator[str]:
     """Passages for as long as there are any, and then NoText.
 
@@ -83,19 +76,13 @@ def plan_for(snapshot: Snapshot, options: Options) -> Plan:
     return snapshot.cache.get(("plan", options), make)
 
 
-def _has_plenty(
-    snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator
-) -> bool:
+def _has_plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator) -> bool:
     wanted, drafts_each = _PLENTY_WITH_PHRASE if options.has_phrase else _PLENTY
     judge = Judge(snapshot, options, rung)
     found: list[list[int]] = []
     while len(found) < wanted:
         is_slow = drafter.tries > drafts_each * (len(found) + 1)
-        if (
-            is_slow
-            or drafter.work > _WORK_PER_DRAFT * drafter.patience * (len(found) + 1)
-            or drafter.is_barren
-        ):
+        if is_slow or drafter.work > _WORK_PER_DRAFT * drafter.patience * (len(found) + 1) or drafter.is_barren:
             return False
         drafts = drafter.draw(rng)
         found += drafts[judge.passing(drafts)[1][: wanted - len(found)]].lists()
@@ -107,9 +94,7 @@ def _has_plenty(
 
 
 class _Search:
-    def __init__(
-        self, snapshot: Snapshot, options: Options, rng: np.random.Generator, seen: set[str]
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, options: Options, rng: np.random.Generator, seen: set[str]) -> None:
         self._snapshot, self._options, self._rng = snapshot, options, rng
         self._refused_in_a_row = 0
         self._delivered = 0
@@ -117,9 +102,7 @@ class _Search:
 
     def draw_at(self, rung: Rung, guided: bool = False) -> Iterator[str]:
         """Outputs for as long as they come readily."""
-        self._drafter = Drafter(
-            self._snapshot, self._options, rung, guided and self._options.temperature == 1
-        )
+        self._drafter = Drafter(self._snapshot, self._options, rung, guided and self._options.temperature == 1)
         self._judge = Judge(self._snapshot, self._options, rung)
         self._variety = Variety(self._snapshot.tokens_per_word) if rung.varied else None
         self.refusals = self._judge.refusals
@@ -145,9 +128,7 @@ class _Search:
         """Outputs, until one of these amounts has been spent without any."""
         drafter = self._drafter
         shaped, work = drafter.shaped, drafter.work
-        while (
-            drafter.shaped - shaped < max_drafts and drafter.work - work < max_work and not drafter.is_barren
-        ):
+        while drafter.shaped - shaped < max_drafts and drafter.work - work < max_work and not drafter.is_barren:
             delivered = self._delivered
             drafts = drafter.draw(self._rng)
             texts, places = self._judge.passing(drafts)

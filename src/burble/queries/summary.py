@@ -28,6 +28,4 @@ def summarise(corpus: Corpus) -> Summary:
         if origin.author:
             authors[origin.author] += count
     how, tokens = corpus.tokenizer, len(corpus.tokens) - len(corpus)
-    return Summary(
-        how.unit, how.split, how.fold, len(corpus), tokens, len(corpus.vocabulary) - 1, sources, authors
-    )
+    return Summary(how.unit, how.split, how.fold, len(corpus), tokens, len(corpus.vocabulary) - 1, sources, authors)

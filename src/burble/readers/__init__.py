@@ -24,9 +24,7 @@ def format_names() -> list[str]:
 
 
 def read_sources(
-    sources: Sequence[str | os.PathLike[str]],
-    options: ReadOptions,
-    progress: Callable[[int, int], None] | None = None,
+    sources: Sequence[str | os.PathLike[str]], options: ReadOptions, progress: Callable[[int, int], None] | None = None
 ) -> Reading:
     """The documents of each source in turn.
 
@@ -73,9 +71,7 @@ def _keep_author(reading: Reading, author: str) -> None:
     if not names:
         listed = ", ".join(f"{name} ({count:,})" for name, count in counts.most_common(_AUTHORS_LISTED))
         more = f" and {len(counts) - _AUTHORS_LISTED:,} more" if len(counts) > _AUTHORS_LISTED else ""
-        raise BadOption(
-            f"Nothing is by {author!r}.{near_spellings(author, counts)} The authors are {listed}{more}."
-        )
+        raise BadOption(f"Nothing is by {author!r}.{near_spellings(author, counts)} The authors are {listed}{more}.")
     kept = [document for document in reading.documents if document.author in names]
     reading.left_out += Counter({LeftOut.OTHER_AUTHOR.value: len(reading.documents) - len(kept)})
     reading.documents = kept

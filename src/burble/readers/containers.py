@@ -137,11 +137,7 @@ def tar_entries(entry: Entry, job: Job) -> list[Entry]:
 
     entries = []
     held = 0
-    with (
-        reporting_damage(entry.source),
-        entry.open() as stream,
-        tarfile.open(fileobj=stream, mode="r:") as tar,
-    ):
+    with reporting_damage(entry.source), entry.open() as stream, tarfile.open(fileobj=stream, mode="r:") as tar:
         for info in tar:
             if info.offset_data + info.size > MAX_TAR_BYTES:
                 raise BadSource(f"{entry.source} unpacks to more than {MAX_TAR_BYTES // 2**30} GiB.")

@@ -39,9 +39,7 @@ def read(file: File) -> Records:
     if not is_json(file):
         table = file.view(parse_csv)
         for text, author in zip(table.column("content"), table.column("author"), strict=True):
-            yield (
-                LeftOut.NOTICE if _NOTICE.fullmatch(text) else post(text, author.strip() or None, file, plain)
-            )
+            yield (LeftOut.NOTICE if _NOTICE.fullmatch(text) else post(text, author.strip() or None, file, plain))
         return
     for message in file.view(parse_json)["messages"]:
         if message["type"] not in ("Default", "Reply"):

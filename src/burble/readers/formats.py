@@ -76,10 +76,7 @@ FORMATS = {
         ),
     ),
     "mastodon": Format(
-        _is_json,
-        export=Export(
-            r"outbox\.json", r"(actor|likes|bookmarks)\.json|media_attachments/.*", r"outbox\.json"
-        ),
+        _is_json, export=Export(r"outbox\.json", r"(actor|likes|bookmarks)\.json|media_attachments/.*", r"outbox\.json")
     ),
     "discord": Format(lambda file: _is_json(file) or _is_table(file) or file.head.startswith("=====")),
     "discord-package": Format(
@@ -91,12 +88,10 @@ FORMATS = {
         ),
     ),
     "telegram": Format(
-        _is_json,
-        export=Export(r"result\.json", r"(chats/chat_\d+|files|contacts|lists|stickers)/.*", r"result\.json"),
+        _is_json, export=Export(r"result\.json", r"(chats/chat_\d+|files|contacts|lists|stickers)/.*", r"result\.json")
     ),
     "slack": Format(
-        _is_json,
-        export=Export(r"channels\.json", r".*\.json|__uploads/.*", r"[^/]+/\d{4}-\d\d-\d\d\.json"),
+        _is_json, export=Export(r"channels\.json", r".*\.json|__uploads/.*", r"[^/]+/\d{4}-\d\d-\d\d\.json")
     ),
     "messenger": Format(
         _is_json,
@@ -132,6 +127,4 @@ def reader_of(name: str) -> Reader:
 
 
 def format_of(file: File) -> str:
-    return next(
-        name for name, it in FORMATS.items() if it.might_be(file) and reader_of(name).recognises(file)
-    )
+    return next(name for name, it in FORMATS.items() if it.might_be(file) and reader_of(name).recognises(file))

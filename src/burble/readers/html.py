@@ -17,9 +17,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Records:
-    is_chat = any(mark in file.text for mark in _CHAT_CLASSES) or re.fullmatch(
-        r"message_\d+\.html", file.name
-    )
+    is_chat = any(mark in file.text for mark in _CHAT_CLASSES) or re.fullmatch(r"message_\d+\.html", file.name)
     if is_chat and not file.options.format:
         raise file.error(
             "is a chat exported as HTML, where names and times are mixed with the text. Export it as JSON, "

@@ -96,8 +96,7 @@ def _numbered(row: list[Any]) -> dict[str, Any]:
 def _cells(values: list[Any], path: _Path) -> list[Any]:
     for key in path:
         values = [
-            it.get(key) if type(it) is dict else _numbered(it).get(key) if type(it) is list else None
-            for it in values
+            it.get(key) if type(it) is dict else _numbered(it).get(key) if type(it) is list else None for it in values
         ]
     return values
 

@@ -9,40 +9,10 @@ from burble.readers.reasons import LeftOut
 from burble.text.layout import join_paragraphs
 
 _BLOCKS = {
-    *(
-        "p",
-        "div",
-        "li",
-        "dt",
-        "dd",
-        "tr",
-        "blockquote",
-        "pre",
-        "hr",
-        "h1",
-        "ul",
-        "ol",
-        "dl",
-        "table",
-        "caption",
-    ),
+    *("p", "div", "li", "dt", "dd", "tr", "blockquote", "pre", "hr", "h1", "ul", "ol", "dl", "table", "caption"),
     *("section", "article", "aside", "header", "main", "figure", "address", "details", "summary", "center"),
 }
-_EMPTY = {
-    "br",
-    "hr",
-    "img",
-    "meta",
-    "link",
-    "input",
-    "area",
-    "base",
-    "col",
-    "embed",
-    "source",
-    "track",
-    "wbr",
-}
+_EMPTY = {"br", "hr", "img", "meta", "link", "input", "area", "base", "col", "embed", "source", "track", "wbr"}
 # An open element that is ended by the start of another, with no end tag of its own.
 _ENDED_BY = {
     "p": _BLOCKS,
@@ -106,9 +76,7 @@ class _Parser(HTMLParser):
         if not self.rawdata.startswith("<"):
             self.feed("<br>")
         self._end_paragraph()
-        return (
-            join_paragraphs(self.paragraphs) if self.is_page else "\n\n".join(filter(None, self.paragraphs))
-        )
+        return join_paragraphs(self.paragraphs) if self.is_page else "\n\n".join(filter(None, self.paragraphs))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         tag = _ALIASES.get(tag, tag)
@@ -152,9 +120,7 @@ class _Parser(HTMLParser):
 
     def _is_in_wrapper(self, tag: str) -> bool:
         """Whether what is being skipped turns out to hold the page's text, as <div class="toc"> can."""
-        return self.skipped_depth is not None and (
-            tag == "main" or self.open_tags[self.skipped_depth] == "div"
-        )
+        return self.skipped_depth is not None and (tag == "main" or self.open_tags[self.skipped_depth] == "div")
 
     def _skips(self, tag: str, roles: list[str]) -> bool:
         reason = _COUNTED.get(tag) if self.is_page else None

@@ -19,9 +19,7 @@ _LINK = rf"[hHfFwW](?i:(?:ttps?|tp)://|(?<![A-Za-z@].)ww\.\w){_URL_TAIL}"
 _APP_LINK = rf"(?<![A-Za-z])(?:[A-Za-z]{{2,20}}://|tel:(?=[+\d])){_URL_TAIL}"
 _LABEL = r"A-Za-z0-9À-ÖØ-öø-ž-"
 # Endings that show a link with no path after them. Those that are common words, such as "it", do not.
-_ENDINGS = (
-    "com|org|net|edu|gov|io|info|biz|xyz|dev|app|social|gg|tv|fm|ly|eu|uk|de|fr|nl|ch|pl|ru|ca|br|jp|cn|nz"
-)
+_ENDINGS = "com|org|net|edu|gov|io|info|biz|xyz|dev|app|social|gg|tv|fm|ly|eu|uk|de|fr|nl|ch|pl|ru|ca|br|jp|cn|nz"
 _PATH = rf"(?::\d{{2,5}})?[/?#][\w@#?]{_URL_TAIL}"
 _BARE_LINK = rf"""
     pic\.twitter\.com/\w+
@@ -61,9 +59,7 @@ _HANDLE = r"@\w[\w.@-]*+"
 _MENTION = re.compile(_HANDLE)
 _OPENING_MENTIONS = re.compile(rf"(?:[\s\0]*+\.?{_HANDLE}(?!['’]\w)[,:]?)+")
 # Control codes, direction marks and halves of surrogate pairs. Joiners stay: emoji are built with them.
-_UNSEEN = re.compile(
-    "[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
-)
+_UNSEEN = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _GAPS = re.compile(r"\0[\0 ]*")
 # Most posts hold no address, mention or markup of any service, which one quick test can show.
 _PLAIN = (

@@ -77,9 +77,7 @@ class SourceWalk:
     def _read_all(self, container: str, entries: list[Entry], shelf: Shelf | None, depth: int) -> None:
         from burble.readers.exports import extras_among
 
-        shelf = shelf or Shelf(
-            {posixpath.normpath(slashed(it.source)): it for it in entries}.get, all_read=True
-        )
+        shelf = shelf or Shelf({posixpath.normpath(slashed(it.source)): it for it in entries}.get, all_read=True)
         extras = extras_among([slashed(entry.source) for entry in entries])
         wanted = []
         for entry in containers.in_reading_order(entries):

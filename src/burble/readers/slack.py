@@ -64,9 +64,6 @@ def _plain(text: str, file: File) -> str:
 def _shown(target: str, label: str | None, file: File) -> str:
     if target.startswith(("@", "#", "!")):
         return GAP
-    if label is None or target in (
-        label,
-        *(scheme + label for scheme in _SCHEMES),
-    ):  # an address, shown as itself
+    if label is None or target in (label, *(scheme + label for scheme in _SCHEMES)):  # an address, shown as itself
         return (label or target) if file.options.keep_links else GAP
     return labelled_link(label, target, file)

@@ -62,9 +62,7 @@ def _without_speakers(text: str, cues: int) -> str:
     """A label is a name if it is in capitals, recurs, or most cues have one. That spares "Listen: it is late"."""
     labels = Counter(_LABEL.findall(text))
     is_meeting = labels.total() > max(cues / 2, 1)
-    names = {
-        it for it in labels if is_meeting or (it.isupper() and len(it) > 1) or _recurs(it, labels[it], cues)
-    }
+    names = {it for it in labels if is_meeting or (it.isupper() and len(it) > 1) or _recurs(it, labels[it], cues)}
     return _LABEL.sub(lambda label: "\n" if label[1] in names else label[0], text)
 
 

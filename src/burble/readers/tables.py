@@ -18,34 +18,14 @@ TEXT_NAMES = ("full_text", *_TEXT.split())
 _AUTHOR = "screen_name username user_name author_name author user handle sender from speaker who nick"
 _AUTHOR_NAMES = (
     *_AUTHOR.split(),
-    *(
-        f"{who}.{name}"
-        for who in ("user", "author", "account")
-        for name in ("screen_name", "username", "name")
-    ),
+    *(f"{who}.{name}" for who in ("user", "author", "account") for name in ("screen_name", "username", "name")),
 )
 _MAYBE_AUTHOR_NAMES = ("character", "artist", "name")  # or the text itself, in a list of names
 _REPOST_NAMES = ("retweeted_status_id", "retweeted_status.id", "is_retweet", "isretweet", "reblog.id")
 _HEADER_NAMES = {*TEXT_NAMES, *_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES, "id", "title", "word", "words", "names"}
 _HEADER_NAMES |= {"date", "timestamp", "created_at"}
 _PROTECTED_NAMES = ("protected", "user.protected", "author.protected")
-_NOTHING = (
-    "",
-    "false",
-    "falsch",
-    "faux",
-    "falso",
-    "f",
-    "no",
-    "0",
-    "0.0",
-    "na",
-    "nan",
-    "null",
-    "none",
-    "n/a",
-    "-",
-)
+_NOTHING = ("", "false", "falsch", "faux", "falso", "f", "no", "0", "0.0", "na", "nan", "null", "none", "n/a", "-")
 _COLUMNS_LISTED = 30
 _SAMPLE = 200
 
@@ -94,9 +74,7 @@ def parse_csv(file: File) -> Table:
 def _looks_like_header(first: list[str], below: list[list[str]]) -> bool:
     if len(first) == 1:  # a lone word above sentences
         return first[0].isalpha() and first[0].isascii() and _mean_words([row[0] for row in below]) >= 3
-    recurs = any(
-        cell and cell == other.strip() for row in below for cell, other in zip(first, row, strict=True)
-    )
+    recurs = any(cell and cell == other.strip() for row in below for cell, other in zip(first, row, strict=True))
     return bool(first) and not any(map(_is_data, first)) and (not recurs or first in below)
 
 

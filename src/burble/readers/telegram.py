@@ -15,9 +15,7 @@ def recognises(file: File) -> bool:
         if first is None:
             return has_keys(export, "type", "id")
         return has_keys(first, "type", "date_unixtime") or has_keys(first, "type", "date", "id")
-    return has_keys(export, "personal_information") or (
-        has_keys(export, "chats") and has_keys(export["chats"], "list")
-    )
+    return has_keys(export, "personal_information") or (has_keys(export, "chats") and has_keys(export["chats"], "list"))
 
 
 def read(file: File) -> Records:
@@ -41,8 +39,6 @@ def read(file: File) -> Records:
 def _piece(piece: Any, file: File) -> str:
     if isinstance(piece, str):
         return piece
-    if piece["type"] == "pre" or (
-        piece["type"] in ("link", "email", "phone") and not file.options.keep_links
-    ):
+    if piece["type"] == "pre" or (piece["type"] in ("link", "email", "phone") and not file.options.keep_links):
         return GAP
     return labelled_link(piece["text"], piece.get("href", piece["text"]), file)

@@ -17,9 +17,7 @@ _DATE = r"\d{1,4}+\u200f?+[./-] ?+\d\d?+\u200f?+[./-] ?+\d{1,4}+"
 _TIME = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _SPACE = "[ \xa0\u202f]"
 _WORDS = r"[^\d\n\[\]]"  # "PM", "klo", "BE", "오후" and the punctuation between the parts
-_STAMP = (
-    rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
-)
+_STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
 # An IRC log can have such stamps too, but its names start with "<".
 # A system line can hold a colon too, but only inside quotes: changed the name to "Plan: pears".
 _NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
@@ -114,9 +112,7 @@ def _own_words(text: str) -> str | None:
         text = text[attachment.end() :]
         if not text or _DOCUMENT_TITLE.fullmatch(text):
             return None
-    if _PLACEHOLDER.fullmatch(text) or (
-        ("//maps." in text or "//foursquare." in text) and _PLACE.search(text)
-    ):
+    if _PLACEHOLDER.fullmatch(text) or (("//maps." in text or "//foursquare." in text) and _PLACE.search(text)):
         return None
     return None if "message" in text and _TIMER.match(text) else text
 

@@ -36,9 +36,7 @@ class Lexicon:
 
     @cached_property
     def _compound_keys(self) -> str:
-        return "\n".join(
-            ["", *(key for key in self.tokens if not key.isalnum() and not key.endswith("n't")), ""]
-        )
+        return "\n".join(["", *(key for key in self.tokens if not key.isalnum() and not key.endswith("n't")), ""])
 
 
 def _is_one_word(pair: str) -> bool:
@@ -54,7 +52,5 @@ def keys_of(spellings: list[str]) -> list[str]:
 def without_punctuation(spellings: list[str]) -> list[str]:
     """Each spelling, less the punctuation and white space around it."""
     others = set(re.sub(r"[^\W_]+", "", "".join(spellings)))
-    marks = "".join(
-        char for char in others if char.isspace() or char == "`" or unicodedata.category(char)[0] == "P"
-    )
+    marks = "".join(char for char in others if char.isspace() or char == "`" or unicodedata.category(char)[0] == "P")
     return [spelling.strip(marks) for spelling in spellings]

@@ -49,10 +49,7 @@ def is_final(token: str) -> bool:
     """Whether a sentence ends with this token, as it does not with "Mr."."""
     if not ends_sentence(token):
         return False
-    return (
-        len(token) > 6
-        or len(split_passages(Document(f"Go and ask {token} Smith will come."), "sentence")[0]) > 1
-    )
+    return len(token) > 6 or len(split_passages(Document(f"Go and ask {token} Smith will come."), "sentence")[0]) > 1
 
 
 def starts_sentence(text: str) -> bool:
