@@ -4,7 +4,7 @@
 passages fill the room that is left, and the last few of them are chosen to add up.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial

@@ -88,9 +88,10 @@ def _has_plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Draft
         found += drafts[judge.passing(drafts)[1][: wanted - len(found)]].lists()
         if len(found) - len(set(map(tuple, found))) > (1 - _DISTINCT) * wanted:
             return False
-    # The strictest limits are a luxury, not worth outputs that differ only in how the same phrases are arranged.
-    is_strict = rung.varied and rung.copy_share <= _STRICT_SHARE
-    return not (is_strict and Variety(snapshot.tokens_per_word).is_repetitive(found))
+        # The strictest limits are a luxury, not worth outputs that only rearrange the same phrases.
+        if rung.varied and rung.copy_share <= _STRICT_SHARE and Variety(snapshot.tokens_per_word).is_repetitive(found):
+            return False
+    return True
 
 
 class _Search:

@@ -40,6 +40,7 @@ class Suggester:
         if (weights := snapshot.corpus.weights) is not None:
             self._weights = np.repeat(weights, corpus.passages.lengths + 1)[kept][self._index.places]
         self._chains: dict[int, tuple[Ints, Ints, Ints, Floats]] = {}
+        self._spellings: dict[int, str] = {}
         self.nbytes = 60 * len(numbered)
 
     def suggest(self, text: str, count: int, order: int) -> list[tuple[str, float]]:
@@ -79,12 +80,15 @@ class Suggester:
         return self._described(words[best], weights[best] / weights.sum())
 
     def _described(self, words: Ints, chances: Floats) -> list[tuple[str, float]]:
-        """Each word in its commonest spelling."""
-        corpus = self._words.corpus
-        commonest = [max(self._tokens[self._keys[word]], key=corpus.counts.item) for word in words.tolist()]
-        spellings = [corpus.vocabulary.spellings[token] for token in commonest]
-        spellings = spellings if self._is_literal else without_punctuation(spellings)
-        return list(zip(spellings, chances.tolist(), strict=True))
+        return list(zip(map(self._spelling, words.tolist()), chances.tolist(), strict=True))
+
+    def _spelling(self, word: int) -> str:
+        """The commonest. It is kept, because a common word in a large text has hundreds."""
+        if word not in self._spellings:
+            corpus = self._words.corpus
+            spelling = corpus.vocabulary.spellings[max(self._tokens[self._keys[word]], key=corpus.counts.item)]
+            self._spellings[word] = spelling if self._is_literal else without_punctuation([spelling])[0]
+        return self._spellings[word]
 
     def _followers(self, order: int) -> tuple[Ints, Ints, Ints, Floats]:
         """Each state's first row and first edge; each edge's word and weight."""
