@@ -109,4 +109,4 @@ def find(ascending: NDArray[Any], wanted: NDArray[Any]) -> Ints:
 def choose(weights: Floats, count: int, rng: np.random.Generator) -> Ints:
     """`count` independent places in `weights`, each in proportion to its weight."""
     totals = np.cumsum(weights)
-    return np.minimum(find(totals, rng.random(count) * totals[-1]), len(weights) - 1)
+    return find(totals[:-1], rng.random(count) * totals[-1])

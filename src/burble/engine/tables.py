@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import Floats, Ints, find, firsts, owners, ranges
+from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, ranges
 from burble.engine.paths import Paths, list_paths
 from burble.engine.patterns import MATCHED, Automaton
 from burble.engine.transitions import START, Transitions, running_shares
@@ -41,6 +41,9 @@ class Graph(NamedTuple):
     sources: Ints  # (edges,) ascending
     targets: Ints
     chances: Floats
+
+    def keeping(self, edges: Bools) -> "Graph":
+        return Graph(self.heads, self.sources[edges], self.targets[edges], self.chances[edges])
 
 
 def product(
@@ -157,7 +160,7 @@ class Table:
             is_open_ended = layer == self._top
             if layer >= self._top - 1:
                 stays = ((self._costs == 0) | is_open_ended) & (graph.targets != END)
-                loops, onward = (Graph(graph.heads, *(each[kind] for each in graph[1:])) for kind in (stays, ~stays))
+                loops, onward = graph.keeping(stays), graph.keeping(~stays)
                 offsets = self._costs[~stays] * self._node_count + onward.targets
                 costliest = int(self._costs.max(initial=0))
             places = offsets

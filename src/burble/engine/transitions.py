@@ -41,11 +41,12 @@ class Transitions:
     def step(self, states: Ints, draws: Floats) -> Ints:
         """The next state of each walker, given a number in [0, 1) for each."""
         if self.weights is None:
-            edges = (draws * self._degrees.take(states)).astype(np.intp)
+            edges: Ints = (draws * self._degrees.take(states)).astype(np.intp)
             edges += self.first.take(states)
             return self.targets.take(edges)
         # The sum can round up into the next state's share.
-        return self.targets.take(np.minimum(find(self._shares, states + draws), self.first.take(states + 1) - 1))
+        edges = np.minimum(find(self._shares, states + draws), self.first.take(states + 1) - 1)
+        return self.targets.take(edges)
 
     def tokens(self, states: Ints) -> Ints:
         return self.heads.take(states)

@@ -190,7 +190,8 @@ class _Walk:
         if self._size.unit == "words":
             return self._vocabulary.words_added(before, tokens)
         gaps = np.where((tokens == BOUNDARY) & (before != BOUNDARY), len(self._gap), 0)
-        return self._vocabulary.chars_added(before, tokens) + gaps
+        costs: Ints = self._vocabulary.chars_added(before, tokens) + gaps
+        return costs
 
     def _after_tail(self, trails: Ints) -> Spans:
         return Spans.of_rows(np.hstack([np.tile(self._tail, (len(trails), 1)), self._chain.tokens(trails)]))
