@@ -98,7 +98,8 @@ def firsts(values: Ints) -> Bools:
 def find(ascending: NDArray[Any], wanted: NDArray[Any]) -> Ints:
     """How many of the ascending values lie at or below each wanted one."""
     if len(wanted) < 256:
-        return ascending.searchsorted(wanted, "right")
+        places: Ints = ascending.searchsorted(wanted, "right")
+        return places
     # Sorted queries miss the processor's cache so much less that they repay the sort four times over.
     order = wanted.argsort()
     places = np.empty_like(order)
