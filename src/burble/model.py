@@ -48,14 +48,12 @@ class Model:
 
     def __init__(self, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> None:
         """An empty model, until it learns."""
-        ReadOptions(unit, split, fold)
-        self._begin(Snapshot(corpus_of_documents([], Tokenizer(unit, split, fold))))
+        self._begin(Snapshot(corpus_of_documents([], _tokenizer(unit, split, fold))))
 
     @classmethod
     def from_text(cls, text: Text, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> Self:
         """Learn one string, or an iterable of documents, which is read once."""
-        ReadOptions(unit, split, fold)
-        return cls._of(Snapshot(corpus_of_documents(_documents(text), Tokenizer(unit, split, fold))))
+        return cls._of(Snapshot(corpus_of_documents(_documents(text), _tokenizer(unit, split, fold))))
 
     @classmethod
     def from_files(
@@ -261,6 +259,11 @@ class Model:
                     seen.discard(text)
                     break
                 yield text
+
+
+def _tokenizer(unit: Unit, split: Split, fold: bool) -> Tokenizer:
+    checked = ReadOptions(unit, split, fold)
+    return Tokenizer(checked.unit, checked.split, checked.fold)
 
 
 def _options(options: Options | None, named: dict[str, Any]) -> Options:

@@ -106,6 +106,11 @@ class Options(_Checked):
         return bool(self.start or self.end or self.contains)
 
     @property
+    def has_length(self) -> bool:
+        """Whether the length of a passage is limited."""
+        return any((self.min_words, self.max_words, self.min_chars, self.max_chars))
+
+    @property
     def wants_tidy(self) -> bool:
         """Whether quotes and brackets must balance: by default yes, unless copies are allowed."""
         return self.max_copy != 1 if self.tidy is None else self.tidy

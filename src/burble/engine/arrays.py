@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from burble.text.vocabulary import BOUNDARY, Bools, Ints
 
-__all__ = ["BOUNDARY", "Bools", "Floats", "Ints", "Spans", "choose", "find", "firsts", "owners", "ranges"]
+__all__ = ["BOUNDARY", "Bools", "Floats", "Ints", "Spans", "choose", "find", "firsts", "owners", "paired", "ranges"]
 
 Floats = NDArray[np.float64]
 
@@ -86,6 +86,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
 def owners(lengths: Ints) -> Ints:
     """For each element of sequences laid end to end, the number of its sequence."""
     return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def paired(high: Ints, low: Ints) -> Ints:
+    """Two numbers in one, which sorts by the first. Converting it to int32 leaves the second."""
+    return (high.astype(np.int64) << 32) | low
 
 
 def firsts(values: Ints) -> Bools:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from burble.engine.arrays import Ints, Spans, firsts
+from burble.engine.arrays import Ints, Spans, firsts, paired
 from burble.engine.transitions import START
 
 
@@ -15,7 +15,7 @@ def deal(sources: Ints, targets: Ints, rng: np.random.Generator) -> Spans:
     """
     count = len(sources)
     shuffled = rng.permutation(count)
-    arriving = shuffled[np.sort((targets[shuffled].astype(np.int64) << 32) | np.arange(count)).astype(np.int32)]
+    arriving = shuffled[np.sort(paired(targets[shuffled], np.arange(count))).astype(np.int32)]
     successors = np.empty(count, np.int64)
     successors[arriving] = np.arange(count)
     successors[targets == START] = -1

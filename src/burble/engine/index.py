@@ -20,7 +20,7 @@ from functools import cached_property
 
 import numpy as np
 
-from burble.engine.arrays import BOUNDARY, Ints, firsts
+from burble.engine.arrays import BOUNDARY, Ints, firsts, paired
 from burble.options import MAX_ORDER
 
 # Whole columns are gathered with [] rather than take(), which would first copy its int32 places to int64.
@@ -52,7 +52,7 @@ class Index:
         below = np.full(len(added), self._token_rows[1])  # how many old rows sort before each new place
         for depth in range(1, lengths.max()):
             places, lengths = places[lengths > depth] + 1, lengths[lengths > depth]
-            below[places] = self._keys.searchsorted((added[places].astype(np.int64) << 32) + below[places - 1])
+            below[places] = self._keys.searchsorted(paired(added[places], below[places - 1]))
         order = _sorted_places(added)
         places = np.insert(self.places, below[order], order + len(self.tokens))
         shared = np.insert(self.shared, below[order], 0)

@@ -14,7 +14,7 @@ import numpy as np
 from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, ranges
 from burble.engine.paths import Paths, list_paths
 from burble.engine.patterns import MATCHED, Automaton
-from burble.engine.transitions import START, Transitions, running_shares
+from burble.engine.transitions import START, Transitions, running_shares, weighted_edges
 
 END, BEGINNING = 0, 1  # the nodes in which an acceptable walk ends and begins
 MAX_CELLS = 48_000_000  # 8 bytes each
@@ -125,9 +125,9 @@ class Table:
         cells, which = np.unique(states[moving], return_inverse=True)
         origins, targets, chances = self._branch(cells)
         first = np.append(np.flatnonzero(firsts(origins)), len(origins))
-        edges = find(running_shares(origins, chances, first), which + draws[moving])
+        edges = weighted_edges(running_shares(origins, chances, first), first, which, draws[moving])
         after = np.zeros(len(states), np.int64)
-        after[moving] = targets[np.minimum(edges, first[which + 1] - 1)]
+        after[moving] = targets[edges]
         return after
 
     def tokens(self, states: Ints) -> Ints:

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, ranges
+from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, paired, ranges
 from burble.engine.index import Index
 
 START = 0  # the state in which every passage begins and ends
@@ -44,9 +44,7 @@ class Transitions:
             edges: Ints = (draws * self._degrees.take(states)).astype(np.intp)
             edges += self.first.take(states)
             return self.targets.take(edges)
-        # The sum can round up into the next state's share.
-        edges = np.minimum(find(self._shares, states + draws), self.first.take(states + 1) - 1)
-        return self.targets.take(edges)
+        return self.targets.take(weighted_edges(self._shares, self.first, states, draws))
 
     def tokens(self, states: Ints) -> Ints:
         return self.heads.take(states)
@@ -87,7 +85,7 @@ class Transitions:
         """The chain run from end to start. Exact only for a balanced chain."""
         if self.weights is not None:
             return self._rewired(self.targets, self.sources, self.weights)
-        pairs = np.sort(_pairs(self.targets, self.sources))
+        pairs = np.sort(paired(self.targets, self.sources))
         return Transitions(self.heads, self.first, pairs.astype(np.int32))
 
     @property
@@ -120,7 +118,7 @@ class Transitions:
         return sum(getattr(value, "nbytes", 0) for value in list(vars(self).values()))
 
     def _rewired(self, sources: Ints, targets: Ints, weights: Floats | None) -> "Transitions":
-        pairs = _pairs(sources, targets)
+        pairs = paired(sources, targets)
         order = None if weights is None else pairs.argsort(kind="stable")
         pairs = np.sort(pairs) if order is None else pairs[order]
         distinct = np.flatnonzero(firsts(pairs))
@@ -167,6 +165,8 @@ def running_shares(sources: Ints, chances: Floats, first: Ints) -> Floats:
     return shares
 
 
-def _pairs(high: Ints, low: Ints) -> Ints:
-    """Two numbers in one, which sorts by the first. Converting it to int32 leaves the second."""
-    return (high.astype(np.int64) << 32) | low
+def weighted_edges(shares: Floats, first: Ints, states: Ints, draws: Floats) -> Ints:
+    """The edge that each walker takes, by the `running_shares` and a number in [0, 1) for each."""
+    # The sum can round up into the next state's share.
+    edges: Ints = np.minimum(find(shares, states + draws), first.take(states + 1) - 1)
+    return edges

@@ -28,8 +28,9 @@ _NEATNESS_TRIES, _ACCEPT_TRIES = 5, 200
 
 def is_classic(snapshot: Snapshot, options: Options) -> bool:
     """Whether running text is one walk. Options that speak of passages need it made of passages."""
-    lengths = (options.min_words, options.max_words, options.min_chars, options.max_chars)
-    of_passages = any((options.end, options.contains, options.unique, options.no_reuse, options.tidy, *lengths))
+    of_passages = any(
+        (options.end, options.contains, options.unique, options.no_reuse, options.tidy, options.has_length)
+    )
     return snapshot.corpus.tokenizer.split == "document" and not of_passages
 
 

@@ -4,8 +4,9 @@ Each way of drawing is exact, so the cheapest is used: plain walks, or walks out
 required phrase, with misfits thrown away. Only when too few fit is a table worth its cost.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -174,9 +175,12 @@ class Drafter:
             lengths = [each for length in self._lengths for each in (length, length._replace(most=None))]
             return next((Table(graph, each) for each in [*lengths, None] if Table.fits(graph, each)), None)
 
-        rung = self._rung
+        return self._snapshot.cache.get(self._table_key, make)
+
+    @cached_property
+    def _table_key(self) -> Hashable:
         shape = replace(self._options, seed=None, accept=None, unique=False, max_copy=None, max_copy_words=None)
-        return self._snapshot.cache.get(("table", rung.order, rung.mid_start, rung.max_tokens, shape), make)
+        return "table", self._rung.order, self._rung.mid_start, self._rung.max_tokens, shape
 
     def _sizes(self, walks: Spans, length: Length) -> Ints:
         vocabulary = self._snapshot.corpus.vocabulary

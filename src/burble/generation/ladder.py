@@ -54,8 +54,7 @@ def ladder_of(snapshot: Snapshot, options: Options) -> Ladder:
     orders = automatic_orders(snapshot, options)
     # One letter of context spells nonsense, so for letters order 1 is a last resort rather than a source of variety.
     floor_orders = orders[-2:] if snapshot.tokens_per_word > 1 else orders[-1:]
-    has_length = any((options.min_words, options.max_words, options.min_chars, options.max_chars))
-    max_tokens = None if options.order or has_length else habits.long_passage * (2 + options.has_phrase) // 2
+    max_tokens = None if options.order or options.has_length else habits.long_passage * (2 + options.has_phrase) // 2
     polished = options.wants_tidy and (habits.starts_sentences or habits.ends_sentences)
     varied = not any((options.order, options.max_copy, options.has_phrase, habits.is_blend))
     count = options.max_copy_words or (None if options.max_copy == 1 else COPY_WORDS * snapshot.tokens_per_word)

@@ -42,8 +42,7 @@ class Ledger:
     def passages(self, besides: list[str], rng: np.random.Generator) -> Iterator[str]:
         """Passages until nothing usable is left. They leave the passages in `besides` their transitions."""
         snapshot, options = self._snapshot, self._options
-        chain = Transitions.of_order(snapshot.index, self.order)
-        chain = (chain.cut_after(snapshot.final_tokens) if self._by_sentence else chain).merged
+        chain = snapshot.cache.get(("counts", self.order, self._by_sentence), self._counts)
         assert chain.weights is not None
         left = np.repeat(np.arange(len(chain.targets)), chain.weights.astype(np.int64))
         spare = {step: self._stock(step) - count for step, count in self._steps(*besides).items()}
@@ -78,6 +77,11 @@ class Ledger:
                     break
         if not seen:
             raise refusal(snapshot, options, refusals, False, 0)
+
+    def _counts(self) -> Transitions:
+        """Each transition once, weighted by how often the source takes it, whatever the weights of a blend."""
+        chain = Transitions.of_order(self._snapshot.index, self.order)
+        return (chain.cut_after(self._snapshot.final_tokens) if self._by_sentence else chain).merged
 
     def _preference(self, chain: Transitions, hands: Spans, rng: np.random.Generator) -> Ints:
         """A random order for the passages. Temperature and a blend decide only which come first."""

@@ -17,7 +17,6 @@ _EDGE = frozenset({BOUNDARY})
 
 
 class Phrase(NamedTuple):
-    option: str
     pattern: Pattern
     automaton: Automaton
     frequency: int  # of its rarest slot
@@ -29,14 +28,14 @@ class Steering:
     def __init__(self, snapshot: Snapshot, options: Options) -> None:
         self._snapshot = snapshot
         self._size = len(snapshot.corpus.vocabulary)
-        self.required = [self._phrase("contains", self._pattern("contains", text)) for text in options.contains]
+        self.required = [self._phrase(self._pattern("contains", text)) for text in options.contains]
         if options.end:
-            self.required.append(self._phrase("end", self._pattern("end", options.end)))
+            self.required.append(self._phrase(self._pattern("end", options.end)))
         self.start = self.mid_start = None  # the start as a passage's first words, and anywhere in one
         self.mid_start_lead = 0  # slots of mid_start that come before the output: the gap before a word
         if options.start:
-            self.start = self._phrase("start", self._pattern("start", options.start))
-            self.mid_start = self._phrase("start", self._pattern("start", options.start, anywhere=True))
+            self.start = self._phrase(self._pattern("start", options.start))
+            self.mid_start = self._phrase(self._pattern("start", options.start, anywhere=True))
             self.mid_start_lead = int(BOUNDARY in self.mid_start.pattern[0].tokens)
         banned = [pattern for text in options.avoid if (pattern := self._pattern("avoid", text))]
         self.banned = Automaton(_merged(banned), self._size) if banned else None
@@ -47,10 +46,10 @@ class Steering:
         key = ("steering", options.start, options.end, tuple(options.contains), tuple(options.avoid))
         return snapshot.cache.get(key, lambda: cls(snapshot, options))
 
-    def _phrase(self, option: str, pattern: Pattern) -> Phrase:
+    def _phrase(self, pattern: Pattern) -> Phrase:
         counts = self._snapshot.corpus.counts
         frequency = min(int(counts[list(slot.tokens)].sum()) for slot in pattern)
-        return Phrase(option, pattern, Automaton([pattern], self._size), frequency)
+        return Phrase(pattern, Automaton([pattern], self._size), frequency)
 
     def _pattern(self, option: str, text: str, anywhere: bool = False) -> Pattern:
         """Empty for a phrase to avoid that cannot occur."""

@@ -1,5 +1,6 @@
 """The endless stream of passages that meet a request, or the reason why there are none."""
 
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
@@ -35,7 +36,7 @@ class Listing(NamedTuple):
     texts: list[str]
     weights: Floats
     complete: bool
-    judge: Judge
+    refusals: Counter[str]
 
     @property
     def nbytes(self) -> int:
@@ -121,7 +122,7 @@ class _Search:
         if not listing.complete and not hasty:
             budget = min(_BUDGET_PER_DRAFT * self._drafter.patience, _BUDGET)
             yield from self._drawn(budget, budget, _ACCEPT_BUDGET)
-        self.refusals.update(listing.judge.refusals)
+        self.refusals.update(listing.refusals)
         was_emptied = yield from self._picked(listing)
         return listing.complete and was_emptied
 
@@ -144,7 +145,7 @@ class _Search:
     def _list(self, rung: Rung) -> Listing:
         drafts, judge = self._drafter.list_all(), Judge(self._snapshot, self._options, rung)
         texts, places = judge.passing(drafts.nodes)
-        return Listing(texts, drafts.weights[places], drafts.complete, judge)
+        return Listing(texts, drafts.weights[places], drafts.complete, judge.refusals)
 
     def _picked(self, listing: Listing) -> Generator[str, None, bool]:
         """Listed outputs by their weights. Returns whether every one of them was turned down in the end."""

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from burble.errors import BadSource
 from burble.options import ReadOptions
-from burble.text.decoding import Decoded, decode
+from burble.text.decoding import Decoded, decode, with_lf
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -157,10 +157,6 @@ def label_of(source: str) -> str:
 
 def slashed(path: str) -> str:
     return path.replace("\\", "/")
-
-
-def with_lf(text: str) -> str:
-    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, True) if "\r" in text else text
 
 
 def without_colours(text: str) -> str:

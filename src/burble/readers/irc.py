@@ -2,10 +2,10 @@
 
 import re
 
-from burble.readers.files import File, with_lf
+from burble.readers.files import File
 from burble.readers.posts import post
 from burble.readers.reasons import LeftOut, Records
-from burble.text.decoding import decode
+from burble.text.decoding import decode, with_lf
 
 _DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},?[T ]|\w{3} \d\d "
 _STAMP = rf"\[?+(?:{_DATE})??\d\d?:\d\d(?::\d\d)?+(?:\]|(?:\.\d+)?(?: ?[AaPp][Mm]|Z|[+-]\d\d:?\d\d)?\]?)"

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import io
 from typing import NamedTuple
 
 from burble.errors import BadOption
@@ -33,6 +34,10 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded | None:
     if encoding is None:
         return None
     return Decoded(data.decode(encoding).removeprefix("\ufeff"), encoding, confidence < _SURE)
+
+
+def with_lf(text: str) -> str:
+    return io.IncrementalNewlineDecoder(None, translate=True).decode(text, True) if "\r" in text else text
 
 
 def check_encoding(encoding: str) -> None:

@@ -5,6 +5,7 @@ import unicodedata
 from enum import IntEnum
 
 from burble.options import Split
+from burble.text.decoding import with_lf
 from burble.text.documents import Document
 from burble.text.layout import LONG_LINE, find_wrapping, has_paragraph_lines, join_blocks, unwrap
 from burble.text.sentences import split_sentences
@@ -24,9 +25,7 @@ _SPACE, _LINE, _STANZA = map(int, Break)
 
 def normalise(text: str) -> str:
     """The text in composed form (NFC), with LF for its line ends and no byte-order marks."""
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\ufeff", "")
+    text = with_lf(text).replace("\ufeff", "")
     if unicodedata.is_normalized("NFC", text):
         return text
     # Putting a run of combining marks in order takes quadratic time, so a flood of them goes in pieces.

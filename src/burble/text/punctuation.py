@@ -31,11 +31,6 @@ _OPENED_BY = dict(zip(")]}»›«‹」』）］】》〉〕“‘", "([{«‹gh
 _MAX_READINGS = 16
 
 
-def has_marks(text: str) -> bool:
-    """Whether the text has a quote, a bracket, or an apostrophe that could be taken for a quote."""
-    return _MARK.search(text) is not None
-
-
 def is_balanced(text: str) -> bool:
     """Whether every quote and bracket that opens also closes, properly nested. Apostrophes do not count."""
     return _nests("".join([_role(text, mark.start()) for mark in _MARK.finditer(text)]))
