@@ -1,8 +1,8 @@
-import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from needs import need
 
 from burble import Model
 
@@ -16,8 +16,7 @@ settings.load_profile("seeded")
 def shared_data():
     """The folder of sample files that lies beside the checkout."""
     folder = Path(__file__).resolve().parents[2] / "shared" / "data"
-    if not folder.is_dir():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs the sample files in ../shared/data")
+    need(folder.is_dir(), "the sample files in ../shared/data")
     return folder
 
 

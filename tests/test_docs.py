@@ -13,7 +13,7 @@ import pytest
 
 import burble.model
 from burble import Options, ReadOptions
-from burble.cli import cli
+from burble.cli import COMMANDS
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = {page.name: page.read_text(encoding="utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -52,4 +52,4 @@ def test_shell_examples(page, tmp_path):
 def test_every_option_and_command_is_in_the_manual():
     assert [field.name for field in fields(Options) if f"`{field.name}`" not in PAGES["generating.md"]] == []
     assert [field.name for field in fields(ReadOptions) if f"`{field.name}`" not in PAGES["models.md"]] == []
-    assert [name for name in cli.commands if f"`burble {name} " not in PAGES["commands.md"]] == []
+    assert [name for name in COMMANDS if f"`burble {name} " not in PAGES["commands.md"]] == []

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from burble.errors import BadModelFile, BadOption, BadSource, BurbleError, CannotWrite, NoText
+from burble.errors import BadModelFile, BadOption, BadSource, BurbleError, CannotWrite, MissingExtra, NoText
 from burble.options import Options, ReadOptions
 from burble.text.documents import Document
 
@@ -29,6 +29,7 @@ __all__ = [
     "BurbleError",
     "CannotWrite",
     "Document",
+    "MissingExtra",
     "Model",
     "NoText",
     "Options",

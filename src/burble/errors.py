@@ -23,6 +23,10 @@ class CannotWrite(BurbleError):
     """A file could not be written. Whatever stood at its path is unchanged."""
 
 
+class MissingExtra(BurbleError, ImportError):
+    """A feature needs libraries that are not installed."""
+
+
 class NoText(BurbleError):
     """No text meets the request.
 

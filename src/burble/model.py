@@ -261,6 +261,13 @@ class Model:
                 yield text
 
 
+def snapshot_of(model: Model) -> Snapshot:
+    """What the model knows now, for the parts of burble that work on its arrays."""
+    if not isinstance(model, Model):
+        raise BadOption(f"Expected a Model, not {model!r:.60}. Make one with Model.from_text or Model.from_files.")
+    return model._current()
+
+
 def _tokenizer(unit: Unit, split: Split, fold: bool) -> Tokenizer:
     checked = ReadOptions(unit, split, fold)
     return Tokenizer(checked.unit, checked.split, checked.fold)

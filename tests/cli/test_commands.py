@@ -160,7 +160,7 @@ def test_version_and_help(burble):
 
 
 def test_every_option_of_the_library_is_a_flag():
-    names = {parameter.name for parameter in cli.commands["generate"].params}
+    names = {parameter.name for parameter in cli.get_command(None, "generate").params}
     assert {field.name for kind in (Options, ReadOptions) for field in fields(kind)} - names == {"accept"}
 
 

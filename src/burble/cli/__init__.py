@@ -5,20 +5,40 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
+from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from burble import BadOption, BurbleError, NoText, Options, ReadOptions, __version__
-from burble.cli import chat, explain, forget, generate, info, read, suggest, train
 from burble.cli.output import note
+from burble.errors import near_spellings
 
 _NAMES = "|".join(
     [field.name for options in (Options, ReadOptions) for field in fields(options)] + ["weights", "words", "chars"]
 )
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+COMMANDS = (
+    *("generate", "train", "read", "info", "suggest", "chat", "explain", "forget"),
+    *("names", "poem", "music", "chain", "draw", "bot", "serve"),
+)
+
+
+class _Commands(click.Group):
+    """Each command is the module of its name, imported when it is asked for: start-up is most of a small job."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            ctx.fail(f"No such command {cmd_name!r}.{near_spellings(cmd_name, COMMANDS)}")
+        command: click.Command = import_module(f"burble.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="burble", message="%(prog)s %(version)s")
 def cli() -> None:
     """Learn from text, and make new text in its voice.
@@ -31,10 +51,6 @@ def cli() -> None:
       burble generate chat.zip --author ann --contains pizza
       burble train speeches/ -o speeches.burble
     """
-
-
-for module in (generate, train, read, info, suggest, chat, explain, forget):
-    cli.add_command(module.command)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

@@ -1,0 +1,42 @@
+"""What every area of the benchmark shares: a figure, and the ways to time one."""
+
+import subprocess
+import time
+from statistics import median
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    """Two costs of one job, where less is better. It passes if the peer's is at least `target` times burble's."""
+
+    job: str
+    interface: str  # library, command, drop-in, web or bot
+    input: str
+    ours: float
+    peer: str
+    theirs: float
+    target: float | None = None
+    unit: str = "s"  # or "MB"
+
+    @property
+    def ratio(self):
+        return self.theirs / self.ours
+
+
+def once(work):
+    began = time.perf_counter()
+    result = work()  # kept until the clock has stopped, so that freeing it is not counted
+    return (time.perf_counter() - began, result)[0]
+
+
+def each(work, seconds=1.0):
+    """The cost of one unit, where `work` returns how many it delivered. A first call is not counted."""
+    work()
+    began, units = time.perf_counter(), 0
+    while time.perf_counter() - began < seconds:
+        units += work()
+    return (time.perf_counter() - began) / units
+
+
+def whole_process(command, runs=5):
+    return median(once(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)) for _ in range(runs))
