@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from burble.errors import BadModelFile, BadOption, BadSource, BurbleError, CannotWrite, MissingExtra, NoText
+from burble.errors import BadModelFile, BadOption, BadSource, BurbleError, CannotWrite, MissingExtra, NoText, OutOfTime
+from burble.limits import time_limit
 from burble.options import Options, ReadOptions
 from burble.text.documents import Document
 
@@ -33,6 +34,8 @@ __all__ = [
     "Model",
     "NoText",
     "Options",
+    "OutOfTime",
     "ReadOptions",
     "Run",
+    "time_limit",
 ]

@@ -40,6 +40,10 @@ class NoText(BurbleError):
         self.option = option
 
 
+class OutOfTime(NoText):
+    """The work was stopped by `time_limit`."""
+
+
 def near_spellings(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the known words most like `word`, with a space before it; or nothing."""
     from difflib import get_close_matches

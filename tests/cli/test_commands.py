@@ -11,7 +11,7 @@ import pytest
 from reference import BARN, TINY, A, B, C, D
 
 from burble import Model, Options, ReadOptions, __version__
-from burble.cli import cli, main, progress
+from burble.cli import COMMANDS, cli, main, progress
 
 BURBLE = [sys.executable, "-m", "burble"]
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, terminals and /dev/full")
@@ -155,7 +155,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(burble, command, message):
 
 def test_version_and_help(burble):
     assert burble("--version")[1] == [f"burble {__version__}"]
-    for name in cli.commands:
+    for name in COMMANDS:
         assert any(f"burble {name} " in line and "Usage" not in line for line in burble(f"{name} --help")[1])
 
 

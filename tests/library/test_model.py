@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from reference import BARN, TINY, A, B, followers, random_passages
 
-from burble import BadOption, BadSource, Document, Model, NoText, Run
+from burble import BadOption, BadSource, Document, Model, NoText, OutOfTime, Run, time_limit
 from burble.corpus import corpus
 from burble.corpus.cache import Cache
 
@@ -262,3 +262,20 @@ def test_a_reply_that_could_only_echo_says_so():
 def test_an_argument_of_the_wrong_type_is_a_bad_option(call):
     with pytest.raises(BadOption):
         call(Model.from_text(TINY))
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda model: model.sentences(10_000_000),
+        lambda model: model.reply("the goat"),
+        lambda model: model.text(1_000_000),
+        lambda model: Model.from_text("red cats"),
+    ],
+)
+def test_a_time_limit_stops_the_work_and_leaves_the_model_as_it_was(lighthouse, work):
+    before = lighthouse.sentences(3, seed=1)
+    with pytest.raises(OutOfTime, match="limit of 0 seconds"), time_limit(0):
+        work(lighthouse)
+    with time_limit(600):
+        assert lighthouse.sentences(3, seed=1) == before

@@ -10,6 +10,7 @@ import numpy as np
 from burble.corpus.corpus import Corpus, Origin, check_size
 from burble.engine.arrays import BOUNDARY, Ints
 from burble.errors import BadSource
+from burble.limits import check_time
 from burble.text.documents import Document
 from burble.text.passages import Break, split_passages
 from burble.text.tokens import Tokenizer
@@ -85,6 +86,7 @@ def _numbered(chunks: Iterable[Chunk], tokenizer: Tokenizer) -> Corpus:
     origin_numbers: list[int] = []
     total = 0
     for chunk in chunks:
+        check_time()
         if not all(chunk.tokens):
             chunk = Chunk._make(list(compress(column, chunk.tokens)) for column in chunk)
         lengths = np.fromiter(map(len, chunk.tokens), np.int64, len(chunk.tokens))

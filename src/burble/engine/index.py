@@ -21,6 +21,7 @@ from functools import cached_property
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Ints, firsts, paired
+from burble.limits import check_time
 from burble.options import MAX_ORDER
 
 # Whole columns are gathered with [] rather than take(), which would first copy its int32 places to int64.
@@ -85,6 +86,7 @@ class Index:
         low, high = self._token_rows.take(tokens, mode="clip"), self._token_rows.take(tokens + 1, mode="clip")
         matched = 0
         while len(live):
+            check_time()
             matched += 1
             found = ((high > low) & (tokens != BOUNDARY)).nonzero()[0]
             live, low, high = live[found], low[found], high[found]
@@ -147,6 +149,7 @@ def _sorted_places(tokens: Ints) -> Ints:
     keys[boundaries] = np.arange(-len(boundaries), 0)
     places, ranks, tied = np.empty_like(rows), np.empty_like(rows), rows
     while len(tied):
+        check_time()
         order = keys.argsort()
         keys.sort()  # in place, which is cheaper than a gathered copy
         tied, opens_group = tied[order], firsts(keys)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from burble.engine.arrays import Bools, Floats, Ints, Spans
+from burble.limits import check_time
 
 _MAX_NODES = 3_000_000  # in the search tree, and again in the finished paths
 
@@ -29,6 +30,7 @@ def list_paths(
     logs = np.log(weights)
     size, listed, complete = 0, 0, True
     for depth in range(1, max_steps + 2):
+        check_time()
         numbers = np.arange(size, size + len(nodes))
         size += len(nodes)
         tree_nodes.append(nodes)

@@ -15,6 +15,7 @@ from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, rang
 from burble.engine.paths import Paths, list_paths
 from burble.engine.patterns import MATCHED, Automaton
 from burble.engine.transitions import START, Transitions, running_shares, weighted_edges
+from burble.limits import check_time
 
 END, BEGINNING = 0, 1  # the nodes in which an acceptable walk ends and begins
 MAX_CELLS = 48_000_000  # 8 bytes each
@@ -75,6 +76,7 @@ def product(
     edges = [(np.full(len(codes), BEGINNING), codes, (weights / weights.sum())[allowed])]
     seen, edge_count = {end, beginning}, 0
     while fresh := set(codes.tolist()) - seen:
+        check_time()
         if edge_count > _MAX_EDGES or len(levels) > _MAX_LEVELS:
             return None
         levels.append(np.sort(np.fromiter(fresh, np.int64, len(fresh))))
@@ -157,6 +159,7 @@ class Table:
         work = _MAX_WORK
         layers = range(self._top - is_capped, -1, -1)
         for layer in layers:
+            check_time()
             is_open_ended = layer == self._top
             if layer >= self._top - 1:
                 stays = ((self._costs == 0) | is_open_ended) & (graph.targets != END)
@@ -179,6 +182,7 @@ class Table:
         sweep_cost = len(loops.sources) + _SWEEP_OVERHEAD
         values, sweeps = base, 0
         while True:
+            check_time()
             sweeps += 1
             values, before = base + _gathered(loops, values.take(loops.targets)), values
             # Until no more cells turn positive, a zero proves nothing.

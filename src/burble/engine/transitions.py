@@ -14,6 +14,7 @@ import numpy as np
 
 from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, paired, ranges
 from burble.engine.index import Index
+from burble.limits import check_time
 
 START = 0  # the state in which every passage begins and ends
 LEAST_CHANCE = 1e-100  # keeps a possible step from rounding to an impossible one
@@ -145,6 +146,7 @@ class Transitions:
         present[START] = 1
         visits = np.full(len(self.heads), LEAST_CHANCE)
         for _ in range(min(5_000, max(60, _FLOW_WORK // len(self.targets)))):
+            check_time()
             visits += present
             moving = present.take(self.sources) * self.chances
             present = np.bincount(self.targets, moving, len(self.heads)).astype(np.float64, copy=False)

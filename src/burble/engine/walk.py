@@ -6,6 +6,7 @@ import numpy as np
 
 from burble.engine.arrays import Bools, Floats, Ints, Spans
 from burble.engine.transitions import START
+from burble.limits import check_time
 
 # Steps between looks for walkers that have arrived. Those walk on until then, which costs less than looking.
 _STRIDE = 8
@@ -30,6 +31,7 @@ def walk(chain: Walkable, states: Ints, limit: int, rng: np.random.Generator, go
     walking = np.arange(count)
     legs = []
     for taken in range(0, limit + 1, _STRIDE):
+        check_time()
         trail = advance(chain, states, _STRIDE, rng)
         legs.append((walking, trail))
         at_goal = trail == goal

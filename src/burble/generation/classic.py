@@ -17,6 +17,7 @@ from burble.generation.ladder import COPY_WORDS, Rung, automatic_orders
 from burble.generation.phrases import Steering
 from burble.generation.refusals import refusal
 from burble.generation.size import Size
+from burble.limits import check_time
 from burble.options import Options
 
 _WALKERS, _WALKERS_FOR_ENDING = 96, 1024
@@ -135,6 +136,7 @@ class _Walk:
         # Walkers go further than is kept, so that the walk seldom stops where every way on is a copy.
         lookahead = min(count or 4, 40)
         while self._written < goal:
+            check_time()
             if count is None and self._banned is None:
                 hub = int(self._chain.outflow.argmax())
                 self._take(long_walk(self._chain, self._state, hub, max(goal - self._written, 64), self._rng), goal)

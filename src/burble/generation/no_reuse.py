@@ -17,6 +17,7 @@ from burble.generation.drafts import Drafter
 from burble.generation.judge import Judge
 from burble.generation.refusals import refusal
 from burble.generation.search import plan_for
+from burble.limits import check_time
 from burble.options import Options
 
 Step = tuple[int, ...]  # a context and the token after it
@@ -52,6 +53,7 @@ class Ledger:
             drafter, judge = Drafter(snapshot, options, rung), Judge(snapshot, options, rung)
             refusals, fruitless = judge.refusals, 0
             for _ in range(np.clip(_DEALT_PER_RUNG // len(left), _FEWEST_DEALS, _MOST_DEALS)):
+                check_time()
                 hands = deal(chain.sources[left], chain.targets[left], rng)
                 hands = hands[self._preference(chain, hands.holding(left[hands.values]), rng)]
                 walks = hands.holding(chain.tokens(chain.targets[left[hands.values]])).trimmed(0, 1)

@@ -9,6 +9,7 @@ import numpy as np
 from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
 from burble.generation.size import Size
+from burble.limits import check_time
 from burble.text.passages import Break
 from burble.text.punctuation import ends_sentence
 from burble.text.scripts import has_unspaced
@@ -72,6 +73,7 @@ class Pool:
     def _fresh(self) -> Iterator[Piece]:
         try:
             for text in self._supply:
+                check_time()
                 self.pieces.append(piece := self._joiner.piece(text))
                 self._drawn += piece.full
                 self._size.report(self._drawn)

@@ -15,6 +15,7 @@ from burble.generation.judge import Judge
 from burble.generation.ladder import Rung, ladder_of
 from burble.generation.refusals import nothing_learned, refusal
 from burble.generation.variety import Variety
+from burble.limits import check_time
 from burble.options import Options
 
 # A rung has plenty if so many outputs come with few repeats, at no more than so many drafts for each.
@@ -152,6 +153,7 @@ class _Search:
         weights = listing.weights.copy()
         self._refused_in_a_row = 0
         while (left := np.flatnonzero(weights)).size:
+            check_time()
             if self._refused_in_a_row >= _ACCEPT_BUDGET:
                 return False
             for place in left[choose(weights[left], max(256, len(left) // 8), self._rng)].tolist():

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from burble.errors import BadSource
+from burble.limits import check_time
 from burble.options import ReadOptions
 from burble.readers import containers
 from burble.readers.files import Entry, File, Job, NotText, Shelf, label_of, reporting_damage, slashed
@@ -91,6 +92,7 @@ class SourceWalk:
         self.job.check_size(container, sum(entry.size for entry in wanted if is_named_as_text(entry.source)))
         self.step(0, len(wanted))
         for entry in wanted:
+            check_time()
             if reason := self._read_one(entry, shelf, depth):
                 self._skip(entry, reason)
             self.step(1, 0)
