@@ -1,0 +1,125 @@
+"""All that verse knows of a source, whatever the form: its words' sounds, and where it can be cut and spliced."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, firsts, paired
+from burble.engine.index import Index
+from burble.errors import NoText
+from burble.forms.verse.grammar import MARKS, Kind, Mark, clause_states, ease_of_breaks, kind_of
+from burble.forms.verse.pronunciations import sound_of
+from burble.forms.verse.wording import wording_of
+
+MAX_WORDS = 250_000  # lines are drawn from stretches of a longer source that come to about this many
+_STRETCH = 500  # words
+_ENGLISH = 0.7  # the least share of an English text that the dictionary knows
+SENTENCE_END = 0  # stands for any token that a new sentence follows
+
+Value = TypeVar("Value", bound=Hashable)
+
+
+class Splice(NamedTuple):
+    """Groups of places that are alike, so that a line which has reached one may go on from any other."""
+
+    groups: Ints  # (places,)
+    members: Ints  # the places, sorted by group
+    shares: Floats  # (places,) each one's share of its group
+    chance: float  # against 1 for going straight on
+    merit: float  # how well such a splice tends to read
+
+
+class Material:
+    def __init__(self, snapshot: Snapshot) -> None:
+        wording = wording_of(snapshot)
+        self.spellings = wording.spellings
+
+        # For each word:
+        sounds = list(map(sound_of, wording.keys))
+        self.syllables = np.array([sound.syllables for sound in sounds])
+        self.initials = np.array([key[:1] for key in wording.keys])
+        self.kinds = np.array(list(map(kind_of, wording.keys)))
+        self.accents, self.accent_of = _numbered(
+            zip((sound.stresses for sound in sounds), self.kinds.tolist(), strict=True)
+        )
+        self.rhymes = _numbered(sound.rhyme for sound in sounds)[1]  # 0 if it has none
+        self.chimes = _numbered((sound.rhyme, sound.onset) for sound in sounds)[1]  # equal for "leave" and "believe"
+        self._check_is_english(wording.words)
+
+        # With no boundaries, a line counts as a copy even if it matches across the end of a sentence.
+        self.index = Index.build(np.insert(wording.words, 0, BOUNDARY))
+
+        # For each place in use:
+        places, self.weights = _stretches(wording.weights)
+        self.is_whole = len(places) == len(wording.words)
+        self.spelled, self.marks, self.opens = wording.spelled[places], wording.marks[places], wording.opens[places]
+        self.words = wording.words[places]
+        self.words[1:][np.diff(places) > 1] = BOUNDARY  # no line crosses a gap between stretches
+        kinds = self.kinds[self.words]
+        self.closes = self.marks >= Mark.STOP
+        self.breaks = ease_of_breaks(kinds, self.marks)
+        self.clauses = clause_states(kinds, self.marks)
+        self.next_kinds = np.roll(kinds, -1)
+        self.tokens = np.where(self.closes, SENTENCE_END, self.words * len(Mark) + self.marks)
+        self.steps = np.sort(paired(self.tokens[:-1], self.words[1:]))
+
+        in_clause = self.tokens.astype(np.int64) * 4 + self.clauses
+        in_role = (in_clause * len(Kind) + np.roll(kinds, 1)) * len(Kind) + self.next_kinds
+        self.splices = [
+            self._splice(paired(np.roll(self.tokens, 1), in_clause), 0.3, 0.8),
+            self._splice(in_role, 0.2, 0.4),
+            self._splice(self.tokens, 0.01, 0.05),
+        ]
+
+    @property
+    def nbytes(self) -> int:
+        return 32 * len(self.index.tokens) + 150 * len(self.words)
+
+    def has_steps(self, tokens: Ints, words: Ints) -> Bools:
+        """Whether each word follows each token somewhere in the source."""
+        wanted = paired(tokens, words)
+        found: Bools = self.steps.take(self.steps.searchsorted(wanted), mode="clip") == wanted
+        return found
+
+    def spell(self, places: Ints, closes: bool) -> str:
+        """A line of verse. One that `closes` its stanza ends a sentence, even if it did not in the source."""
+        marks = self.marks[places].tolist()
+        marks[-1] = max(marks[-1], Mark.STOP * closes)
+        spelled = self.spelled[places].tolist()
+        line = " ".join(self.spellings[word] + MARKS[mark] for word, mark in zip(spelled, marks, strict=True))
+        return line[0].upper() + line[1:]
+
+    def _check_is_english(self, words: Ints) -> None:
+        latin = np.count_nonzero(((self.initials >= "a") & (self.initials <= "z"))[words])
+        known = np.count_nonzero(self.syllables[words])
+        if known <= _ENGLISH * latin:
+            raise NoText(
+                f"Impossible: verse needs English, and the pronouncing dictionary has only {known:,} of this "
+                f"source's {len(words):,} words. Try an English source.",
+                True,
+            )
+
+    def _splice(self, likeness: Ints, chance: float, merit: float) -> Splice:
+        members = likeness.argsort(kind="stable")
+        groups = np.empty_like(members)
+        groups[members] = np.cumsum(firsts(likeness[members])) - 1
+        return Splice(groups, members, self.weights / np.bincount(groups, self.weights)[groups], chance, merit)
+
+
+def _numbered(values: Iterable[Value]) -> tuple[list[Value], Ints]:
+    """The distinct values by first appearance, and the number of each value among them."""
+    numbers: dict[Value, int] = {}
+    numbered = np.array([numbers.setdefault(value, len(numbers)) for value in values])
+    return list(numbers), numbered
+
+
+def _stretches(weights: Floats) -> tuple[Ints, Floats]:
+    """The places to draw lines from, and weights that keep each source of a blend to its share."""
+    if len(weights) <= MAX_WORDS:
+        return np.arange(len(weights)), weights
+    chances = np.minimum(weights * (MAX_WORDS / weights.sum()), 1)
+    draws = np.random.default_rng(0).random(len(weights) // _STRETCH + 1)
+    places = np.flatnonzero(np.repeat(draws, _STRETCH)[: len(weights)] < chances)
+    return places, weights[places] / chances[places]

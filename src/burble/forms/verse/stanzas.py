@@ -1,0 +1,149 @@
+"""Choose lines from stock so that they rhyme, and each reads on from the one before.
+
+Many drafts of a stanza grow together. Each is offered some lines, and of all those longer drafts a few are kept, at
+random but in proportion to how well they read. If none is left, the stanza is tried again with more drafts.
+"""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import Floats, Ints
+from burble.errors import NoText
+from burble.forms.verse.material import SENTENCE_END, Material
+from burble.forms.verse.plans import Slot
+from burble.forms.verse.stock import TOPICS, Stock, shortage, stock_for
+
+_OFFERS = 24  # lines offered to a draft that follow its last word in the source, and as many again that may not
+_WIDTHS = (24, 128, 768)  # drafts
+_RESTARTS = 4
+_MEMORY = 12  # lines within which a word is better not repeated
+
+# What each of these leaves of a draft's merit.
+_BORROWED_JOIN = 0.2  # the two words meet in the source, but not on the way into this line
+_OTHER_KIND = 0.05  # the line before led to another part of speech
+_OTHER_CLAUSE = 0.1
+_FULL_STOP = 0.05  # within a stanza
+_REPEAT = 0.15
+_BROKEN = 1e-6  # lines that do not read on, or a stanza that starts or ends within a sentence
+
+
+class Drafts(NamedTuple):
+    lines: Ints  # (drafts, lines so far) places in each line's stock
+    endings: Ints  # (drafts, lines so far) the place of each line's last word
+    mentions: Ints  # (drafts, TOPICS) the last line that each topic was in
+    merits: Floats  # (drafts,)
+
+
+class Composer:
+    def __init__(self, snapshot: Snapshot, plan: list[Slot], rng: np.random.Generator) -> None:
+        self._snapshot, self._plan, self._rng = snapshot, plan, rng
+        self._material = snapshot.cache.get("verse material", lambda: Material(snapshot))
+        self._rhyme_sizes = Counter(slot.rhyme for slot in plan if slot.rhyme)
+
+    def poem(self) -> str:
+        """Early stanzas can use up the rhymes that a later one needs, so a poem may have to start again."""
+        for slot in self._plan:
+            self._stock(slot, True)
+        for _ in range(_RESTARTS):
+            if stanzas := self._stanzas():
+                return "\n\n".join(stanzas)
+        raise self._shortage()
+
+    def _stanzas(self) -> list[str] | None:
+        nothing = np.zeros((1, 0), np.int64)
+        poem = Drafts(nothing, nothing, np.full((1, TOPICS), -_MEMORY, np.int8), np.ones(1))
+        stanzas = []
+        for last in (number for number, slot in enumerate(self._plan) if slot.closes):
+            numbers = range(poem.lines.shape[1], last + 1)
+            for width, is_strict in [*((width, True) for width in _WIDTHS), (_WIDTHS[-1], False)]:
+                if (longer := self._with_stanza(poem, numbers, width, is_strict)) is not None:
+                    break
+            else:
+                return None
+            poem = longer
+            rows = [self._stock(self._plan[n], is_strict).places[poem.lines[0, n]] for n in numbers]
+            stanzas.append("\n".join(self._material.spell(row[row >= 0], row is rows[-1]) for row in rows))
+        return stanzas
+
+    def _with_stanza(self, poem: Drafts, numbers: range, width: int, is_strict: bool) -> Drafts | None:
+        drafts = poem
+        for number in numbers:
+            stock = self._stock(self._plan[number], is_strict)
+            parents, lines = self._offers(drafts, number, stock, width)
+            merits = self._joins(drafts.endings[parents], self._plan[number], stock, lines, 0 if is_strict else _BROKEN)
+            live = np.flatnonzero(merits)
+            parents, lines, merits = parents[live], lines[live], merits[live]
+            merits *= self._rhymes(drafts.endings[parents], number, stock.last_words[lines], is_strict)
+            topics = stock.topics[lines]
+            repeats = (drafts.mentions[parents[:, None], topics] > number - _MEMORY) & (topics > 0)
+            merits *= _REPEAT ** repeats.sum(axis=1) * drafts.merits[parents] * stock.merits[lines]
+            if not merits.any():
+                return None
+            # The best after this noise are a weighted sample without replacement.
+            kept = np.argsort(-merits / self._rng.exponential(size=len(merits)), kind="stable")
+            kept = kept[: 1 if number == numbers[-1] else min(width, np.count_nonzero(merits))]
+            parents, lines = parents[kept], lines[kept]
+            drafts = Drafts(
+                np.column_stack([drafts.lines[parents], lines]),
+                np.column_stack([drafts.endings[parents], stock.lasts[lines]]),
+                drafts.mentions[parents],
+                merits[kept] / merits[kept].max(),
+            )
+            drafts.mentions[np.arange(len(kept))[:, None], topics[kept]] = number
+        return drafts
+
+    def _offers(self, drafts: Drafts, number: int, stock: Stock, width: int) -> tuple[Ints, Ints]:
+        """Pairs of a draft and a line that might continue it."""
+        material, slot, count = self._material, self._plan[number], len(drafts.merits)
+        draws = self._rng.random((2, count, _OFFERS * width // count))
+        cues = np.full(count, SENTENCE_END) if slot.opens else material.tokens[drafts.endings[:, -1]]
+        if partners := self._partners(number, range(number)):
+            others = stock.by_rhyme.draw(material.rhymes[material.words[drafts.endings[:, partners[0]]]], draws[0])
+        else:
+            others = stock.by_chance.draw(np.zeros(count, np.int64), draws[0])
+        lines = np.hstack([others, stock.by_cue.draw(cues, draws[1])])
+        return np.divmod(np.unique(lines + len(stock.lasts) * np.arange(count)[:, None]), len(stock.lasts))
+
+    def _joins(self, endings: Ints, slot: Slot, stock: Stock, lines: Ints, broken: float) -> Floats:
+        """How well each line reads on from its draft."""
+        material = self._material
+        merits = np.where(stock.opens[lines], 1.0, broken)
+        if not slot.opens:
+            before, first_words = endings[:, -1], stock.first_words[lines]
+            tokens = material.tokens[before]
+            running = np.where(stock.cues[lines] == tokens, 1, _BORROWED_JOIN * material.has_steps(tokens, first_words))
+            running *= np.where(material.next_kinds[before] == material.kinds[first_words], 1, _OTHER_KIND)
+            running *= np.where(material.clauses[before] == stock.cue_clauses[lines], 1, _OTHER_CLAUSE)
+            merits = np.where(tokens == SENTENCE_END, merits, np.maximum(running * ~stock.opens[lines], broken))
+        closing, going_on = (1, broken) if slot.closes else (_FULL_STOP, 1)
+        return merits * np.where(material.closes[stock.lasts[lines]], closing, going_on)
+
+    def _rhymes(self, endings: Ints, number: int, words: Ints, is_strict: bool) -> Floats:
+        """How well each word ends this line: 0 unless it rhymes with the right lines and with no others."""
+        material, slot = self._material, self._plan[number]
+        earlier, rhymes = material.words[endings], material.rhymes[words]
+        should_rhyme = np.zeros(number, np.bool_)
+        should_rhyme[partners := self._partners(number, range(number))] = True
+        does_rhyme = (material.rhymes[earlier] == rhymes[:, None]) & (rhymes[:, None] > 0)
+        fits = ((does_rhyme == should_rhyme) & (earlier != words[:, None])).all(axis=1)
+        fits &= (material.chimes[earlier[:, partners]] != material.chimes[words][:, None]).all(axis=1)
+        merits = fits.astype(np.float64)
+        for later in self._partners(number, range(number + 1, len(self._plan)))[:2]:
+            merits *= self._stock(self._plan[later], is_strict).promise[words]
+        if self._rhyme_sizes[slot.rhyme] > 2 and not slot.initial:
+            merits *= self._stock(slot, False).variety[rhymes] >= self._rhyme_sizes[slot.rhyme]
+        return merits
+
+    def _partners(self, number: int, among: range) -> list[int]:
+        """The lines that this one rhymes with."""
+        rhyme = self._plan[number].rhyme
+        return [other for other in among if rhyme and self._plan[other].rhyme == rhyme]
+
+    def _stock(self, slot: Slot, is_strict: bool) -> Stock:
+        return stock_for(self._snapshot, self._material, slot, is_strict)
+
+    def _shortage(self) -> NoText:
+        return shortage("gave too few rhymes", False, "rhyme")

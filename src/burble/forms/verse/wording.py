@@ -1,0 +1,110 @@
+"""A model's text as verse needs it: one run of bare words, each with the mark that follows it.
+
+    “Well--I _never_!” said Ann.    ->    well,  I  never!  said  Ann.
+
+Quotes and brackets are dropped, since a poem's lines come from many places and could not close them.
+"""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, ranges
+from burble.forms.verse.grammar import MARKS, Mark
+from burble.forms.verse.pronunciations import TITLES
+from burble.text.passages import Break
+
+_PUNCTUATION = r"""\s.,;:!?…—–―"“”„«»‘’'`()\[\]{}_*\-"""
+_PIECE = re.compile(rf"(?=.)((?:[^{_PUNCTUATION}]+(?:['’.,:-](?=[^{_PUNCTUATION}]))?)*)([{_PUNCTUATION}]*)", re.DOTALL)
+_MARK_OF = dict.fromkeys("—–―-()[]", Mark.COMMA) | {"…": Mark.STOP} | {MARKS[mark]: mark for mark in Mark}
+
+
+class Wording(NamedTuple):
+    """The arrays have an entry for each place in the text."""
+
+    spellings: list[str]
+    keys: list[str]  # each word in lower case; the first is empty, like the engine's boundary
+    spelled: Ints  # places in `spellings`
+    words: Ints  # places in `keys`
+    marks: Ints
+    opens: Bools  # whether a sentence starts here
+    weights: Floats  # in a blend
+
+
+def wording_of(snapshot: Snapshot) -> Wording:
+    corpus = snapshot.corpus
+    numbers = defaultdict(count(1).__next__, {"": 0})
+    cut = list(map(_pieces, corpus.vocabulary.spellings, snapshot.final_tokens.tolist()))
+    sizes = np.fromiter(map(len, cut), np.int64, len(cut))
+    pieces = np.array([(numbers[word], mark) for token in cut for word, mark in token], np.int32)
+    tokens = corpus.tokens
+    spelled, marks = pieces[ranges((np.cumsum(sizes) - sizes)[tokens], sizes[tokens])].T
+    passages = np.repeat(np.cumsum(tokens == BOUNDARY) - 1, sizes[tokens])
+
+    # A piece with no word, such as a lone dash, gives its mark to the word before.
+    places = np.flatnonzero(spelled)
+    follows_punctuation = spelled[places - 1] == 0
+    spelled, marks, passages = spelled[places], np.maximum.reduceat(marks, places), passages[places]
+
+    lasts = np.flatnonzero(np.diff(passages, append=-1))
+    ends = lasts[~_runs_on(snapshot, passages[lasts], marks[lasts])]
+    marks[ends] = np.maximum(marks[ends], Mark.STOP)
+    is_lower = np.array([spelling.islower() for spelling in numbers])[spelled]
+    is_first = np.diff(passages, prepend=-1) != 0
+    opens = np.roll(marks >= Mark.STOP, 1) & (is_first | ~is_lower | is_lower[is_first].all())
+
+    key_numbers: dict[str, int] = defaultdict(count().__next__)
+    key_of = np.array([key_numbers[_key(spelling)] for spelling in numbers], np.int32)
+    words = key_of[spelled]
+    # A capital tells of a name only where nothing else calls for one.
+    is_called_for = follows_punctuation | np.roll(marks != Mark.NONE, 1)
+    votes = np.where(opens | is_first, 0, np.where(is_called_for, 0.01, 1)) * np.where(is_lower, -1, 1)
+    is_name = np.bincount(words, votes, len(key_numbers)) > 0
+    is_shouted = np.array([spelling.isupper() for spelling in numbers])[spelled]
+    lowered = np.array([numbers[_uncapitalised(spelling)] for spelling in list(numbers)], np.int32)
+    spelled = np.where((is_called_for | is_shouted) & ~is_name[words], lowered[spelled], spelled)
+    return Wording(list(numbers), list(key_numbers), spelled, words, marks, opens, corpus.passage_weights[passages])
+
+
+def _pieces(token: str, is_final: bool) -> list[tuple[str, int]]:
+    """The words of a token, each with its mark. Punctuation before the first makes a piece with no word."""
+    if token.isalpha() or not token:
+        return [(token, 0)]
+    pieces = []
+    for word, after in _PIECE.findall(token):
+        if word and after in ("'", "’"):  # dogs' and goin' need their apostrophes
+            word += after
+        elif word and after == "." and not is_final:
+            word, after = word + after, ""
+        pieces.append((word, _mark(after)))
+    return pieces
+
+
+@lru_cache(maxsize=1024)
+def _mark(punctuation: str) -> int:
+    return int(max(_MARK_OF.get(char, Mark.NONE) for char in punctuation or " "))
+
+
+def _runs_on(snapshot: Snapshot, passages: Ints, marks: Ints) -> Bools:
+    """Which of these passages, ending in these marks, are lines whose sentence goes on in the next."""
+    corpus = snapshot.corpus
+    has_next = (corpus.breaks[passages] == Break.LINE) & (np.diff(corpus.origin_numbers[passages], append=-1) == 0)
+    pauses = (marks > Mark.NONE) & (marks < Mark.STOP)
+    is_verse = 5 * np.count_nonzero(pauses) > len(marks)  # posts and list items seldom end in a comma
+    runs_on: Bools = has_next & (pauses | is_verse)
+    return runs_on
+
+
+def _key(spelling: str) -> str:
+    key = spelling.lower().replace("’", "'")
+    return key[:-1] if key.endswith(".") and key[:-1] in TITLES else key
+
+
+def _uncapitalised(spelling: str) -> str:
+    keeps_capital = spelling in ("I", "O") or spelling.startswith(("I'", "I’")) or spelling.endswith(".")
+    return spelling if keeps_capital else spelling.lower()
