@@ -8,12 +8,17 @@ from burble.options import Options, ReadOptions
 from burble.text.documents import Document
 
 if TYPE_CHECKING:
+    from burble.chain import Chain as Chain  # not in __all__, since it needs an extra
     from burble.model import Model
     from burble.queries.explanations import Run
 else:
 
     def __getattr__(name: str) -> Any:
         """These bring in NumPy, which the command line must be the first to import."""
+        if name == "Chain":
+            from burble.chain import Chain
+
+            return Chain
         if name not in ("Model", "Run"):
             raise AttributeError(f"module 'burble' has no attribute {name!r}")
         from burble import model

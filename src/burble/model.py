@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from threading import Lock
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from burble.queries.summary import Summary, summarise
 from burble.sources import Progress, Report, corpora_of_files
 from burble.text.documents import Document
 from burble.text.tokens import Tokenizer
+
+if TYPE_CHECKING:
+    from burble.chain import Chain
 
 Path = str | os.PathLike[str]
 Text = str | Document | Iterable[str | Document]
@@ -154,6 +157,12 @@ class Model:
     def explain(self, text: str) -> list[Run]:
         """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
         return explanations.explain(_string("text", text), self._current())
+
+    def chain(self, order: int = 1) -> "Chain":
+        """The chain of contexts of `order` tokens, to analyse. Its first state begins and ends every passage."""
+        from burble.chain.text import TextChain  # SciPy is an extra, and slow to load
+
+        return TextChain(self._current(), whole_number("order", order, 1, MAX_ORDER))
 
     def passages(self) -> Iterator[Document]:
         """Each learned passage, with its source and author."""

@@ -1,0 +1,15 @@
+"""What the analysis of a chain raises on purpose."""
+
+from burble.errors import BadSource, BurbleError
+
+
+class BadChain(BadSource, ValueError):
+    """What was given does not describe a Markov chain."""
+
+
+class NoAnswer(BurbleError, ValueError):
+    """The chain has no such quantity, has several, or is past the stated size for it."""
+
+
+class NotConverged(BurbleError, ArithmeticError):
+    """The answer exists, but could not be computed to full trust."""

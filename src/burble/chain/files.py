@@ -1,0 +1,109 @@
+"""Read a matrix from a CSV or JSON file."""
+
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from burble.chain import tables
+from burble.chain.errors import BadChain
+from burble.errors import BadOption, BadSource
+from burble.text.decoding import check_encoding, decode, with_lf
+
+MAX_BYTES = 2**28
+
+
+@contextmanager
+def naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Put the file's name before what is wrong with it."""
+    if not isinstance(path, str | os.PathLike):
+        raise BadOption(f"path must be a string or a Path, not {path!r:.60}.")
+    name = "Standard input" if path == "-" else os.fspath(path)
+    try:
+        yield
+    except BadChain as error:
+        cause = str(error)
+        raise BadChain(f"{name}: {cause[0].lower()}{cause[1:]}") from None
+    except OSError as error:
+        raise BadSource(f"{name} cannot be read: {(error.strerror or str(error)).lower()}.") from None
+
+
+def read_matrix(path: str | os.PathLike[str], encoding: str | None) -> tuple[Any, Any]:
+    """The arguments for `Chain`."""
+    text = _text(path, encoding)
+    return _of_json(text) if _is_json(text) else tables.matrix_in(text)
+
+
+def holds_matrix(data: bytes) -> bool:
+    """Whether a file is meant as a matrix, right or wrong, rather than as text to learn."""
+    # Only digits and separators matter here, and those are ASCII, with or without the NULs of UTF-16.
+    head = with_lf(data[: 2**17].replace(b"\0", b"").decode("utf-8", "replace")).lstrip("\ufeff\ufffd")
+    if not _is_json(head):
+        return tables.is_numeric(head)
+    try:
+        value = json.loads(data)
+    except (ValueError, RecursionError):
+        return tables.is_numeric(head.translate(dict.fromkeys(b'[]{}":', " ")))
+    if isinstance(value, dict) and "matrix" in value:
+        return True
+    rows = _members(value)
+    is_records = isinstance(value, list) and any(isinstance(row, dict) for row in rows)
+    cells = [cell for row in rows[:50] for cell in _members(row)]
+    return not is_records and 2 * sum(isinstance(_parsed(cell, 2), int | float) for cell in cells) > len(cells)
+
+
+def _text(path: str | os.PathLike[str], encoding: str | None) -> str:
+    with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise BadChain(f"It is over {MAX_BYTES >> 20} MiB. List the steps of a large chain as from, to, chance.")
+    if encoding is not None:
+        check_encoding(encoding)
+    try:
+        decoded = decode(data, encoding)
+    except UnicodeError:
+        raise BadChain(f"It is not valid {encoding or 'text'}. Name its encoding, or save it as UTF-8.") from None
+    if decoded is None:
+        raise BadChain("It is a binary file, not text. Save the matrix as CSV or JSON.")
+    return with_lf(decoded.text)
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip()[:1] in ("[", "{")
+
+
+def _of_json(text: str) -> tuple[Any, Any]:
+    try:
+        value = json.loads(text, object_pairs_hook=_without_repeats)
+    except BadChain:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise BadChain(f"It is cut short or is not valid JSON ({error}).") from None
+    if isinstance(value, dict) and "matrix" in value and (isinstance(value["matrix"], list) or "states" in value):
+        return _parsed(value["matrix"]), value.get("states")
+    return _parsed(value), None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise BadChain(f"The key {repeated!r} appears twice in one object. Give each state once.")
+    return members
+
+
+def _parsed(value: Any, depth: int = 0) -> Any:
+    """The rows, with strings such as "1/3" as numbers."""
+    if depth == 2:
+        number = tables.number_in(value) if isinstance(value, str) else None
+        return value if number is None else number
+    if isinstance(value, dict):
+        return {key: _parsed(member, depth + 1) for key, member in value.items()}
+    return [_parsed(member, depth + 1) for member in value] if isinstance(value, list) else value
+
+
+def _members(value: Any) -> list[Any]:
+    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [None]
