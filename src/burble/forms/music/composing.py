@@ -1,0 +1,141 @@
+"""Walk the chain for so many bars, a phrase at a time, within the copy limit and home to the tonic."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from burble.engine.arrays import Bools, Ints, Spans, choose
+from burble.engine.copies import copies_too_much, longest_allowed
+from burble.engine.transitions import START, Transitions
+from burble.engine.walk import advance
+from burble.errors import NoText
+from burble.forms.music.songbook import NOTE, REST, Events, Songbook, interval_tokens
+from burble.limits import check_time
+from burble.options import Options
+
+COPY_NOTES, COPY_SHARE = 12, 0.7
+_ALWAYS_ALLOWED = 5  # notes, under the automatic share: any source of some size holds nearly every shorter run
+_PHRASE_BARS, _PHRASE_EVENTS = 4, 40  # at most; the longer a phrase, the fewer walks get through it without copying
+_PLENTY = 0.1  # the share of first phrases that must pass, at an order above the lowest
+
+
+class Rung(NamedTuple):
+    order: int
+    is_loose: bool = False
+    walkers: int = 48  # for each phrase
+    setbacks: int = 2  # phrases that may fail, beyond one in four
+
+
+class Phrase(NamedTuple):
+    tokens: Ints
+    state: int  # that of the next bar's first event
+
+
+def compose(book: Songbook, bars: int, options: Options) -> tuple[Events, Ints]:
+    """The tokens of a tune, and the events that give their meanings."""
+    rng = np.random.default_rng(options.seed)
+    orders = [options.order] if options.order else [3, 2, 1]
+    ladder = [*map(Rung, orders), Rung(orders[-1], False, 384), Rung(orders[-1], True, 384, 24)]
+    for rung in ladder:
+        events = book.loose if rung.is_loose else book.faithful
+        chain = events.chain(rung.order)
+        chain = chain if options.temperature == 1 else chain.tempered(options.temperature)
+        tokens = _Composer(book, events, chain, bars, options, rng).tune(rung, rung.order > orders[-1])
+        if tokens is not None:
+            return events, tokens
+    cure = "lower `order`, " * bool(options.order) + "raise `max_copy_notes`, or allow copies with max_copy=1"
+    raise NoText(
+        f"Out of budget: found no tune that ends on the tonic within the copy limit. Add more melodies, {cure}.",
+        option="max_copy",
+    )
+
+
+class _Composer:
+    def __init__(
+        self, book: Songbook, events: Events, chain: Transitions, bars: int, options: Options, rng: np.random.Generator
+    ) -> None:
+        self._book, self._events, self._chain = book, events, chain
+        self._bars, self._options, self._rng = bars, options, rng
+        self._phrase_bars = next((n for n in (_PHRASE_BARS, 2) if n * events.per_bar <= _PHRASE_EVENTS), 1)
+        self._degrees = (events.pitches - book.lead.key.tonic) % 12  # of each token, in semitones above the tonic
+
+    def tune(self, rung: Rung, needs_plenty: bool) -> Ints | None:
+        count = -(-self._bars // self._phrase_bars)
+        phrases: list[Phrase] = []
+        setbacks = rung.setbacks + count // 4
+        while len(phrases) < count:
+            check_time()
+            least = int(_PLENTY * rung.walkers) if needs_plenty and not phrases else 1
+            if phrase := self._next_phrase(phrases, rung.walkers, least):
+                phrases.append(phrase)
+            elif not (setbacks := setbacks - 1) or (needs_plenty and not phrases):
+                return None
+            else:  # the last phrase may have ended in the middle of a long copy
+                del phrases[-1:]
+        return np.concatenate([phrase.tokens for phrase in phrases])
+
+    def _next_phrase(self, phrases: list[Phrase], walkers: int, least: int) -> Phrase | None:
+        events, done = self._events, len(phrases) * self._phrase_bars
+        bars = min(self._phrase_bars, self._bars - done)
+        first = np.full(walkers, phrases[-1].state) if phrases else self._openings(walkers)
+        steps = int(1.6 * events.per_bar * bars) + 8
+        states = np.vstack([first, advance(self._chain, first, steps, self._rng)]).T
+        tokens = self._chain.tokens(states)
+        bar_numbers = np.cumsum(events.opens_bar[tokens], axis=1)
+        if done + bars < self._bars:
+            lengths = np.count_nonzero(bar_numbers <= bars, axis=1)
+            merits = np.where(lengths <= steps, 1 + self._breathes(tokens, lengths), 0)
+        else:
+            cadences = self._cadences(tokens, is_whole_tune=not phrases) * (bar_numbers == bars)
+            lengths, merits = cadences.argmax(axis=1) + 1, cadences.max(axis=1)
+        fit = np.flatnonzero(merits)
+        fit = fit[~self._copy(phrases, tokens[fit], lengths[fit], (done + bars) / self._bars)]
+        if len(fit) < least:
+            return None
+        best = fit[merits[fit].argmax()]
+        return Phrase(tokens[best, : lengths[best]], int(states[best, min(lengths[best], steps)]))
+
+    def _openings(self, count: int) -> Ints:
+        """A tune opens on a note of the tonic chord, if any bar does."""
+        events, chain = self._events, self._chain
+        in_chord = np.isin(self._degrees, (0, 4 - self._book.lead.key.is_minor, 7))
+        states = chain.states_writing(np.flatnonzero(events.opens_bar & (events.kinds == NOTE) & in_chord))
+        return states[choose(chain.outflow[states], count, self._rng)] if len(states) else np.full(count, START)
+
+    def _breathes(self, tokens: Ints, lengths: Ints) -> Bools:
+        """Which phrases close with a rest or a long note."""
+        last = tokens[np.arange(len(tokens)), lengths - 1]
+        breathes: Bools = (self._events.kinds[last] == REST) | (2 * self._events.places[last] <= self._book.bar)
+        return breathes
+
+    def _cadences(self, tokens: Ints, is_whole_tune: bool) -> Ints:
+        """How well each event would end a tune, if it were held to the barline; 0 unless it is the tonic."""
+        events = self._events
+        places, pitches = events.places[tokens], events.pitches[tokens]
+        approach = np.abs(np.diff(pitches, axis=1, prepend=pitches[:, :1]))
+        merits = 2 + 2 * (places == 0) + (2 * places <= self._book.bar) + 2 * ((approach > 0) & (approach <= 2))
+        if is_whole_tune:
+            merits[:, 0] = 1  # one note is no tune, if there is any other
+        cadences: Ints = merits * ((events.kinds == NOTE) & (self._degrees == 0))[tokens]
+        return cadences
+
+    def _copy(self, phrases: list[Phrase], tokens: Ints, lengths: Ints, share_done: float) -> Bools:
+        """Which of these continuations would break the copy limit."""
+        events, options = self._events, self._options
+        count = options.max_copy_words or (None if options.max_copy == 1 else COPY_NOTES)
+        share = options.max_copy or COPY_SHARE
+        if not len(tokens) or (count is None and share == 1):
+            return np.zeros(len(tokens), np.bool_)
+        past = np.concatenate([tokens[0, :0], *(phrase.tokens for phrase in phrases)])
+        past = events.pitches[past[events.kinds[past] == NOTE]]
+        sounds = (events.kinds[tokens] == NOTE) & (np.arange(tokens.shape[1]) < lengths[:, None])
+        added = Spans.end_to_end(events.pitches[tokens[sounds]], sounds.sum(axis=1))
+        # Until the last phrase, the number of notes that the share applies to is a forecast.
+        allowed = longest_allowed(((len(past) + added.lengths) / share_done).astype(np.int64), share, count)
+        if options.max_copy is None:
+            allowed = np.maximum(allowed, min(count or COPY_NOTES, _ALWAYS_ALLOWED))
+        if count and (share_done < 1 or allowed.min() == count):  # then what came before has passed already
+            past = past[-count:]
+        lines = Spans.joined(Spans(past, np.zeros_like(lengths), np.full_like(lengths, len(past))), added)
+        intervals = Spans(interval_tokens(lines.values), lines.starts, np.maximum(lines.lengths - 1, 0))
+        return (allowed < 1) | copies_too_much(self._book.intervals, intervals, np.maximum(allowed - 1, 0))

@@ -1,0 +1,89 @@
+"""Draw new names, from the highest order that has plenty down to the last name of the lowest."""
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+import numpy as np
+
+from burble.engine.arrays import Spans
+from burble.engine.tables import BEGINNING, Table
+from burble.engine.transitions import START, Transitions
+from burble.engine.walk import walk
+from burble.forms.naming.letters import Letters, caseless
+from burble.forms.naming.shape import Shape
+from burble.limits import check_time
+from burble.options import Options
+from burble.text.punctuation import is_balanced
+
+_TOP_ORDER = 4
+_PLENTY = 0.3  # the share of walks that must be new names, to stay at an order above 2
+_DRY = 0.03  # the share at which listing the names that are left beats drawing them
+_TABLE_BELOW = 0.05  # the share of walks that fit, at which guided ones become cheaper
+# The batches do not depend on how many names are wanted, so that asking for more only adds to a seed's names.
+_FIRST_BATCHES, _BATCH = (256, 1024, 4096), 8192
+
+
+class Search:
+    def __init__(self, letters: Letters, shape: Shape, options: Options) -> None:
+        self._letters, self._shape, self._options = letters, shape, options
+        self._rng = np.random.default_rng(options.seed)
+        self._seen: set[str] = set()
+        self._has_brackets = not all(map(is_balanced, letters.vocabulary.spellings))
+        self.is_exhausted = False  # whether it is proved that there are no more
+
+    def names(self) -> Iterator[str]:
+        return chain.from_iterable(self._batches())
+
+    def _batches(self) -> Iterator[list[str]]:
+        order, temperature = self._options.order, self._options.temperature
+        for each in [order] if order else range(_TOP_ORDER, 0, -1):
+            steps = self._letters.chain(each)
+            yield from self._batches_of(
+                steps if temperature == 1 else steps.tempered(temperature), to_the_last=bool(order) or each <= 2
+            )
+
+    def _batches_of(self, steps: Transitions, to_the_last: bool) -> Iterator[list[str]]:
+        table = None
+        for size in chain(_FIRST_BATCHES, repeat(_BATCH)):
+            check_time()
+            if table is None:
+                drafts = self._drafts(steps, size if self._shape.openers is None else 0)
+                if len(drafts) < _TABLE_BELOW * size:
+                    table = self._shape.table(steps)
+            if table and table.has_walks:
+                drafts = self._drafts(table, size)
+            fresh = self._fresh(drafts)
+            is_dry = len(fresh) <= (_DRY if to_the_last else _PLENTY) * len(drafts)
+            if is_dry and not to_the_last:
+                return
+            yield self._taken(fresh)
+            if is_dry:
+                break
+        table = table or self._shape.table(steps)
+        self.is_exhausted = bool(table and table.proves_none)
+        if table and table.has_walks:
+            walks = table.all_walks(self._shape.most)
+            self.is_exhausted = walks.complete
+            # This order is that of drawing by weight without putting back (Efraimidis and Spirakis).
+            by_chance = np.argsort(self._rng.exponential(size=len(walks.weights)) / walks.weights)
+            yield self._taken(self._fresh(walks.nodes[by_chance]))
+
+    def _drafts(self, steps: Transitions | Table, count: int) -> Spans:
+        first = BEGINNING if isinstance(steps, Table) else START
+        states, arrived = walk(steps, np.full(count, first), self._shape.most, self._rng)
+        walks = states.holding(steps.tokens(states.values))[arrived]
+        return walks[self._shape.fits(walks)]
+
+    def _fresh(self, drafts: Spans) -> dict[str, str]:
+        """The names among the drafts that are new, under their caseless spellings."""
+        names = self._letters.spell(drafts[~self._letters.are_pieces(drafts)])
+        if self._has_brackets:
+            names = list(filter(is_balanced, names))
+        if self._shape.openers is not None and self._letters.is_capitalised:
+            names = [name[0].title() + name[1:] for name in names]
+        keys = caseless("\n".join(names)).splitlines()
+        return {key: name for key, name in zip(keys, names, strict=True) if key not in self._seen}
+
+    def _taken(self, fresh: dict[str, str]) -> list[str]:
+        self._seen.update(fresh)
+        return list(fresh.values())
