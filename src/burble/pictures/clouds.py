@@ -1,0 +1,87 @@
+"""The words that follow a word, each as large as it is likely."""
+
+from math import sqrt
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import BOUNDARY, Floats, Ints
+from burble.errors import BadOption
+from burble.model import Model
+from burble.options import whole_number
+from burble.pictures.canvas import COLOURS, Canvas, percent
+from burble.pictures.graphs import learned, noun_of
+from burble.pictures.lettering import BOLD, Line, label, lettered
+from burble.pictures.phrases import phrase_ends
+from burble.pictures.picture import Picture
+from burble.text.lexicon import without_punctuation
+
+DEFAULT_WORDS, MAX_WORDS = 80, 300
+_SMALLEST, _LARGEST = 12, 72  # letter sizes
+_GAP = 7, 2  # around a word: across, down
+_STRETCH = 1.9  # how much wider than tall the cloud grows
+_SPOTS_AT_ONCE = 512
+_STOPS_AND_QUOTES = ".,;:!?…\"'“”‘’„«»()[]_—،؟।"
+
+
+def cloud(model: Model, word: str, *, limit: int | None = None) -> Picture:
+    """The followers of a word or phrase, whatever their letter case and punctuation. `limit` is the most to draw."""
+    limit = whole_number("limit", DEFAULT_WORDS if limit is None else limit, 1, MAX_WORDS)
+    snapshot = learned(model)
+    ends = phrase_ends(snapshot, word)[0]
+    followers, noun = _followers(snapshot, ends), noun_of(snapshot)
+    if not followers:
+        raise BadOption(f"Nothing follows {word!r:.60}: it only ever ends a passage. Choose another word.")
+    (best, best_chance), shown = followers[0], followers[:limit]
+    # Area shows chance. The fewer words stand out, the larger they can be.
+    top = min(_LARGEST, max(2.5 * _SMALLEST, 260 / sqrt(sum(chance for _, chance in shown) / best_chance)))
+    lines = [lettered(label(text), max(_SMALLEST, top * sqrt(chance / best_chance)), BOLD) for text, chance in shown]
+    canvas = Canvas()
+    for rank, (line, (x, y)) in enumerate(zip(lines, _packed(lines).tolist(), strict=True)):
+        canvas.write(line, x, y, COLOURS[rank % len(COLOURS)])
+    part = f"The likeliest {len(shown)} of {len(followers):,} {noun}s. " if len(shown) < len(followers) else ""
+    note = f"{part}Larger is likelier: “{label(best)}” comes next {percent(best_chance)} of the time."
+    return canvas.picture(f"What follows “{label(word)}”", note)
+
+
+def _followers(snapshot: Snapshot, ends: Ints) -> list[tuple[str, float]]:
+    """Each word that comes after these places, in its commonest spelling, with its chance. The likeliest is first."""
+    corpus = snapshot.corpus
+    weights = None if corpus.weights is None else corpus.weights[corpus.passage_at(ends)]
+    counts = np.bincount(corpus.tokens.take(ends + 1, mode="wrap"), weights)
+    chances = counts / counts.sum()
+    chances[BOUNDARY] = 0
+    tokens = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)].tolist()
+    spellings = [corpus.vocabulary.spellings[token] for token in tokens]
+    is_literal = corpus.tokenizer.unit == "token"
+    words: dict[str, tuple[str, float]] = {}
+    for token, spelling, bare in zip(tokens, spellings, without_punctuation(spellings), strict=True):
+        key = spelling if is_literal else snapshot.lexicon.keys[token] or spelling
+        # The comma of "times," is the sentence's, but the marks of "#tag" and "&amp;" are the word's own.
+        if not is_literal and bare and bare == spelling.strip(_STOPS_AND_QUOTES):
+            spelling = bare
+        spelling, chance = words.get(key, (spelling, 0.0))
+        words[key] = spelling, chance + chances.item(token)
+    return sorted(words.values(), key=lambda word: -word[1])
+
+
+def _packed(lines: list[Line]) -> Floats:
+    """(lines, 2) the centre of each: the free spot that is nearest to the middle when its turn comes."""
+    halves = (np.array([(line.width, line.height) for line in lines]) + _GAP) / 2
+    centres = np.zeros((len(lines), 2))
+    sides = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
+    for count in range(1, len(lines)):
+        # The spots tried are those that touch a placed word: beside, above or below it, in the middle or at an end.
+        placed, reach = centres[:count], halves[:count] + halves[count]
+        flush = halves[:count] - halves[count]
+        offsets = np.stack([reach, np.c_[reach[:, 0], flush[:, 1]], np.c_[flush[:, 0], reach[:, 1]]], 1)
+        spots = (placed[:, None, None] + offsets[:, :, None] * sides).reshape(-1, 2)
+        far_corners = np.abs(spots) + halves[count] / 2
+        spots = spots[np.argsort(np.hypot(far_corners[:, 0] / _STRETCH, far_corners[:, 1]), kind="stable")]
+        for start in range(0, len(spots), _SPOTS_AT_ONCE):
+            tried = spots[start : start + _SPOTS_AT_ONCE]
+            across, down = (np.abs(tried[:, [axis]] - placed[:, axis]) < reach[:, axis] - 0.01 for axis in (0, 1))
+            if len(free := np.flatnonzero(~(across & down).any(1))):
+                centres[count] = tried[free[0]]
+                break
+    return centres
