@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import Bools, Ints, Spans, choose
+from burble.engine.arrays import Bools, Floats, Ints, Spans, choose
 from burble.engine.copies import copies_too_much, longest_allowed
 from burble.engine.transitions import START, Transitions
 from burble.engine.walk import advance
@@ -92,7 +92,8 @@ class _Composer:
         fit = fit[~self._copy(phrases, tokens[fit], lengths[fit], (done + bars) / self._bars)]
         if len(fit) < least:
             return None
-        best = fit[merits[fit].argmax()]
+        variety = _variety(phrases[-1].tokens if phrases else tokens[0, :0], tokens[fit], lengths[fit])
+        best = fit[(merits[fit] + 1.5 * (variety >= variety.mean())).argmax()]
         return Phrase(tokens[best, : lengths[best]], int(states[best, min(lengths[best], steps)]))
 
     def _openings(self, count: int) -> Ints:
@@ -139,3 +140,10 @@ class _Composer:
         lines = Spans.joined(Spans(past, np.zeros_like(lengths), np.full_like(lengths, len(past))), added)
         intervals = Spans(interval_tokens(lines.values), lines.starts, np.maximum(lines.lengths - 1, 0))
         return (allowed < 1) | copies_too_much(self._book.intervals, intervals, np.maximum(allowed - 1, 0))
+
+
+def _variety(before: Ints, tokens: Ints, lengths: Ints) -> Floats:
+    """The share of each phrase that is not a repeat, of itself or of the one before. Small sources go in circles."""
+    new = np.where((np.arange(tokens.shape[1]) < lengths[:, None]) & ~np.isin(tokens, before, kind="table"), tokens, 0)
+    shares: Floats = np.count_nonzero(np.diff(np.sort(new), prepend=0), axis=1) / lengths
+    return shares

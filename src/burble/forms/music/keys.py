@@ -7,18 +7,14 @@ import numpy as np
 from burble.engine.arrays import Floats, Ints
 from burble.forms.music.midi import Signature
 
-# How well listeners found each pitch to fit a major and a minor key (Krumhansl and Kessler, 1982).
-_FITS = np.array(
-    [
-        [6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88],
-        [6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17],
-    ]
-)
+# How much each pitch above the tonic belongs to a major and a minor key: its chord most, then its scale.
+# Correlating with such profiles is Krumhansl and Schmuckler's method. Theirs do worse on folk tunes.
+_FITS = np.array([[4, 0, 2, 0, 3, 2, 0, 4, 0, 2, 0, 1.5], [4, 0, 2, 3, 0, 2, 0, 4, 1.5, 0.5, 1.5, 1]])
 _FITS -= _FITS.mean(axis=1, keepdims=True)
 _FITS /= np.linalg.norm(_FITS, axis=1, keepdims=True)
 _PROFILES = np.stack([np.roll(_FITS, tonic, axis=1) for tonic in range(12)], axis=1)  # (modes, tonics, pitches)
 # What other evidence is worth, beside the correlation with a profile.
-_ENDING, _SIGNATURE, _BLANK_SIGNATURE = 0.25, 0.3, 0.1
+_ENDING, _SIGNATURE, _BLANK_SIGNATURE = 0.2, 0.3, 0.1
 _FIFTHS = ("Gb", "Db", "Ab", "Eb", "Bb", "F", "C", "G", "D", "A", "E", "B", "F#", "C#", "G#")
 
 

@@ -15,11 +15,12 @@ QUARTER = 24  # ticks, which is enough for thirty-second notes and triplet sixte
 _COMMON = np.array([0, 6, 8, 12, 16, 18, 24])  # the ticks of a quarter at which sixteenths and triplet eighths begin
 _NEAREST_COMMON = _COMMON[np.abs(np.arange(0.25, QUARTER, 0.5)[:, None] - _COMMON).argmin(axis=1)]  # by half ticks
 _EXACT = 0.05  # ticks: any other place in the beat is believed only from a notation program
-_PICKUP_EVIDENCE = 1.3  # how much better other barlines must fit than the file's own
+# In finding barlines: the favour for the file's own, and against an upbeat of half a bar; the power of loudness.
+_NO_UPBEAT, _LONG_UPBEAT, _ACCENT = 1.3, 0.7, 6
 
 
 class Melody(NamedTuple):
-    starts: Ints  # ticks from a barline; ascending
+    starts: Ints  # ticks from the first barline, so an upbeat's are negative
     lengths: Ints  # ticks; what is left before the next start is a rest
     pitches: Ints
     key: Key
@@ -37,17 +38,19 @@ def melodies_of(score: Score, line: Voice) -> Iterator[Melody]:
     """One for each stretch of the line between changes of key or metre."""
     keys = _keys(score, line)
     key_times, metre_times = ([time for time, _ in changes] for changes in (score.signatures, score.metres))
+    is_sequenced = any(voice.is_drums for voice in score.voices)  # and so made against its own barlines
     times = sorted({*key_times, *metre_times})
     for time, (low, high) in zip(times, _between(times, line), strict=True):
         if low == high:
             continue
         metre_time, metre = score.metres[bisect_right(metre_times, time) - 1]
-        starts, lengths, pitches = _written(
-            line.starts[low:high] - metre_time, line.ends[low:high] - metre_time, line.pitches[low:high]
-        )
-        starts -= _first_barline(starts, lengths, metre)
+        notes, starts, lengths = _notated(line.keeping(slice(low, high)), metre_time)
+        bar = bar_of(metre)
+        if not is_sequenced:
+            starts -= _upbeat(starts, lengths, notes.velocities, bar)
+        starts -= -(-starts[0] // bar) * bar
         key = keys[bisect_right(key_times, time) - 1]
-        yield Melody(starts, lengths, pitches, key, metre, score.tempo, line.program)
+        yield Melody(starts, lengths, notes.pitches, key, metre, score.tempo, line.program)
 
 
 def _between(times: list[float], line: Voice) -> Iterator[tuple[int, int]]:
@@ -75,16 +78,16 @@ def _keys(score: Score, line: Voice) -> dict[int, Key]:
     }
 
 
-def _written(starts: Floats, ends: Floats, pitches: Ints) -> tuple[Ints, Ints, Ints]:
-    """Starts and lengths in ticks. The small gap that a player leaves between two notes is no rest."""
-    ticks = _on_grid(starts)
-    kept = firsts(ticks[::-1])[::-1]  # of notes that fall together, all but the last are grace notes
-    ticks, starts, ends, pitches = ticks[kept], starts[kept], ends[kept], pitches[kept]
-    lengths = np.maximum(_on_grid(ends) - ticks, QUARTER // 4)
-    spans, gaps = np.diff(ticks), (starts[1:] - ends[:-1]) * QUARTER
+def _notated(notes: Voice, origin: float) -> tuple[Voice, Ints, Ints]:
+    """The notes with their starts and lengths in ticks. The small gap that a player leaves between two is no rest."""
+    starts = _on_grid(notes.starts - origin)
+    kept = firsts(starts[::-1])[::-1]  # of notes that fall together, all but the last are grace notes
+    notes, starts = notes.keeping(kept), starts[kept]
+    lengths = np.maximum(_on_grid(notes.ends - origin) - starts, QUARTER // 4)
+    spans, gaps = np.diff(starts), (notes.starts[1:] - notes.ends[:-1]) * QUARTER
     has_rest = gaps >= np.clip(0.22 * spans, 0.23 * QUARTER, 0.48 * QUARTER)
     lengths[:-1] = np.where(has_rest, np.minimum(lengths[:-1], spans), spans)
-    return ticks, lengths, pitches
+    return notes, starts, lengths
 
 
 def _on_grid(times: Floats) -> Ints:
@@ -99,13 +102,11 @@ def _on_grid(times: Floats) -> Ints:
     return nearest
 
 
-def _first_barline(starts: Ints, lengths: Ints, metre: Metre) -> int:
-    """Notation programs often put an upbeat at time 0, so that barlines are where the long notes fall."""
-    bar, barline = bar_of(metre), 0
-    if starts[0] == 0 and starts[-1] > 3 * bar:
-        weights = np.bincount(starts % bar, np.minimum(lengths, bar).astype(np.float64) ** 2, bar)
-        weights[0] *= _PICKUP_EVIDENCE
-        if metre[0] in (4, 6, 12) and weights.argmax() == bar // 2:  # the middle of such a bar is nearly as strong
-            weights[bar // 2] = 0
-        barline = int(weights.argmax())
-    return barline + (int(starts[0]) - barline + bar - 1) // bar * bar
+def _upbeat(starts: Ints, lengths: Ints, velocities: Ints, bar: int) -> int:
+    """Its length. Notation programs often put one at time 0, and barlines are then where long and loud notes fall."""
+    if starts[0] > 0 or starts[-1] < 3 * bar:
+        return 0
+    weights = np.bincount(starts % bar, np.minimum(lengths, bar) * (velocities / 64) ** _ACCENT, bar)
+    weights[0] *= _NO_UPBEAT
+    weights[bar // 2 :] *= _LONG_UPBEAT
+    return int(weights.argmax())

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import Floats, Ints
+from burble.engine.arrays import Bools, Floats, Ints
 from burble.errors import BadSource
 from burble.extras import needing
 
@@ -31,6 +31,11 @@ class Voice(NamedTuple):
     starts: Floats
     ends: Floats
     pitches: Ints
+    velocities: Ints
+
+    def keeping(self, notes: Bools | Ints | slice) -> "Voice":
+        starts, ends, pitches, velocities = self.starts, self.ends, self.pitches, self.velocities
+        return Voice(*self[:3], starts[notes], ends[notes], pitches[notes], velocities[notes])
 
 
 class Score(NamedTuple):
@@ -73,11 +78,11 @@ def read_score(data: bytes, label: str) -> Score:
     return found
 
 
-def written(voice: Voice, loudness: Ints, metre: Metre, signature: Signature, tempo: float) -> bytes:
+def written(voice: Voice, metre: Metre, signature: Signature, tempo: float) -> bytes:
     """A standard MIDI file of one voice."""
     starts, ends = (np.rint(times * _RESOLUTION).astype(np.int32) for times in (voice.starts, voice.ends))
     track: Any = symusic.Track(voice.name, voice.program)
-    track.notes = symusic.Note.from_numpy(starts, ends - starts, voice.pitches.astype("i1"), loudness.astype("i1"))
+    track.notes = symusic.Note.from_numpy(starts, ends - starts, voice.pitches.astype("i1"), voice.velocities.astype("i1"))
     score: Any = symusic.Score(_RESOLUTION)
     score.tracks.append(track)
     score.tempos.append(symusic.Tempo(0, tempo))
@@ -104,10 +109,10 @@ def _main_tempo(score: Any) -> float:
 
 def _voice(track: Any, quarter: float) -> Voice:
     notes = track.notes.numpy()
-    heard = (notes["duration"] > 0) & (notes["time"] >= 0)  # past 2**31 ticks, time wraps round
-    starts = notes["time"][heard] / quarter
-    ends, pitches = starts + notes["duration"][heard] / quarter, notes["pitch"][heard].astype(np.int64)
-    return Voice(" ".join(track.name.replace("\0", " ").split()), track.program, track.is_drum, starts, ends, pitches)
+    name, starts = " ".join(track.name.replace("\0", " ").split()), notes["time"] / quarter
+    ends, pitches = starts + notes["duration"] / quarter, notes["pitch"].astype(np.int64)
+    voice = Voice(name, track.program, track.is_drum, starts, ends, pitches, notes["velocity"])
+    return voice.keeping((ends > starts) & (starts >= 0))  # past 2**31 ticks, time wraps round
 
 
 def _is_metre(beats: int, unit: int) -> bool:

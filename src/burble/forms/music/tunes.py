@@ -45,9 +45,10 @@ class Tune:
     def midi(self) -> bytes:
         """A standard MIDI file."""
         pitches, starts, durations = map(np.array, zip(*self.notes, strict=True))
-        voice = Voice("Melody", self.program, False, starts, starts + durations, pitches)
+        velocities = np.where(starts % self._bar, _WEAK, _STRONG)
+        voice = Voice("Melody", self.program, False, starts, starts + durations, pitches, velocities)
         signature = Key(self.tonic, self.is_minor).sharps, self.is_minor
-        return written(voice, np.where(starts % self._bar, _WEAK, _STRONG), self.metre, signature, self.tempo)
+        return written(voice, self.metre, signature, self.tempo)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the MIDI file. A failure leaves any old file whole."""

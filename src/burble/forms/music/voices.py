@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from burble.engine.arrays import Bools, Ints, firsts
+from burble.engine.arrays import firsts
 from burble.errors import BadOption, BadSource
 from burble.forms.music.midi import Score, Voice
 
@@ -46,18 +46,14 @@ def top_line(voice: Voice) -> Voice:
         kept.append(pitch >= floor and not is_beneath)
         if kept[-1]:
             held_pitch, held_until = pitch, end
-    return _keeping(line, np.array(kept))
+    return line.keeping(np.array(kept))
 
 
 def _chord_tops(voice: Voice) -> Voice:
     order = voice.starts.argsort(kind="stable")
     chords = np.cumsum(np.diff(voice.starts[order], prepend=-1) > _TOGETHER, dtype=np.int64)
     ranked = np.argsort(chords * 128 - voice.pitches[order], kind="stable")
-    return _keeping(voice, order[ranked[firsts(chords)]])
-
-
-def _keeping(voice: Voice, notes: Bools | Ints) -> Voice:
-    return voice._replace(starts=voice.starts[notes], ends=voice.ends[notes], pitches=voice.pitches[notes])
+    return voice.keeping(order[ranked[firsts(chords)]])
 
 
 def _tunefulness(voice: Voice, length: float) -> float:
@@ -70,7 +66,7 @@ def _tunefulness(voice: Voice, length: float) -> float:
         + len(line.pitches) / len(voice.pitches)
         + 3 * min(1.5 * float(np.minimum(np.diff(line.starts), 4).sum()) / length, 1)
         + 2 * np.count_nonzero((leaps > 0) & (leaps <= 2)) / len(line.pitches)
-        + 3 * min(1 - shares @ shares, 0.85)
+        + 3 * min(1 - float(shares @ shares), 0.85)
         + 5 * bool(re.search(_NAMED, voice.name))
         - 6 * bool(re.search(_NAMED_AS_BACKING, voice.name) or voice.program >= _FIRST_EFFECT)
     )
