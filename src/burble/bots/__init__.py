@@ -1,0 +1,10 @@
+"""Bots for X, Mastodon, Bluesky and Discord."""
+
+from burble.extras import needing
+
+with needing("bots"):
+    from burble.bots.bot import Bot
+    from burble.bots.clock import Clock
+    from burble.bots.faults import BotError, Unavailable
+
+__all__ = ["Bot", "BotError", "Clock", "Unavailable"]

@@ -1,0 +1,42 @@
+"""What passes between the loop and a service. Mentions and drafts are saved, so their fields are part of the format."""
+
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+
+class Account(NamedTuple):
+    id: str
+    handle: str
+
+
+class Post(NamedTuple):
+    """A public post that might be learned."""
+
+    author: str
+    text: str
+    is_bot: bool = False
+    is_shy: bool = False  # whether the author's profile asks to be left out of such things
+
+
+class Mention(BaseModel):
+    id: str
+    author: str
+    text: str
+    is_bot: bool = False
+    is_answerable: bool = True  # false if any answer would be more public than the message
+    is_command: bool = False  # someone is waiting on a slash command, so it cannot be put off
+    named: dict[str, str] = {}  # the accounts in the text, from handle in lower case to id
+    place: str | None = None  # the Discord server
+    route: dict[str, Any] = {}  # whatever the service needs to address the answer
+
+
+class Draft(BaseModel):
+    """A post exactly as it is to be sent, however many tries that takes."""
+
+    text: str
+    key: str  # 24 hexadecimal digits, by which a service can tell a retry from a new post
+    written: float
+    to: Mention | None = None
+    tries: int = 0
+    tried: float = 0

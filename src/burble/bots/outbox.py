@@ -1,0 +1,79 @@
+"""Send each post exactly once.
+
+A draft is saved before it is sent, and nothing newer is sent until it is settled. So after a time-out or a kill,
+the only post in doubt is the bot's latest, and the service can be asked for it.
+"""
+
+import logging
+import secrets
+from collections.abc import Callable
+
+from burble.bots.clock import DAY, Clock
+from burble.bots.faults import Refused, Unavailable
+from burble.bots.messages import Draft, Mention
+from burble.bots.services.service import Service
+from burble.bots.state import State
+from burble.bots.wire import TIMEOUT
+
+log = logging.getLogger("burble.bots")
+
+_MAX_TRIES = 50  # and a day, before a post that always fails stops holding up the rest
+
+
+class Outbox:
+    def __init__(self, service: Service, state: State, clock: Clock, on_post: Callable[[str], object]) -> None:
+        self._service, self._state, self._clock, self._on_post = service, state, clock, on_post
+
+    def post(self, words: str, to: Mention | None = None) -> None:
+        now = self._clock.now()
+        text = self._service.spelled(words, to)
+        draft = Draft(text=text, key=secrets.token_hex(12), written=now, to=to, tries=1, tried=now)
+        with self._state.together():
+            self._state.add_draft(words, draft)
+            if to:
+                self._state.dismiss(to)
+        self._send(draft)
+
+    def finish(self) -> Draft | None:
+        """Settle the draft that is in doubt, if there is one, and return it."""
+        if not (draft := self._state.next_draft()):
+            return None
+        now = self._clock.now()
+        try:
+            post_id = self._service.find(draft)
+        except Refused as refusal:
+            if self._service.is_fatal(refusal):
+                raise
+            self._drop(draft, f"There is no telling whether it was made: {refusal}")
+            return draft
+        if post_id is not None:
+            self._settle(draft, post_id)
+        elif draft.to and self._state.has_opted_out(draft.to.author, "replies"):
+            self._drop(draft, "The person has opted out.")
+        elif draft.tries >= _MAX_TRIES and now > draft.written + DAY:
+            self._drop(draft, f"It failed {draft.tries} times.")
+        elif 0 <= now - draft.tried < TIMEOUT:
+            raise Unavailable("The last post may still be on its way.", draft.tried + TIMEOUT)
+        else:
+            draft = draft.model_copy(update={"tries": draft.tries + 1, "tried": now})
+            self._state.update_draft(draft)
+            self._send(draft)
+        return draft
+
+    def _send(self, draft: Draft) -> None:
+        try:
+            post_id = self._service.send(draft)
+        except Refused as refusal:
+            if self._service.is_fatal(refusal):
+                raise
+            self._drop(draft, str(refusal))
+        else:
+            self._settle(draft, post_id)
+
+    def _settle(self, draft: Draft, post_id: str) -> None:
+        self._state.settle(draft, post_id, self._clock.now())
+        self._on_post(draft.text)
+
+    def _drop(self, draft: Draft, reason: str) -> None:
+        self._state.settle(draft, None, self._clock.now())
+        log.warning("A post was given up. %s", reason)

@@ -1,0 +1,170 @@
+"""Bluesky, through the AT Protocol."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import takewhile
+from typing import Any
+
+from burble.bots.clock import HOUR
+from burble.bots.faults import Refused
+from burble.bots.messages import Account, Draft, Mention, Post
+from burble.bots.services.service import Pages, Service, graphemes
+
+_HANDLE, _PASSWORD = "BURBLE_BLUESKY_HANDLE", "BURBLE_BLUESKY_APP_PASSWORD"
+_COLLECTION = "app.bsky.feed.post"
+_STALE_TOKEN = ("ExpiredToken", "InvalidToken")
+_OVERLAP = HOUR  # a post that reaches the index late is filed under the time when it was written
+
+
+class Bluesky(Service):
+    title = "Bluesky"
+    default_server = "https://bsky.social"
+    secret_names = (_HANDLE, _PASSWORD)
+    setup = "In the bot's account, open Settings > Privacy and security > App passwords, and add one."
+    rules = (
+        "Bluesky's rules: scheduled posts are welcome, a bot may answer only those who address it, and its profile "
+        'should carry the "bot" label. Its developer guidelines say nothing of learning from posts.',
+    )
+    _session: dict[str, str]
+
+    def sign_in(self) -> Account:
+        # Logins are rationed, so the tokens outlive the process.
+        self._session = self.state.get("bluesky_session", {})
+        if self._session.get("fingerprint") != self.fingerprint:
+            self._log_in()
+        self.account = Account(self._session["did"], self._session["handle"])
+        return self.account
+
+    def advice(self) -> list[str]:
+        profile = self._get("app.bsky.actor.getProfile", actor=self.account.id)
+        return ['The profile lacks the "bot" label. Mark the account as automated.'] * ("bot" not in _labels(profile))
+
+    def takes(self, text: str, to: Mention | None) -> bool:
+        return len(text.encode()) <= 3000 and (len(text) <= 300 or len(graphemes(text)) <= 300)
+
+    def send(self, draft: Draft) -> str:
+        written = datetime.fromtimestamp(draft.written, UTC).isoformat(timespec="milliseconds")
+        record = {"$type": _COLLECTION, "text": draft.text, "createdAt": written.replace("+00:00", "Z")}
+        body = self._address(draft) | {"record": record | ({"reply": draft.to.route} if draft.to else {})}
+        return str(self._call("POST", "com.atproto.repo.putRecord", json=body)["uri"])
+
+    def find(self, draft: Draft) -> str | None:
+        try:
+            return str(self._get("com.atproto.repo.getRecord", **self._address(draft))["uri"])
+        except Refused as refusal:
+            if refusal.code != "RecordNotFound":
+                raise
+            return None
+
+    def mentions(self, cursor: Any) -> Pages:
+        notes = self._notifications()
+        if cursor is None:
+            newest = next(map(_time, notes), 0)
+            yield [], {"backlog": newest, "newest": newest}
+            return
+        since = max(cursor["backlog"], cursor["newest"] - _OVERLAP)
+        recent = list(takewhile(lambda note: _time(note) > since, notes))
+        newest = max([cursor["newest"], *map(_time, recent)])
+        yield [_mention(note) for note in reversed(recent) if self._is_addressed(note)], cursor | {"newest": newest}
+
+    def posts_by(self, person: str, asked: Mention) -> list[Post]:
+        feed = self._get("app.bsky.feed.getAuthorFeed", actor=person, filter="posts_no_replies", limit=100)["feed"]
+        return [_post(item["post"]) for item in feed if "reason" not in item]
+
+    def posts_about(self, topic: str) -> list[Post]:
+        return list(map(_post, self._get("app.bsky.feed.searchPosts", q=topic, sort="latest", limit=100)["posts"]))
+
+    def trends(self) -> list[str]:
+        return [trend["displayName"] for trend in self._get("app.bsky.unspecced.getTrends", limit=5)["trends"]]
+
+    def _notifications(self) -> Iterator[Any]:
+        query = {"reasons": ["mention", "reply"], "limit": 100}
+        while True:
+            page = self._get("app.bsky.notification.listNotifications", **query)
+            yield from page["notifications"]
+            if page.get("cursor") in (None, "", query.get("cursor")):
+                return
+            query["cursor"] = page["cursor"]
+
+    def _is_addressed(self, note: Any) -> bool:
+        """Replies further down one of the bot's threads are announced too, though they are meant for others."""
+        parent = note["record"].get("reply", {}).get("parent", {}).get("uri", "")
+        is_named = self.account.id in _named(note["record"]).values()
+        return is_named or parent.startswith(f"at://{self.account.id}/")
+
+    def _address(self, draft: Draft) -> dict[str, Any]:
+        """A record's key is a TID: microseconds and ten spare bits, in base 32. Below a second, ours is random."""
+        number = (int(draft.written) * 10**6 << 10) + int(draft.key, 16) % (10**6 << 10)
+        key = "".join("234567abcdefghijklmnopqrstuvwxyz"[number >> shift & 31] for shift in range(60, -1, -5))
+        return {"repo": self.account.id, "collection": _COLLECTION, "rkey": key}
+
+    def _get(self, name: str, **query: Any) -> Any:
+        return self._call("GET", name, params=query)
+
+    def _call(self, method: str, name: str, **request: Any) -> Any:
+        try:
+            return self._with_token("accessJwt", method, name, **request)
+        except Refused as refusal:
+            if refusal.code not in _STALE_TOKEN and refusal.status != 401:
+                raise
+        try:
+            self._keep(self._with_token("refreshJwt", "POST", "com.atproto.server.refreshSession"))
+        except Refused:
+            self._log_in()
+        return self._with_token("accessJwt", method, name, **request)
+
+    def _with_token(self, token: str, method: str, name: str, **request: Any) -> Any:
+        host = self._session["host"] if token == "accessJwt" else self.server
+        secrets = [self.secrets[_PASSWORD], self._session[token]]
+        headers = {"Authorization": f"Bearer {self._session[token]}"}
+        return self.wire.call(method, f"{host}/xrpc/{name}", secrets, headers=headers, **request)
+
+    def _log_in(self) -> None:
+        login = {"identifier": self.secrets[_HANDLE].removeprefix("@"), "password": self.secrets[_PASSWORD]}
+        url = f"{self.server}/xrpc/com.atproto.server.createSession"
+        self._keep(self.wire.call("POST", url, [login["password"]], json=login))
+
+    def _keep(self, session: Any) -> None:
+        services = (session.get("didDoc") or {}).get("service", ())
+        hosts = [each["serviceEndpoint"] for each in services if each["id"].endswith("#atproto_pds")]
+        self._session = {name: session[name] for name in ("did", "handle", "accessJwt", "refreshJwt")} | {
+            "host": next((host.rstrip("/") for host in hosts if host.startswith("https://")), self.server),
+            "fingerprint": self.fingerprint,
+        }
+        self.state.set("bluesky_session", self._session)
+
+
+def _time(note: Any) -> float:
+    return datetime.fromisoformat(note["indexedAt"]).timestamp()
+
+
+def _labels(profile: Any) -> set[str]:
+    return {label["val"] for label in profile.get("labels", ())}
+
+
+def _post(view: Any) -> Post:
+    labels = _labels(view["author"])
+    return Post(view["author"]["did"], view["record"]["text"], "bot" in labels, "!no-unauthenticated" in labels)
+
+
+def _named(record: Any) -> dict[str, str]:
+    named = {handle.lower(): handle for handle in re.findall(r"@([\w.-]+\w)", record["text"])}
+    data = record["text"].encode(errors="replace")
+    for facet in record.get("facets", ()):
+        shown = data[facet["index"]["byteStart"] : facet["index"]["byteEnd"]].decode(errors="ignore")
+        named |= {shown.lstrip("@").lower(): feature["did"] for feature in facet["features"] if "did" in feature}
+    return named
+
+
+def _mention(note: Any) -> Mention:
+    record, parent = note["record"], {"uri": note["uri"], "cid": note["cid"]}
+    root = record.get("reply", {}).get("root", parent)
+    return Mention(
+        id=note["uri"],
+        author=note["author"]["did"],
+        text=record["text"],
+        is_bot="bot" in _labels(note["author"]),
+        named=_named(record),
+        route={"root": {"uri": root["uri"], "cid": root["cid"]}, "parent": parent},
+    )

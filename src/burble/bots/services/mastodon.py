@@ -1,0 +1,144 @@
+"""Mastodon, and the other servers that speak its API."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+from burble.bots.faults import Refused
+from burble.bots.guards import gist
+from burble.bots.messages import Account, Draft, Mention, Post
+from burble.bots.services.service import Pages, Service, graphemes
+from burble.readers.chat_marks import without_emoji_codes
+from burble.readers.markup import fragment_text
+
+_TOKEN = "BURBLE_MASTODON_TOKEN"
+_OPEN = ("public", "unlisted")
+# An answer keeps the mention's content warning, but not its words, which are a stranger's.
+_WARNING = "Automated reply"
+_PAGES_READ = 3
+
+
+class Mastodon(Service):
+    title = "Mastodon"
+    default_server = None
+    secret_names = (_TOKEN,)
+    setup = (
+        "In the bot's account, open Preferences > Development > New application, tick read:accounts, read:statuses, "
+        "read:notifications and write:statuses, and copy the access token."
+    )
+    rules = (
+        "Each Mastodon server has its own rules on bots and on learning from posts: read its About page. Mark the "
+        "account as automated in its profile. By custom a bot's posts are unlisted.",
+    )
+    _limit = 500
+    _is_marked = False
+
+    def is_fatal(self, refusal: Refused) -> bool:
+        return refusal.status in (401, 403)  # a 403 is a missing scope or a disabled account
+
+    def sign_in(self) -> Account:
+        me = self._call("GET", "v1/accounts/verify_credentials")
+        for version in ("v2", "v1"):
+            with suppress(Refused, KeyError):
+                self._limit = self._call("GET", f"{version}/instance")["configuration"]["statuses"]["max_characters"]
+                break
+        self.account, self._is_marked = Account(me["id"], me["acct"]), me.get("bot")
+        return self.account
+
+    def advice(self) -> list[str]:
+        next(self.mentions(None))  # fails without the scope
+        unmarked = ["The account is not marked as automated. Do that in its profile."] * (not self._is_marked)
+        return [f"The server takes posts of {self._limit:,} characters.", *unmarked]
+
+    def spelled(self, words: str, to: Mention | None) -> str:
+        return f"@{to.route['acct']} {words}" if to else words
+
+    def takes(self, text: str, to: Mention | None) -> bool:
+        if to:  # the server's name in a handle is free
+            acct = to.route["acct"]
+            text = _WARNING * to.route["warned"] + text.replace(acct, acct.partition("@")[0], 1)
+        return len(text) <= self._limit or len(graphemes(text)) <= self._limit
+
+    def send(self, draft: Draft) -> str:
+        body: dict[str, Any] = {"status": draft.text, "visibility": self.config.visibility, "allowed_mentions": []}
+        if to := draft.to:
+            # "private" would show the answer to the bot's followers, who could not see the question.
+            visibility = "unlisted" if to.route["visibility"] in _OPEN else "direct"
+            body |= {"in_reply_to_id": to.id, "visibility": visibility, "allowed_mentions": [to.author]}
+            body |= {"spoiler_text": _WARNING} if to.route["warned"] else {}
+        return str(self._call("POST", "v1/statuses", {"Idempotency-Key": draft.key}, json=body)["id"])
+
+    def find(self, draft: Draft) -> str | None:
+        # The key is kept for only an hour, and some servers ignore it.
+        for status in self._call("GET", f"v1/accounts/{self.account.id}/statuses", params={"limit": 40}):
+            if status["in_reply_to_id"] == draft.to.id if draft.to else gist(_text(status)) == gist(draft.text):
+                return str(status["id"])
+        return None
+
+    def mentions(self, cursor: Any) -> Pages:
+        if cursor is None:
+            yield [], max((note["id"] for note in self._notifications()), key=_age, default="0")
+            return
+        while notes := [note for note in self._notifications(min_id=cursor) if _age(note["id"]) > _age(cursor)]:
+            notes.sort(key=lambda note: _age(note["id"]))
+            cursor = notes[-1]["id"]
+            yield (
+                [_mention(note["status"]) for note in notes if note["type"] == "mention" and note.get("status")],
+                cursor,
+            )
+
+    def posts_by(self, person: str, asked: Mention) -> list[Post]:
+        return self._posts(f"v1/accounts/{quote(person, safe='')}/statuses", exclude_reblogs=True, exclude_replies=True)
+
+    def posts_about(self, topic: str) -> list[Post]:
+        return self._posts(f"v1/timelines/tag/{quote(topic.removeprefix('#'), safe='')}")
+
+    def trends(self) -> list[str]:
+        return [f"#{tag['name']}" for tag in self._call("GET", "v1/trends/tags")]
+
+    def _notifications(self, **query: str) -> Any:
+        return self._call("GET", "v1/notifications", params={"types[]": "mention", "limit": 80, **query})
+
+    def _posts(self, path: str, **query: Any) -> list[Post]:
+        statuses: dict[str, Any] = {}
+        for _ in range(_PAGES_READ):
+            if not (page := self._call("GET", path, params={"limit": 40, **query})):
+                break
+            statuses |= {status["id"]: status for status in page}
+            query["max_id"] = page[-1]["id"]
+        return [
+            _post(status)
+            for status in statuses.values()
+            if status["visibility"] in _OPEN and not status.get("reblog") and not status.get("spoiler_text")
+        ]
+
+    def _call(self, method: str, path: str, headers: dict[str, str] | None = None, **request: Any) -> Any:
+        headers = {"Authorization": f"Bearer {self.secrets[_TOKEN]}", **(headers or {})}
+        return self.wire.call(method, f"{self.server}/api/{path}", self.secrets.values(), headers=headers, **request)
+
+
+def _age(notification_id: str) -> tuple[int, str]:
+    """Ids need not be numbers. The API's guidelines order them by length, and then as text."""
+    return len(notification_id), notification_id
+
+
+def _text(status: Any) -> str:
+    return fragment_text(status["content"])
+
+
+def _post(status: Any) -> Post:
+    author = status["account"]
+    is_shy = "#nobot" in fragment_text(author.get("note") or "").lower()
+    return Post(author["id"], without_emoji_codes(_text(status)), bool(author.get("bot")), is_shy)
+
+
+def _mention(status: Any) -> Mention:
+    author = status["account"]
+    return Mention(
+        id=status["id"],
+        author=author["id"],
+        text=_text(status),
+        is_bot=bool(author.get("bot")),
+        named={each[name].lower(): each["id"] for each in status["mentions"] for name in ("username", "acct")},
+        route={"acct": author["acct"], "visibility": status["visibility"], "warned": bool(status.get("spoiler_text"))},
+    )

@@ -1,0 +1,137 @@
+"""What the loop asks of a service."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import regex
+from pydantic import ValidationError
+
+from burble.bots.clock import Clock
+from burble.bots.config import Config
+from burble.bots.faults import BotError, Refused, Unavailable
+from burble.bots.messages import Account, Draft, Mention, Post
+from burble.bots.state import State
+from burble.bots.wire import Wire
+
+Pages = Iterator[tuple[list[Mention], Any]]
+
+graphemes = regex.compile(r"\X").findall
+
+
+class Service(ABC):
+    title: str
+    default_server: str | None
+    secret_names: tuple[str, ...]
+    setup: str  # how to come by the secrets
+    rules: tuple[str, ...]
+    account = Account("", "")  # until signed in
+    can_post = True
+
+    def __init__(self, config: Config, secrets: dict[str, str], wire: Wire, state: State, clock: Clock) -> None:
+        self.config, self.secrets, self.wire, self.state, self.clock = config, secrets, wire, state, clock
+        self.server = config.server or self.default_server or ""
+
+    @classmethod
+    def secrets_needed(cls, config: Config) -> tuple[str, ...]:
+        return cls.secret_names
+
+    @classmethod
+    def secrets_from(cls, environ: Mapping[str, str], config: Config) -> dict[str, str]:
+        """All the secrets, or none."""
+        names = cls.secrets_needed(config)
+        found = {name: value for name in names if (value := environ.get(name, "").strip())}
+        if found and (missing := [name for name in names if name not in found]):
+            raise BotError(f"Some credentials are missing. Set {', '.join(missing)} too.")
+        for name, value in found.items():
+            if not (value.isascii() and value.isprintable()):
+                raise BotError(f"{name} holds a line break or another character that cannot be in it. Copy it again.")
+        if found and not (config.server or cls.default_server):
+            raise BotError(f'Say which {cls.title} server the account is on, as in server = "https://example.social".')
+        return found
+
+    @classmethod
+    def costs(cls, config: Config) -> list[str]:
+        """What these settings will cost, if the service charges."""
+        return []
+
+    @property
+    def fingerprint(self) -> str:
+        """Ties something saved to the credentials that it came from."""
+        return hashlib.sha256(repr((self.server, self.secrets)).encode()).hexdigest()
+
+    @contextmanager
+    def judging(self) -> Iterator[None]:
+        """Sorts the failures that nothing nearer has dealt with into those that stop the bot and those that pass."""
+        try:
+            yield
+        except Refused as refusal:
+            if not self.is_fatal(refusal):
+                raise Unavailable(str(refusal)) from None
+            raise BotError(f"{refusal} {self.cure(refusal)}") from None
+        except (LookupError, TypeError, AttributeError, ValidationError) as error:
+            raise Unavailable(f"{self.title} gave an answer of an unknown shape ({type(error).__name__}).") from None
+
+    def is_fatal(self, refusal: Refused) -> bool:
+        """Whether it is the account that is refused, not just the request."""
+        return refusal.status == 401
+
+    def cure(self, refusal: Refused) -> str:
+        names = ", ".join(self.secrets)
+        return f"The credentials are wrong or revoked, or the account is restricted. Check {names}. {self.setup}"
+
+    @abstractmethod
+    def sign_in(self) -> Account:
+        """Set `account`, and return it."""
+
+    def advice(self) -> list[str]:
+        """What the operator should know or mend, once signed in."""
+        return []
+
+    def spelled(self, words: str, to: Mention | None) -> str:
+        """The text to send for these words."""
+        return words
+
+    @abstractmethod
+    def takes(self, text: str, to: Mention | None) -> bool:
+        """Whether the text, which holds no link, fits in one post."""
+
+    @abstractmethod
+    def send(self, draft: Draft) -> str:
+        """Post, and return the id."""
+
+    @abstractmethod
+    def find(self, draft: Draft) -> str | None:
+        """The id of the post, if an earlier try went through."""
+
+    @abstractmethod
+    def mentions(self, cursor: Any) -> Pages:
+        """What has come since the cursor, in pages, each with the cursor that follows it.
+
+        Without a cursor there are no mentions, only a cursor that is past the backlog.
+        """
+
+    def live(self) -> list[Mention]:
+        """The mentions that the service has pushed since the last call."""
+        return []
+
+    def decline(self, mention: Mention, reason: str) -> None:  # noqa: B027
+        """Tell someone who is waiting that no answer will come, if that can be done in private."""
+
+    def posts_by(self, person: str, asked: Mention) -> list[Post]:
+        return []
+
+    def posts_about(self, topic: str) -> list[Post]:
+        return []
+
+    def trends(self) -> list[str]:
+        return []
+
+    def talk(self, to: Mention | None) -> list[Post]:
+        """What has been said where this answer, or a scheduled post, is going."""
+        return []
+
+    def close(self) -> None:  # noqa: B027
+        """End whatever `live` started."""

@@ -1,0 +1,203 @@
+"""X, through version 2 of its API."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+import httpx
+import regex
+from oauthlib import oauth1
+
+from burble.bots.clock import DAY
+from burble.bots.config import Config
+from burble.bots.faults import Refused, Unavailable
+from burble.bots.guards import gist
+from burble.bots.messages import Account, Draft, Mention, Post
+from burble.bots.services.service import Pages, Service, graphemes
+
+_BEARER = "BURBLE_X_BEARER_TOKEN"
+_POST_PRICE = 0.015  # dollars; nothing that the bot does costs more
+_LIGHT = re.compile("[\0-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
+_PICTURE = r"\p{Extended_Pictographic}\ufe0f?\p{Emoji_Modifier}?"
+_EMOJI = regex.compile(
+    rf"(?![©®]$){_PICTURE}(?:\u200d{_PICTURE}){{0,3}}|\p{{Regional_Indicator}}{{2}}|[\d#*]\ufe0f?\u20e3"
+)
+_HANDLE = re.compile(r"@(\w+)")
+# The API does not show the "Automated" label, but the rules have a bot say so in its bio.
+_BOT_BIO = re.compile(r"(?<!not a )\b(?:bot|automated)\b", re.IGNORECASE)
+_AUTHORS = {"expansions": "author_id", "user.fields": "description,protected"}
+_POSTS_READ = 50
+
+
+def weighted_length(text: str) -> int:
+    """The length of a text with no link in it, as X counts."""
+    clusters = graphemes(unicodedata.normalize("NFC", text))
+    return sum(2 if _EMOJI.fullmatch(each) else 2 * len(each) - len(_LIGHT.findall(each)) for each in clusters)
+
+
+class X(Service):
+    title = "X"
+    default_server = "https://api.x.com"
+    secret_names = ("BURBLE_X_API_KEY", "BURBLE_X_API_SECRET", "BURBLE_X_ACCESS_TOKEN", "BURBLE_X_ACCESS_SECRET")
+    setup = (
+        'Make an app at console.x.com, buy credits, set its permission to "Read and write", and only then generate '
+        "the API key and the access token, each with its secret."
+    )
+    rules = (
+        'X\'s rules: give the account the "Automated" label, and a bio that says it is a bot and who runs it. Replies '
+        "made by AI need X's approval beforehand, and X does not say whether a Markov chain counts. Posting on "
+        "trends to gain reach is forbidden.",
+        "X's guidelines forbid training models on its data, so learning from X is off unless you turn it on.",
+        "X charges in advance. In August 2026: $0.015 for a post, $0.01 for a reply, $0.001 for each mention read, "
+        "$0.005 for any other post read, and $0.01 for each account read or look at the trends.",
+    )
+
+    @classmethod
+    def secrets_needed(cls, config: Config) -> tuple[str, ...]:
+        return cls.secret_names + (_BEARER,) * bool(config.learning.trends_per_day)
+
+    @classmethod
+    def costs(cls, config: Config) -> list[str]:
+        cap = config.paid_calls_per_day
+        monthly = min(config.posts_per_hour * 24, cap) * 30 * _POST_PRICE
+        return [
+            f"Scheduled posts will cost about ${monthly:,.2f} in 30 days. With replies and reading, the cap of "
+            f"{cap:,} paid calls keeps a day to about ${cap * _POST_PRICE:,.2f}."
+        ]
+
+    def is_fatal(self, refusal: Refused) -> bool:
+        is_barred = refusal.code.endswith(("oauth1-permissions", "client-forbidden"))
+        return (
+            refusal.status in (401, 402)
+            or is_barred
+            or bool(re.search("account is (suspended|temporarily locked)", str(refusal)))
+        )
+
+    def cure(self, refusal: Refused) -> str:
+        return "The credits are used up. Buy more at console.x.com." if refusal.status == 402 else super().cure(refusal)
+
+    def sign_in(self) -> Account:
+        # Asking costs money, and cron may start the bot every few minutes.
+        fingerprint, *account = self.state.get("x_account", [None])
+        if fingerprint != self.fingerprint:
+            me = self._call("GET", "users/me")["data"]
+            account = [me["id"], me["username"]]
+            self.state.set("x_account", [self.fingerprint, *account])
+        self.account = Account(*account)
+        return self.account
+
+    def takes(self, text: str, to: Mention | None) -> bool:
+        return len(text) <= 280 if text.isascii() else weighted_length(text) <= 280
+
+    def send(self, draft: Draft) -> str:
+        body: dict[str, Any] = {"text": draft.text}
+        if draft.to:
+            body["reply"] = {"in_reply_to_tweet_id": draft.to.id}
+            # Unless they are excluded, X puts everyone that the mention names in front of the reply.
+            if bystanders := set(draft.to.named.values()) - {draft.to.author, self.account.id}:
+                body["reply"]["exclude_reply_user_ids"] = sorted(bystanders)
+        try:
+            return str(self._call("POST", "tweets", json=body)["data"]["id"])
+        except Refused as refusal:
+            if draft.tries > 1 and "duplicate content" in str(refusal):
+                return ""  # an earlier try went through, though the timeline does not show it yet
+            raise
+
+    def find(self, draft: Draft) -> str | None:
+        for post in self._call("GET", f"users/{self.account.id}/tweets", {"max_results": 5}).get("data", ()):
+            if gist(_HANDLE.sub("", html.unescape(post["text"]))) == gist(draft.text):
+                return str(post["id"])
+        return None
+
+    def mentions(self, cursor: Any) -> Pages:
+        if not self.config.replies.enabled and not self.config.learns:
+            return  # reading costs money, and not even "stop" would change anything
+        path = f"users/{self.account.id}/mentions"
+        if cursor is None:
+            newest = next(
+                (page["meta"]["newest_id"] for page in self._pages(path, {"max_results": 5}) if page.get("data")), None
+            )
+            yield [], {"since_id": newest}
+            return
+        # Pages run from new to old. A read that is cut short goes on below `until_id`, and pays for nothing twice.
+        bounds = {name: cursor[name] for name in ("since_id", "until_id") if cursor.get(name)}
+        query = _AUTHORS | bounds | {"max_results": 100, "expansions": "author_id,entities.mentions.username"}
+        for page in self._pages(path, query):
+            if posts := page.get("data"):
+                cursor = {"newest": posts[0]["id"]} | cursor | {"until_id": posts[-1]["id"]}
+                users = _users(page)
+                yield [_mention(post, users) for post in reversed(posts)], cursor
+        yield [], {"since_id": cursor.get("newest", cursor["since_id"])}
+        if "until_id" in bounds:
+            yield from self.mentions({"since_id": cursor["newest"]})
+
+    def posts_by(self, person: str, asked: Mention) -> list[Post]:
+        return self._posts(f"users/{person}/tweets", {"exclude": "replies,retweets"})
+
+    def posts_about(self, topic: str) -> list[Post]:
+        term = topic if re.fullmatch(r"#\w+", topic) else '"{}"'.format(topic.replace('"', " "))
+        return self._posts("tweets/search/recent", {"query": f"{term} -is:retweet"})
+
+    def trends(self) -> list[str]:
+        bearer = {"Authorization": f"Bearer {self.secrets[_BEARER]}"}
+        trends = self._call("GET", "trends/by/woeid/1", {"max_trends": 5}, headers=bearer)
+        return [trend["trend_name"] for trend in trends.get("data", ())]
+
+    def _posts(self, path: str, query: dict[str, str]) -> list[Post]:
+        pages = self._pages(path, _AUTHORS | query | {"max_results": _POSTS_READ})
+        page: Any = next((page for page in pages if page.get("data")), {})
+        users = _users(page)
+        return [
+            Post(author["id"], html.unescape(post["text"]), _is_bot(author))
+            for post in page.get("data", ())
+            if (author := users.get(post["author_id"])) and not author.get("protected")
+        ]
+
+    def _pages(self, path: str, query: dict[str, Any]) -> Iterator[Any]:
+        while True:
+            yield (page := self._call("GET", path, query))
+            if not (token := page.get("meta", {}).get("next_token")):
+                return
+            query = query | {"pagination_token": token}
+
+    def _call(self, method: str, path: str, query: dict[str, Any] | None = None, **request: Any) -> Any:
+        day = int(self.clock.now() // DAY)
+        counted_day, paid = self.state.get("paid", [day, 0])
+        paid *= counted_day == day
+        if paid >= self.config.paid_calls_per_day:
+            raise Unavailable(f"The day's {paid:,} paid calls are used up (paid_calls_per_day).", (day + 1) * DAY)
+        if method == "POST":  # counted first: it may be billed though no answer comes
+            self.state.set("paid", [day, paid + 1])
+        url = str(httpx.URL(f"{self.server}/2/{path}", params=query))
+        if "headers" not in request:
+            request["headers"] = oauth1.Client(*map(self.secrets.get, self.secret_names)).sign(url, method)[1]
+        answer = self.wire.call(method, url, self.secrets.values(), **request)
+        if method == "GET" and (data := answer.get("data")):  # reads are billed by the item
+            self.state.set("paid", [day, paid + (len(data) if isinstance(data, list) else 1) + len(_users(answer))])
+        elif "errors" in answer and not answer.keys() & {"data", "meta"}:
+            problem = answer["errors"][0]
+            raise Refused(f"X answered: {problem.get('title')}.", 200, problem.get("type", ""))
+        return answer
+
+
+def _users(page: Any) -> dict[str, Any]:
+    return {user["id"]: user for user in page.get("includes", {}).get("users", ())}
+
+
+def _is_bot(user: Any) -> bool:
+    return bool(_BOT_BIO.search(user.get("description") or ""))
+
+
+def _mention(post: Any, users: dict[str, Any]) -> Mention:
+    author, text = users.get(post["author_id"], {"protected": True}), html.unescape(post["text"])
+    handles = {handle.lower() for handle in _HANDLE.findall(text)}
+    return Mention(
+        id=post["id"],
+        author=post["author_id"],
+        text=text,
+        is_bot=_is_bot(author),
+        is_answerable=not author.get("protected"),
+        named={handle: id for id, user in users.items() if (handle := user["username"].lower()) in handles},
+    )

@@ -1,0 +1,96 @@
+"""burble bot"""
+
+import logging
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from textwrap import fill
+
+import click
+
+from burble.cli import flags
+from burble.cli.output import as_json, note, one_line, write_lines
+
+_config = click.argument("config", default="bot.toml")
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(f"burble: {record.getMessage()}")
+
+
+@click.group("bot")
+@click.pass_context
+def command(context: click.Context) -> None:
+    """Run a bot on X, Mastodon, Bluesky or Discord.
+
+    CONFIG is the bot's TOML file, bot.toml by default. Secrets come from the environment; with none, it is a dry run.
+
+    \b
+    Examples:
+      burble bot init --platform bluesky --source novel.txt
+      burble bot preview bot.toml -n 20
+      burble bot run bot.toml
+    """
+    log, notes = logging.getLogger("burble.bots"), _Notes()
+    log.setLevel(logging.INFO)
+    log.addHandler(notes)
+    context.call_on_close(lambda: log.removeHandler(notes))
+
+
+@command.command()
+@_config
+@click.option(
+    "--platform",
+    type=click.Choice(["x", "mastodon", "bluesky", "discord"], case_sensitive=False),
+    help="The service. Default: asked for, or mastodon in a script.",
+)
+@click.option("--source", "sources", metavar="SOURCE", multiple=True, help="The text to learn. Can be repeated.")
+def init(config: str, platform: str | None, sources: tuple[str, ...]) -> None:
+    """Write a commented settings file."""
+    from burble.bots import Bot
+
+    if sys.stdin.isatty() and not Path(config).exists():
+        try:
+            platform = platform or click.prompt("Which service (x, mastodon, bluesky or discord)", err=True)
+            sources = sources or (click.prompt("Which file should it learn", err=True),)
+        except click.Abort:
+            raise KeyboardInterrupt from None
+    bot = Bot.init(config, platform or "mastodon", sources or [Path(config).with_name("book.txt")])
+    next_step = "Next" if sources else "Name your text under `sources` in it. Then"
+    _say([f"Wrote {config}. {next_step}, run: burble bot check {config}", *bot.rules])
+
+
+@command.command()
+@_config
+def check(config: str) -> None:
+    """Try the settings, the sources and the credentials, without posting."""
+    from burble.bots import Bot
+
+    bot = Bot.from_file(config)
+    _say([*bot.check(), *bot.rules])
+
+
+@command.command()
+@_config
+@click.option("-n", "count", type=int, default=20, metavar="N", help="How many posts. Default: 20.")
+@flags.as_json
+def preview(config: str, count: int, json_lines: bool) -> None:
+    """Print what would be posted, through the same guards."""
+    from burble.bots import Bot
+
+    write_lines(as_json(text=text) if json_lines else one_line(text) for text in Bot.from_file(config).preview(count))
+
+
+@command.command()
+@_config
+@click.option("--once", is_flag=True, help="Do what is due and end, as for cron.")
+def run(config: str, once: bool) -> None:
+    """Post on schedule and answer mentions, until stopped."""
+    from burble.bots import Bot
+
+    Bot.from_file(config).run(once, lambda text: write_lines([one_line(text)]))
+
+
+def _say(paragraphs: Iterable[str]) -> None:
+    write_lines(["\n\n".join(fill(text, 100, break_long_words=False, break_on_hyphens=False) for text in paragraphs)])
