@@ -36,7 +36,7 @@ def absorption_probabilities(matrix: Sparse, classes: Classes) -> Floats:
     """(states, closed classes)"""
     if len(classes.closed) == 1:
         return np.ones((len(classes.of_state), 1))
-    chances = (classes.of_state[:, None] == classes.closed).astype(np.float64)
+    chances: Floats = (classes.of_state[:, None] == classes.closed).astype(np.float64)
     transient = ~classes.is_recurrent
     chances[transient] = np.minimum(Escape(matrix, transient).right((matrix @ chances)[transient]), 1)
     return chances

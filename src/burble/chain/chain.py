@@ -80,7 +80,7 @@ class Chain:
     def matrix(self) -> Floats:
         """The transition matrix as a read-only NumPy array: row = from, column = to."""
         self._check_cells(len(self), len(self), "Use `sparse`.")
-        table = self.sparse.toarray()
+        table: Floats = self.sparse.toarray()
         table.flags.writeable = False
         return table
 

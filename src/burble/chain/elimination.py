@@ -177,7 +177,8 @@ def _eliminating(
 def _fill(moves: Sparse) -> Floats:
     """(n,) the most entries that eliminating each state would add."""
     leaving, entering = np.diff(moves.indptr).astype(np.float64), np.bincount(moves.indices, minlength=moves.shape[0])
-    return leaving * entering - leaving - entering
+    fill: Floats = leaving * entering - leaving - entering
+    return fill
 
 
 def _apart(moves: Sparse, most_fill: float) -> Bools:
@@ -219,4 +220,6 @@ def _without_loops(moves: Sparse) -> Sparse:
 
 
 def _part(matrix: Any, rows: Bools | slice, columns: Bools | slice) -> Any:
+    if isinstance(matrix, np.ndarray) and not isinstance(columns, slice):
+        return matrix[rows].compress(columns, axis=1)  # indexing would return it column by column, and slowly
     return matrix[rows][:, columns]

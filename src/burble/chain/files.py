@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -43,17 +44,20 @@ def holds_matrix(data: bytes) -> bool:
     # Only digits and separators matter here, and those are ASCII, with or without the NULs of UTF-16.
     head = with_lf(data[: 2**17].replace(b"\0", b"").decode("utf-8", "replace")).lstrip("\ufeff\ufffd")
     if not _is_json(head):
-        return tables.is_numeric(head)
+        return tables.is_matrix(head)
     try:
         value = json.loads(data)
     except (ValueError, RecursionError):
-        return tables.is_numeric(head.translate(dict.fromkeys(b'[]{}":', " ")))
+        return bool(re.match(r'\s*(\[\s*\[[\s"]*[-.\d]|{\s*"(states|matrix)")', head))
     if isinstance(value, dict) and "matrix" in value:
         return True
-    rows = _members(value)
-    is_records = isinstance(value, list) and any(isinstance(row, dict) for row in rows)
-    cells = [cell for row in rows[:50] for cell in _members(row)]
-    return not is_records and 2 * sum(isinstance(_parsed(cell, 2), int | float) for cell in cells) > len(cells)
+    if isinstance(value, dict) and all(isinstance(row, dict) for row in value.values()):
+        cells = [cell for row in value.values() for cell in row.values()]
+    elif isinstance(value, list) and all(isinstance(row, list) for row in value):
+        cells = [cell for row in value[:50] for cell in row]
+    else:
+        return False
+    return 2 * sum(isinstance(_parsed(cell, 2), int | float) for cell in cells) > len(cells)
 
 
 def _text(path: str | os.PathLike[str], encoding: str | None) -> str:
@@ -103,7 +107,3 @@ def _parsed(value: Any, depth: int = 0) -> Any:
     if isinstance(value, dict):
         return {key: _parsed(member, depth + 1) for key, member in value.items()}
     return [_parsed(member, depth + 1) for member in value] if isinstance(value, list) else value
-
-
-def _members(value: Any) -> list[Any]:
-    return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else [None]

@@ -51,7 +51,7 @@ class Classes:
         """(states,) the fewest steps to each state from the first of its class."""
         before, after = self._inner_edges
         inner = csr_array((np.ones(len(before)), (before.astype(np.int32), after)), shape=self._matrix.shape)
-        return dijkstra(inner, indices=self.leaders, min_only=True).astype(np.int64)
+        return np.asarray(dijkstra(inner, indices=self.leaders, min_only=True), np.int64)
 
     @cached_property
     def _inner_edges(self) -> tuple[Ints, Ints]:

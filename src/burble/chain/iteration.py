@@ -41,7 +41,8 @@ def _fixed_point(jumps: Sparse, given: Floats) -> Floats:
     """The x with x = given + jumps @ x, where nothing is negative."""
     if not given.any():
         return np.zeros(len(given))
-    guess, scale = given, np.full(len(given), given.max())
+    guess: Floats = given
+    scale = np.full(len(given), given.max())
     system = _scaled(jumps, scale)
     for _ in range(_REFINEMENTS):
         residual = (given + jumps @ guess - guess) / scale

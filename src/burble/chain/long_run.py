@@ -3,23 +3,53 @@
 import numpy as np
 from scipy.sparse import kron
 
-from burble.chain.elimination import Escape, OutOfRange
+from burble.chain.elimination import MAX_DENSE, Escape, OutOfRange
 from burble.chain.graph import Classes
+from burble.chain.iteration import MAX_ERROR
 from burble.chain.matrices import Sparse, of_edges, sources, with_entries
 from burble.engine.arrays import Floats
 
+_FEW = 200  # states that are eliminated sooner than they settle
+_MAX_SPREADING = 30  # steps in which to come to every state
+_SLOWEST_RATE = 0.7  # at which the changes must then shrink
+_SETTLED = 1e-14
+_POLISHING_STEPS = 20
 _MAX_LIFTED = 2_000_000  # steps of a chain with a clock
 _SAME = 1e-9  # relative difference below which two computed probabilities are equal
 
 
 def visit_rates(matrix: Sparse, classes: Classes) -> Floats:
     """(states,) in proportion to the stationary distribution within each closed class, and 0 outside them."""
+    inflow = np.ones(matrix.shape[0]) @ matrix
+    if len(classes) == 1 and len(inflow) > _FEW and (settled := _settled(matrix, int(inflow.argmax()))) is not None:
+        return settled
     try:
-        return _between_returns(matrix, classes, matrix.sum(axis=0))
+        return _between_returns(matrix, classes, inflow)
     except OutOfRange:
         # The hub is some 1e300 times rarer than another state. A walk that is stopped in time shows which.
         everywhere = np.ones(len(classes.of_state))
         return _between_returns(matrix, classes, Escape(matrix, everywhere > 0, leak=1e-100).left(everywhere))
+
+
+def _settled(matrix: Sparse, hub: int) -> Floats | None:
+    """The stationary distribution by plain steps from one state, where the chain mixes fast enough to prove it.
+
+    Each state got all that it holds from the hub within these steps. So, run backwards, the chain finds the hub within
+    steps / present[hub] steps on average, and each of those can add at most the last change to a relative error.
+    A part that is seldom entered keeps filling, and so never passes for settled.
+    """
+    forwards, present = matrix.T, np.zeros(matrix.shape[0])
+    present[hub] = 1
+    allowed, steps = 4.0, 0
+    while steps < _MAX_SPREADING or present.all():
+        before, present, steps = present, forwards @ present, steps + 1
+        if before.all():
+            change, allowed = abs(present / before - 1).max(), allowed * _SLOWEST_RATE
+            if change <= _SETTLED:
+                return present if 2 * steps * _SETTLED <= MAX_ERROR * present[hub] else None
+            if change > allowed and steps > _MAX_SPREADING // 3:
+                break
+    return None
 
 
 def _between_returns(matrix: Sparse, classes: Classes, busyness: Floats) -> Floats:
@@ -28,6 +58,9 @@ def _between_returns(matrix: Sparse, classes: Classes, busyness: Floats) -> Floa
     visits[classes.greatest(busyness)[classes.closed]] = 1
     others = classes.is_recurrent & (visits == 0)
     visits[others] = Escape(matrix, others).left((visits @ matrix)[others])
+    # Iteration leaves its error around the hub. A step can only average relative errors, and so thins that out.
+    for _ in range(_POLISHING_STEPS if len(visits) > MAX_DENSE else 0):
+        visits = visits @ matrix
     return visits
 
 

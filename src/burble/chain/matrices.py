@@ -13,7 +13,7 @@ from burble.engine.arrays import Floats, Ints, owners
 
 State: TypeAlias = Any  # anything that can be a key of a dictionary
 States: TypeAlias = tuple[State, ...]
-Sparse: TypeAlias = "csr_array[np.float64]"  # sorted, with no repeats and no stored zeros
+Sparse: TypeAlias = csr_array  # sorted, with no repeats and no stored zeros
 
 TOLERANCE = 5e-6  # of a sum that should be 1: six sixths, written to six places, are off by 2e-6
 

@@ -18,12 +18,12 @@ _SLOW = 1e-5  # an eigenvalue this close to 1 has lost a third of its distance's
 
 def most_steps(matrix: Sparse) -> int:
     """That may be taken one by one."""
-    return _MAX_WORK // (matrix.nnz + _STEP_OVERHEAD)
+    return _MAX_WORK // (int(matrix.nnz) + _STEP_OVERHEAD)
 
 
 def after(matrix: Sparse, present: Floats, steps: int) -> Floats:
     """The distribution so many steps later: step by step, or by repeated squaring if that is less work."""
-    stepping = steps * (matrix.nnz + _STEP_OVERHEAD)
+    stepping = steps * (int(matrix.nnz) + _STEP_OVERHEAD)
     squaring = steps.bit_length() * (len(present) ** 3 // _DENSE_SPEED + 4 * _STEP_OVERHEAD)
     if min(stepping, squaring) > _MAX_WORK:
         raise NoAnswer(
@@ -84,7 +84,8 @@ def _group_inverse(matrix: Sparse, stationary: Floats) -> Floats:
     """A matrix with the eigenvalue 1 / (1 - λ) for each of the chain's eigenvalues λ but the 1."""
     others = np.arange(len(stationary)) != stationary.argmax()
     visits = Escape(matrix, others).right(np.eye(others.sum()))
-    return visits - np.outer(visits.sum(axis=1), stationary[others])
+    visits -= np.outer(visits.sum(axis=1), stationary[others])
+    return visits
 
 
 def _squared(power: Floats) -> Floats:

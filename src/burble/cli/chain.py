@@ -10,7 +10,7 @@ import click
 
 from burble import Model, ReadOptions
 from burble.cli import flags
-from burble.cli.output import write_lines
+from burble.cli.output import as_json, write_lines
 from burble.readers.files import MAX_BYTES, reporting_damage
 
 if TYPE_CHECKING:
@@ -19,12 +19,43 @@ if TYPE_CHECKING:
 
 @click.command("chain")
 @flags.sources
+@click.option("--from", "start", metavar="STATE", help="Follow the chain from this state. Default: the first.")
+@click.option("--steps", type=int, metavar="N", help="Show the distribution after this many steps. Default: 1.")
+@click.option("--to", "targets", metavar="STATE", multiple=True, help="Show hitting times. Can be repeated.")
+@click.option("--order", type=int, metavar="N", help="For a text: the tokens in a state, 1 to 12. Default: 1.")
+@flags.weights
 @flags.reading
-def command(sources: tuple[str, ...], **given: Any) -> None:
-    """Analyse the Markov chain of a matrix file or a text."""
-    source = chain_from(sources, given)
-    chain = source.chain() if isinstance(source, Model) else source
-    write_lines(f"{share:.4f}  {state}" for state, share in zip(chain.states, chain.stationary(), strict=True))
+@flags.as_json
+def command(
+    sources: tuple[str, ...],
+    start: str | None,
+    steps: int | None,
+    targets: tuple[str, ...],
+    order: int | None,
+    json_lines: bool,
+    **given: Any,
+) -> None:
+    """Analyse the Markov chain of a matrix file (CSV or JSON) or of a text.
+
+    \b
+    Examples:
+      burble chain examples/mood.csv
+      burble chain examples/mood.csv --from cheerful --steps 2
+      burble chain novel.txt --fold --to whale
+      burble chain novel.txt --order 2 --json
+    """
+    from burble.chain import report
+
+    chain = chain_from(sources, given)
+    if isinstance(chain, Model):
+        chain = chain.chain(1 if order is None else order)
+    elif order is not None:
+        raise click.UsageError(f"--order is for texts, and {sources[0]} is a matrix. Leave it out.")
+    walk = None
+    if start is not None or steps is not None:
+        walk = chain.states[0] if start is None else _state(chain, start), 1 if steps is None else steps
+    facts = report.facts(chain, walk, [_state(chain, target) for target in targets])
+    write_lines([as_json(**report.for_json(facts))] if json_lines else report.lines(facts))
 
 
 def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
@@ -44,3 +75,8 @@ def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
     if files.holds_matrix(data):
         return Chain.from_file(path, encoding=given.get("encoding"))
     return flags.model_from([path], given)
+
+
+def _state(chain: "Chain", typed: str) -> Any:
+    """States may be numbers, but what is typed is text."""
+    return typed if typed in chain.states else next((state for state in chain.states if str(state) == typed), typed)
