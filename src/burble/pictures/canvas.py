@@ -15,7 +15,7 @@ COLOURS = (BLUE, "#c8500a", "#0b8162", "#9b3f9b", "#8f6f00", "#c22a4e", "#4b46b8
 
 _MARGIN = 24
 _LEAST_WIDTH = 400  # that a note is wrapped to
-_NOTE_LETTER = 6.2  # the usual width of a letter in a note
+_NOTE_LETTER = 5.7  # the usual width of a letter in a note
 
 
 class Canvas:
@@ -97,10 +97,13 @@ class Canvas:
         self._top, self._bottom = min(self._top, *ys), max(self._bottom, *ys)
 
 
-def percent(chance: float) -> str:
+def percent(chance: float, precise: bool = False) -> str:
     """Rounded, but never so that the unlikely looks impossible or the likely certain."""
     if 0 < chance < 0.001:
         return "<0.1%"
     if 0.999 < chance < 1 - 1e-12:
         return ">99.9%"
-    return f"{chance:.1%}".replace(".0%", "%") if min(chance, 1 - chance) < 0.01 else f"{chance:.0%}"
+    is_as_typed = abs(1000 * chance - round(1000 * chance)) < 1e-9  # as 12.5% is
+    if precise or is_as_typed or min(chance, 1 - chance) < 0.01:
+        return f"{chance:.1%}".replace(".0%", "%")
+    return f"{chance:.0%}"

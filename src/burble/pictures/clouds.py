@@ -11,14 +11,15 @@ from burble.model import Model
 from burble.options import whole_number
 from burble.pictures.canvas import COLOURS, Canvas, percent
 from burble.pictures.graphs import learned, noun_of
+from burble.pictures.layout import is_within
 from burble.pictures.lettering import BOLD, Line, label, lettered
 from burble.pictures.phrases import phrase_ends
 from burble.pictures.picture import Picture
 from burble.text.lexicon import without_punctuation
 
 DEFAULT_WORDS, MAX_WORDS = 80, 300
-_SMALLEST, _LARGEST = 12, 72  # letter sizes
-_GAP = 7, 2  # around a word: across, down
+_SMALLEST, _LARGEST = 13, 72  # letter sizes
+_GAP = 0.3, 0.08  # around a word, in ems: across, down
 _STRETCH = 1.9  # how much wider than tall the cloud grows
 _SPOTS_AT_ONCE = 512
 _STOPS_AND_QUOTES = ".,;:!?…\"'“”‘’„«»()[]_—،؟।"
@@ -67,7 +68,7 @@ def _followers(snapshot: Snapshot, ends: Ints) -> list[tuple[str, float]]:
 
 def _packed(lines: list[Line]) -> Floats:
     """(lines, 2) the centre of each: the free spot that is nearest to the middle when its turn comes."""
-    halves = (np.array([(line.width, line.height) for line in lines]) + _GAP) / 2
+    halves = np.array([(line.width + _GAP[0] * line.size, line.height + _GAP[1] * line.size) for line in lines]) / 2 + 1
     centres = np.zeros((len(lines), 2))
     sides = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
     for count in range(1, len(lines)):
@@ -80,8 +81,7 @@ def _packed(lines: list[Line]) -> Floats:
         spots = spots[np.argsort(np.hypot(far_corners[:, 0] / _STRETCH, far_corners[:, 1]), kind="stable")]
         for start in range(0, len(spots), _SPOTS_AT_ONCE):
             tried = spots[start : start + _SPOTS_AT_ONCE]
-            across, down = (np.abs(tried[:, [axis]] - placed[:, axis]) < reach[:, axis] - 0.01 for axis in (0, 1))
-            if len(free := np.flatnonzero(~(across & down).any(1))):
+            if len(free := np.flatnonzero(~is_within(tried, placed, reach - 0.01))):
                 centres[count] = tried[free[0]]
                 break
     return centres

@@ -1,13 +1,14 @@
 """The chance of being in each state, as it settles step by step."""
 
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 from math import ceil, floor, log10
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from burble.engine.arrays import Floats
+from burble.limits import check_time
 from burble.model import Model
 from burble.options import whole_number
 from burble.pictures.canvas import COLOURS, FAINT, MUTED, Canvas, percent
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
     from burble.chain import Chain
 
 MAX_STEPS, MAX_LINES = 2_000, 16
-_USUAL_STEPS = range(5, 201)
-_SETTLED = 0.004  # the most that a state's chance may still be off, as a share of the height that it has reached
-_PATIENCE = 24  # steps without progress, after which a chain is taken to be cycling
+_LEAST_STEPS, _MOST_STEPS = 5, 200  # by default
+_SETTLED = 0.0005  # the most that a state's chance may still be off, as a share of the height that it has reached
+_SWINGS = 24  # once all of the chance has moved so often, the chain is cycling, and more would be a scribble
 _DOTTED_STEPS = 40
 _WIDTH, _HEIGHT = 560, 320
 
@@ -51,28 +52,28 @@ def convergence(
     plot.draw_names(names, chances[-1].tolist(), colours)
 
     part = f"The likeliest {len(states)} of {len(graph):,} states. " if len(states) < len(graph) else ""
-    note = f"{part}The chance of being in each state. Dashes mark its share of the time in the long run."
+    note = f"{part}Lines show the chance of being in a state; dashes, its long-run share."
     return plot.canvas.picture(f"Step by step from {_origin(graph, start, first)}", note)
 
 
 def _distributions(graph: Graph, present: Floats) -> Iterator[Floats]:
     while True:
         yield present
+        check_time()
         present = graph.step(present)
 
 
 def _survey(graph: Graph, first: Floats, long_run: Floats, steps: int | None) -> tuple[int, Floats]:
     """How many steps to draw, and each state's chances summed over them. A large chain's are too many to keep."""
-    totals, distances, peak = np.zeros(len(graph)), [], 0.0
-    distributions = _distributions(graph, first)
-    for step in count():
-        present = next(distributions)
+    totals, before, moved, peak = first.copy(), first, 0.0, 0.0
+    for step, present in enumerate(islice(_distributions(graph, first), 1, 1 + (steps or _MOST_STEPS)), 1):
         totals += present
-        errors, peak = np.abs(present - long_run), max(peak, present.max() if step else 0)
-        distances.append(errors.sum())  # which never rises
-        is_cycling = step >= _PATIENCE and distances[-1] > distances[-_PATIENCE] - 1e-9
-        is_done = step == _USUAL_STEPS[-1] or (step in _USUAL_STEPS and (errors.max() < _SETTLED * peak or is_cycling))
-        if is_done if steps is None else step == steps:
+        moved, peak, before = moved + np.abs(present - before).sum() / 2, max(peak, present.max()), present
+        if (
+            not steps
+            and step >= _LEAST_STEPS
+            and (np.abs(present - long_run).max() < _SETTLED * peak or moved >= _SWINGS)
+        ):
             break
     return step, totals
 
@@ -116,7 +117,9 @@ class _Plot:
         for n, y in zip(from_top, heights, strict=True):
             self.canvas.path([(_WIDTH + 6, ends[n]), (_WIDTH + 24, y)], stroke=colours[n], stroke_width=0.8)
             self.canvas.write(lines[n], _WIDTH + 28, y, colours[n], align=0)
-            self.canvas.write(lettered(percent(chances[n]), 12), _WIDTH + 34 + lines[n].width, y, MUTED, align=0)
+            self.canvas.write(
+                lettered(percent(chances[n], precise=True), 12), _WIDTH + 34 + lines[n].width, y, MUTED, align=0
+            )
 
 
 def _spread(wanted: list[float], gap: float, lowest: float) -> list[float]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from textwrap import wrap
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import regex
 
 from burble.engine.arrays import Ints
 from burble.pictures.graphs import Graph, TextGraph, largest
@@ -14,13 +14,15 @@ from burble.pictures.lettering import label
 Role = Literal["state", "focus", "boundary", "rest"]
 
 _WHOLE_BOXES = 60  # by default, a chain up to this size is drawn whole
+_SPARE_ARROWS = 56  # and with up to this many more arrows than boxes: all that eight states can have
 _PART_BOXES = 20
 _MAX_ARROWS = 200  # past this, the layout is slow and no one can follow it
-_ARROWS_PER_BOX = 1.6  # in a part
+_ARROWS_PER_BOX = 1.15  # in a part
 _UNJOINED_STATES = 30
 _JOINED_LETTERS = 200
-_LINE_LETTERS = 24
+_LINE = regex.compile(r"\X{1,24}(?: |$)|\X{24}")  # of a box, broken at a space if there is one
 _MAX_FORMS = 3  # of one word, as in "Darcy", "Darcy," and "Darcy."
+_RARE_FORM = 0.1  # of the commonest form's visits
 
 
 class Box(NamedTuple):
@@ -69,7 +71,9 @@ def overview(graph: Graph, limit: int | None) -> Excerpt:
     most = limit or _WHOLE_BOXES
     if len(graph.targets) <= 2 * _MAX_ARROWS:  # joining may still bring it within the limits
         whole = _whole(graph, join=len(graph) > min(most, _UNJOINED_STATES))
-        if len(whole.boxes) <= most and len(whole.arrows) <= _MAX_ARROWS // (1 if limit else 2):
+        if len(whole.boxes) <= most and len(whole.arrows) <= (
+            _MAX_ARROWS if limit else len(whole.boxes) + _SPARE_ARROWS
+        ):
             return whole
     return _busiest(graph, limit or _PART_BOXES)
 
@@ -78,6 +82,7 @@ def neighbourhood(graph: Graph, word: Any, limit: int | None) -> Excerpt:
     """What leads to the word on the left, and what follows it on the right. A state can stand on both sides."""
     forms, most = graph.find(word), limit or _PART_BOXES
     centre = largest(graph.visits, min(_MAX_FORMS, max(1, most // 6)), forms)
+    centre = centre[graph.visits[centre] >= _RARE_FORM * graph.visits[centre[0]]]
     name = word if isinstance(graph, TextGraph) else graph.name(int(centre[0]))
     excerpt = Excerpt(graph, f"Before and after “{label(name)}”", is_fan=True)
     for state in centre.tolist():
@@ -92,9 +97,9 @@ def neighbourhood(graph: Graph, word: Any, limit: int | None) -> Excerpt:
     excerpt.add_edges(shown_out, after="after")
     _add_rest(excerpt, np.setdiff1d(outward, shown_out))
     if len(centre) < len(forms):
-        excerpt.note += f"The commonest {len(centre)} of its {len(forms):,} states. "
+        excerpt.note += "Its rarer forms are left out. "
     if len(shown_in) < len(inward):
-        excerpt.note += f"The commonest {len(shown_in)} of {len(inward):,} ways in. "
+        excerpt.note += f"Of {len(inward):,} ways in, the commonest are shown. "
     return excerpt
 
 
@@ -125,7 +130,7 @@ def _whole(graph: Graph, join: bool) -> Excerpt:
     for run in runs:
         tail = excerpt.add_box(run[0])
         if len(run) > 1 and isinstance(graph, TextGraph):
-            excerpt.boxes[tail] = Box([label(line) for line in wrap(graph.spell(run), _LINE_LETTERS)])
+            excerpt.boxes[tail] = Box([label(line.strip(" ")) for line in _LINE.findall(graph.spell(run))])
             excerpt.note = f"{graph.noun.capitalize()}s that always go together share a box. "
         for edge in range(graph.first[run[-1]], graph.first[run[-1] + 1]):
             excerpt.add_arrow(edge, tail, excerpt.add_box(int(graph.targets[edge]), is_head=True))
@@ -153,6 +158,7 @@ def _busiest(graph: Graph, most: int) -> Excerpt:
     flows, sources, targets = graph.flows, graph.sources, graph.targets
     inside = np.zeros(len(graph), np.bool_)
     links: list[int] = []
+    visits = np.where(np.arange(len(graph)) == graph.boundary, 0, graph.visits)
     # No edge far down the ranking is likely to be chosen, and a large text has a million.
     busy = largest(flows, 20_000)
     for _ in range(min(len(graph), most - (graph.boundary is not None))):
@@ -161,7 +167,7 @@ def _busiest(graph: Graph, most: int) -> Excerpt:
             links.append(int(crossing[0]))
             inside[[sources[crossing[0]], targets[crossing[0]]]] = True
         else:
-            inside[np.where(inside, -1, graph.visits).argmax()] = True
+            inside[np.where(inside, -1, visits).argmax()] = True
     others = np.setdiff1d(np.flatnonzero(inside[sources] & inside[targets]), links)
     edges = np.union1d(np.array(links, np.int64), largest(flows, int(most * _ARROWS_PER_BOX) - len(links), others))
     excerpt = Excerpt(graph, "The busiest part of the chain")

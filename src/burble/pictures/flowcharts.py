@@ -1,24 +1,26 @@
 """A chain as boxes joined by weighted arrows."""
 
+from collections.abc import Callable
 from math import hypot
 from typing import TYPE_CHECKING, Any
 
 from burble.model import Model
 from burble.options import whole_number
 from burble.pictures.canvas import BLUE, INK, MUTED, PALE_BLUE, PAPER, Canvas, percent
-from burble.pictures.excerpts import Arrow, Box, Excerpt, Role, neighbourhood, overview
+from burble.pictures.excerpts import Box, Role, neighbourhood, overview
 from burble.pictures.graphs import TextGraph, graph_of
-from burble.pictures.layout import Layout, Link, Point, Route, lay_out
+from burble.pictures.layout import Layout, Link, Point, Route
 from burble.pictures.lettering import Line, lettered
 from burble.pictures.picture import Picture
+from burble.pictures.ring import in_ring, suits_ring
+from burble.pictures.tags import tag_centres
 
 if TYPE_CHECKING:
     from burble.chain import Chain
 
 MAX_BOXES = 120
-_PAGE = 1100, 900  # the room that a flowchart is likely to be shown in
 _THINNEST, _THICKEST = 1.1, 4.6
-_ARROW = "#6d89a6"
+_ARROW, _TAG = "#7f98b2", "#34506c"
 _STYLES: dict[Role, tuple[str, str, str]] = {  # fill, outline, text
     "state": (PALE_BLUE, BLUE, INK),
     "focus": (BLUE, BLUE, PAPER),
@@ -36,68 +38,62 @@ def flowchart(source: "Model | Chain", word: Any = None, *, order: int = 1, limi
     graph = graph_of(source, order, word)
     excerpt = overview(graph, limit) if word is None else neighbourhood(graph, word, limit)
     numbers = {key: number for number, key in enumerate(excerpt.boxes)}
-    boxes, widths = list(excerpt.boxes.values()), _widths(excerpt.arrows)
+    boxes, is_text = list(excerpt.boxes.values()), isinstance(graph, TextGraph)
     links = [
-        Link(numbers[arrow.tail], numbers[arrow.head], round(width**2), _label(arrow, excerpt))
-        for arrow, width in zip(excerpt.arrows, widths, strict=True)
+        # Most steps of a short text are certain, and saying so each time would bury the others.
+        Link(numbers[tail], numbers[head], weight, "" if is_text and chance == 1 else percent(chance))
+        for tail, head, chance, weight in excerpt.arrows
     ]
     texts = [[lettered(line, 15 if box.role in ("state", "focus") else 13) for line in box.lines] for box in boxes]
-    sizes = [_size(lines) for lines in texts]
-    layout, across = _best_layout(sizes, links, excerpt.is_fan)
+    sizes = list(map(_size, texts))
+    layout = _laid_out(sizes, links, excerpt.is_fan)
 
-    canvas = Canvas()
-    for route, width in zip(layout.routes, widths, strict=True):
-        _draw_arrow(canvas, route, width)
-    for route, link in zip(layout.routes, links, strict=True):
-        if route.label:
-            _draw_label(canvas, lettered(link.label, 11.5), *route.label)
+    canvas, thickness = Canvas(), _thickness(links)
+    for route in layout.routes:
+        _draw_arrow(canvas, route, thickness(route.link))
+    for junction in layout.junctions:
+        canvas.dot(*junction, 5.5, _ARROW)
+    _draw_tags(canvas, layout, sizes)
     for box, lines, centre, size in zip(boxes, texts, layout.centres, sizes, strict=True):
         _draw_box(canvas, box.role, lines, centre, size)
-    meaning = "Numbers are the chance of each step"
-    meaning += "; thicker arrows are taken more often." if isinstance(graph, TextGraph) else "."
-    return canvas.picture(excerpt.title, excerpt.note + meaning, _dot(boxes, links, widths, across))
+    meaning = "Numbers are the chance of a step" + ("; thicker arrows are taken more often." if is_text else ".")
+    return canvas.picture(excerpt.title, excerpt.note + meaning, _dot(boxes, links, layout.engine))
 
 
-def _label(arrow: Arrow, excerpt: Excerpt) -> str:
-    """Most steps of a short text are certain, and saying so each time would bury the others."""
-    return "" if arrow.chance == 1 and isinstance(excerpt.graph, TextGraph) else percent(arrow.chance)
+def _laid_out(sizes: list[Point], links: list[Link], is_fan: bool) -> Layout:
+    if len(sizes) == 1 or (not is_fan and suits_ring(len(sizes), links)):
+        return in_ring(sizes, links)
+    from burble.pictures.layers import in_layers  # Graphviz is slow to load, and no other picture needs it
+
+    return in_layers(sizes, links, is_fan)
 
 
-def _widths(arrows: list[Arrow]) -> list[float]:
-    heaviest = max(arrow.weight for arrow in arrows)
-    if all(arrow.weight == heaviest for arrow in arrows):
-        return [1.5 * _THINNEST] * len(arrows)
-    return [_THINNEST + (_THICKEST - _THINNEST) * arrow.weight / heaviest for arrow in arrows]
+def _thickness(links: list[Link]) -> Callable[[Link], float]:
+    heaviest = max(link.weight for link in links)
+    extra = (_THICKEST - _THINNEST) / (1 if any(link.weight < heaviest for link in links) else 5)
+    return lambda link: _THINNEST + extra * min(1, link.weight / heaviest)
 
 
 def _size(lines: list[Line]) -> Point:
     return max(36, max(line.width for line in lines) + 22), sum(line.height + 3 for line in lines) + 11
 
 
-def _best_layout(sizes: list[Point], links: list[Link], is_fan: bool) -> tuple[Layout, bool]:
-    """Across, as text is read, unless it would have to shrink much more that way to fit a page."""
-
-    def excess(layout: Layout) -> float:
-        return max(layout.width / _PAGE[0], layout.height / _PAGE[1])
-
-    across = lay_out(sizes, links, True)
-    if not is_fan and excess(across) > 1.2 and excess(down := lay_out(sizes, links, False)) < excess(across):
-        return down, False
-    return across, True
-
-
 def _draw_arrow(canvas: Canvas, route: Route, width: float) -> None:
-    (x, y), (tip_x, tip_y) = route.curve[-1], route.tip
-    dx, dy = tip_x - x, tip_y - y
-    spread = (2.6 + 0.75 * width) / (hypot(dx, dy) or 1)
     canvas.path(route.curve, curved=True, stroke=_ARROW, stroke_width=width, stroke_linecap="round")
-    canvas.path([route.tip, (x - dy * spread, y + dx * spread), (x + dy * spread, y - dx * spread)], fill=_ARROW)
+    if route.tip:
+        x, y = route.curve[-1]
+        dx, dy = route.tip[0] - x, route.tip[1] - y
+        spread = (2.6 + 0.75 * width) / (hypot(dx, dy) or 1)
+        canvas.path([route.tip, (x - dy * spread, y + dx * spread), (x + dy * spread, y - dx * spread)], fill=_ARROW)
 
 
-def _draw_label(canvas: Canvas, line: Line, x: float, y: float) -> None:
-    """On a patch of its own, in case another arrow passes behind it."""
-    canvas.box(x - line.width / 2 - 1, y - line.height / 2, line.width + 2, line.height, PAPER, rx=4, opacity=0.9)
-    canvas.write(line, x, y, MUTED)
+def _draw_tags(canvas: Canvas, layout: Layout, box_sizes: list[Point]) -> None:
+    lines = {number: lettered(route.link.label, 11.5) for number, route in enumerate(layout.routes) if route.label_at}
+    sizes = {number: (line.width + 4, line.height + 1) for number, line in lines.items()}
+    for number, (x, y) in tag_centres(layout, box_sizes, sizes).items():
+        width, height = sizes[number]
+        canvas.box(x - width / 2, y - height / 2, width, height, PAPER, rx=5)
+        canvas.write(lines[number], x, y, _TAG)
 
 
 def _draw_box(canvas: Canvas, role: Role, lines: list[Line], centre: Point, size: Point) -> None:
@@ -110,9 +106,9 @@ def _draw_box(canvas: Canvas, role: Role, lines: list[Line], centre: Point, size
         y += line.height + 3
 
 
-def _dot(boxes: list[Box], links: list[Link], widths: list[float], across: bool) -> str:
+def _dot(boxes: list[Box], links: list[Link], engine: str) -> str:
     statements = [
-        f"rankdir={'LR' if across else 'TB'}",
+        engine,
         'node [shape=box style="rounded,filled" fontname="sans-serif"]',
         f'edge [color="{_ARROW}" fontname="sans-serif" fontsize=11]',
     ]
@@ -121,6 +117,7 @@ def _dot(boxes: list[Box], links: list[Link], widths: list[float], across: bool)
         lines = (line.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for line in box.lines)
         text, (fill, outline, ink) = "\\n".join(lines), _STYLES[box.role]
         statements.append(f'{number} [label="{text}" fillcolor="{fill}" color="{outline}" fontcolor="{ink}"]')
-    for link, width in zip(links, widths, strict=True):
-        statements.append(f'{link.tail} -> {link.head} [label="{link.label}" penwidth={width:.1f}]')
+    thickness = _thickness(links)
+    for link in links:
+        statements.append(f'{link.tail} -> {link.head} [label="{link.label}" penwidth={thickness(link):.1f}]')
     return "digraph {\n" + "".join(f"  {statement}\n" for statement in statements) + "}\n"

@@ -1,7 +1,9 @@
 """A text's chain and any other, in the one shape that pictures draw from: states, and the edges between them."""
 
+import re
 from abc import ABC, abstractmethod
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -88,12 +90,10 @@ class TextGraph(Graph):
         context = corpus.tokens[max(0, place + 1 - self._order) : place + 1]
         context = context[np.flatnonzero(context == BOUNDARY).max(initial=-1) + 1 :]
         tokens = np.append(context, self._chain.heads[states[1:]])
-        text = corpus.vocabulary.spell(tokens, np.array([len(tokens)]))[0]
-        # A space at either end is part of what tells one state from another, and spelling drops or hides it.
-        pieces = [corpus.vocabulary.spellings[token] for token in tokens.tolist()]
-        if corpus.tokenizer.unit == "char" or pieces[0].isspace() or pieces[-1].isspace():
-            return "".join(pieces).replace(" ", "␣")
-        return text
+        # A space at either end is part of what tells one state from another, and spelling drops the first.
+        blanks = "".join(takewhile(str.isspace, (corpus.vocabulary.spellings[token] for token in tokens.tolist())))
+        text = blanks + corpus.vocabulary.spell(tokens, np.array([len(tokens)]))[0]
+        return re.sub(" " if corpus.tokenizer.unit == "char" else r"\A | \Z", "␣", text)
 
     def find(self, word: Any) -> Ints:
         is_end = np.zeros(len(self._snapshot.corpus.tokens), np.bool_)

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 MAX_ROWS = 200
 _WHOLE_ROWS = 120  # by default, a matrix up to this size is drawn whole
 _WHOLE_TEXT_ROWS = 40
-_PART_ROWS = 20
-_NUMBERED_ROWS = 20  # up to which each cell has its number
+_PART_ROWS = 16
+_NUMBERED_ROWS = 24  # up to which each cell has its number
 _SHADES = np.array([(232, 241, 250), (158, 200, 230), (66, 146, 198), (20, 90, 160), (8, 44, 100)])
 _LEGEND_STEPS = 40
 _BOUNDARY_INK = "#c8500a"  # tells the start and the end from the words "start" and "end"
@@ -33,7 +33,7 @@ def heatmap(source: "Model | Chain", *, order: int = 1, limit: int | None = None
     matrix, count = _matrix(graph, states), len(states)
     is_numbered = count <= _NUMBERED_ROWS
     cell = max(38, min(76, 380 // count)) if is_numbered else max(13, 760 // count)
-    side, highest = cell * count, float(matrix.max()) or 1
+    side, highest = cell * count, float(matrix.max()) if 0 < matrix.max() < 0.5 else 1
 
     canvas = Canvas()
     canvas.box(0, 0, side, side, PAPER, stroke="#b4bec8")
@@ -52,7 +52,7 @@ def heatmap(source: "Model | Chain", *, order: int = 1, limit: int | None = None
     _draw_names(canvas, rows, columns, cell, states == graph.boundary)
     _draw_legend(canvas, side + 20, min(side, 240), highest)
 
-    note = "Each cell is the chance of a step from its row to its column. Blank is never."
+    note = "Each cell is the chance of a step from its row to its column."
     if count < len(graph):
         extra = graph.boundary is not None
         shown = count - (graph.boundary in states.tolist())
@@ -85,15 +85,19 @@ def _draw_names(canvas: Canvas, rows: list[str], columns: list[str], cell: int, 
         return line if line.height < cell - 2 else lettered(name, 14 * (cell - 2) / line.height)
 
     lefts, tops = [fitted(name) for name in rows], [fitted(name) for name in columns]
-    upright = all(line.width < cell - 3 for line in tops)
+    fits = np.array([line.width < cell - 3 for line in tops])
+    upright = fits & fits[~is_boundary].all()
     for place, (left, top) in enumerate(zip(lefts, tops, strict=True)):
         middle, colour = (place + 0.5) * cell, _BOUNDARY_INK if is_boundary[place] else INK
         canvas.write(left, -8, middle, colour, align=1)
-        if upright:
+        if upright[place]:
             canvas.write(top, middle, -6 - top.height / 2, colour)
         else:
             canvas.write(top, middle, -8, colour, align=0, upright=False)
-    middle, above = len(rows) * cell / 2, max(line.height if upright else line.width for line in tops)
+    middle, above = (
+        len(rows) * cell / 2,
+        max(top.height if up else top.width for top, up in zip(tops, upright, strict=True)),
+    )
     canvas.write(lettered("from", 12), -max(line.width for line in lefts) - 24, middle, MUTED, upright=False)
     canvas.write(lettered("to", 12), middle, -above - 20, MUTED)
 
