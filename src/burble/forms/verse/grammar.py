@@ -47,10 +47,10 @@ _LISTED = {
     + " ".join(TITLES),
     Kind.PREPOSITION: "of to in on at by for from with into onto unto upon about above across after against along "
     "among amongst around before behind below beneath beside between beyond during like near over since through "
-    "toward towards under until till within without than",
+    "toward towards under until till within without than amid amidst despite throughout except per via o'er",
     Kind.AND: "and or nor",
     Kind.CONJUNCTION: "but yet as if that which who whom whose what when where while whilst why how because though "
-    "although unless whether lest",
+    "although unless whether lest ere whereas whenever wherever whatever whereby wherein neither",
     Kind.SUBJECT: "i he she we they thou ye i'm i'll i've i'd he's he'll he'd she's she'll she'd we're we'll we've "
     "we'd they're they'll they've they'd you're you'll you've you'd it's that's there's tis twas",
     Kind.OBJECT: "me him us them thee you it",
@@ -73,6 +73,8 @@ _BREAK_BEFORE[[Kind.AND, Kind.CONJUNCTION, Kind.PREPOSITION, Kind.AUXILIARY]] = 
 def kind_of(word: str) -> Kind:
     if word in _KINDS:
         return _KINDS[word]
+    if word.endswith("'s"):
+        return Kind.DETERMINER
     if len(word) < 5 or not word.endswith(("ed", "ing", "ly")):
         return Kind.PLAIN
     return {"d": Kind.PAST, "g": Kind.ING, "y": Kind.LY}[word[-1]]

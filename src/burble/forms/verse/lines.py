@@ -5,6 +5,7 @@ each syllable of the line and each place, the weight of all the ways to finish w
 last syllable back, as in `engine.tables`, so that no walk meets a dead end.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,12 @@ from burble.forms.verse.plans import ANY, BEAT
 from burble.generation.ladder import COPY_WORDS
 
 COPY_SHARE = 0.75
+_NEVER_NEW = 2  # syllables: any two words of a line stand together in the source
 _GOING_ON = np.array([1, 0.4, 0.05, 0.05, 0, 0, 0])  # within a line, after each Mark
 _POOR_START = 1e-4  # for a line that starts in the middle of a phrase, as an acrostic may have to
 
 # How well a word of one syllable sits on a beat, and off it.
-_ON_BEAT = {Kind.ARTICLE: 0, Kind.AND: 0.1, Kind.PREPOSITION: 0.25, Kind.DETERMINER: 0.1, Kind.PARTICLE: 0.7}
+_ON_BEAT = {Kind.ARTICLE: 0, Kind.AND: 0.1, Kind.PREPOSITION: 0.25, Kind.DETERMINER: 0.15, Kind.PARTICLE: 0.7}
 _SLIGHT_ON_BEAT = 0.35
 _WEIGHTY_OFF_BEAT = 0.08
 
@@ -52,22 +54,19 @@ class LineTable:
             self._writing[at, :-1] = self._fits[at][words] * onward[at:].take(cells, mode="clip")
             if at:
                 onward[at] = going_on * sum(self._ways_on(at, slice(None)))
-        self.nbytes = self._writing.nbytes + self._lengths.nbytes
 
-    def draw(self, initial: str, count: int, rng: np.random.Generator) -> Lines:
-        """`count` lines that start with this letter, if one is given; or no lines, if there are none."""
+    def draw(self, count: int, openers: Iterable[Bools], rng: np.random.Generator) -> Lines:
+        """`count` lines for each set of words to open with, if any line can open with one of them."""
         material = self._material
         starts = np.where(material.opens, 1, np.maximum(np.roll(material.breaks * ~material.closes, 1), _POOR_START))
         weights = self._writing[0, :-1] * starts * material.weights
-        if initial:
-            weights *= (material.initials == initial)[material.words]
-        live = np.flatnonzero(weights)
-        lasts = live[choose(weights[live], count, rng)] if len(live) else live
+        choices = (np.flatnonzero(weights * words[material.words]) for words in openers)
+        lasts = np.concatenate([live[choose(weights[live], count, rng)] if len(live) else live for live in choices])
         places = np.full((len(lasts), len(self._writing)), -1, np.int32)
         merits, filled = starts[lasts], np.zeros(len(lasts), np.int64)
         for at, fits in enumerate(self._fits):
             walkers = np.flatnonzero(filled == at)
-            here = lasts[walkers]
+            here: Ints = lasts[walkers]
             if at:
                 here, splice_merits = self._step(at, here, rng)
                 merits[walkers] *= splice_merits
@@ -79,10 +78,11 @@ class LineTable:
     def _ways_on(self, at: int, places: Ints | slice) -> list[Floats]:
         """The weight of going straight on from these places, and of making each kind of splice."""
         straight = self._writing[at, 1:]
-        return [straight[places]] + [
-            (splice.chance * np.bincount(splice.groups, straight * splice.shares))[splice.groups[places]]
-            for splice in self._material.splices
-        ]
+        ways = [straight[places]]
+        for splice in self._material.splices:
+            totals = np.bincount(splice.groups, straight * splice.shares) * splice.chance
+            ways.append(totals.astype(np.float64, copy=False).take(splice.groups[places]))
+        return ways
 
     def _step(self, at: int, places: Ints, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """The place that each walker writes next, and the merit of the step to it."""
@@ -109,6 +109,8 @@ def new_lines(material: Material, lines: Lines) -> Lines:
     hashes = words @ mixers[1:] + material.marks[lines.lasts] * mixers[0]
     best_first = np.argsort(-lines.merits, kind="stable")
     distinct = best_first[np.unique(hashes[best_first], return_index=True)[1]]
+    if words.shape[1] <= _NEVER_NEW:
+        return lines.keeping(distinct)
     words = words[distinct]
     spans = Spans.end_to_end(words[words != BOUNDARY], np.count_nonzero(words, axis=1))
     # A copied run then lies within two lines, so half of the usual limit to each keeps the poem to the whole.
@@ -119,10 +121,13 @@ def new_lines(material: Material, lines: Lines) -> Lines:
 def _fits(material: Material, pattern: str, at: int) -> Floats:
     """How well each word fits the pattern from this syllable on; 0 if it does not."""
     fits = (material.syllables > 0) & (material.syllables <= len(pattern) - at)
-    if ANY in pattern:
-        return fits.astype(np.float64)
-    weights: Floats = fits * np.array([_fit(*accent, pattern[at:]) for accent in material.accents])[material.accent_of]
-    return weights
+    if ANY in pattern:  # with no beat to guide them, readers would count "every" and "fire" in different ways
+        return (fits & ~material.are_elastic).astype(np.float64)
+    weights = np.array([_fit(*accent, pattern[at:]) for accent in material.accents])
+    if pattern[at] == BEAT and "00" in pattern:  # a galloping metre is lost unless its beats are strong
+        weights **= 2
+    fitting: Floats = fits * weights[material.accent_of]
+    return fitting
 
 
 def _fit(stresses: str, kind: Kind, beats: str) -> float:
@@ -139,9 +144,7 @@ def _endings(material: Material, pattern: str, is_rhymed: bool) -> Floats:
     totals = np.bincount(words, material.breaks, len(material.rhymes))
     allowed = totals > 0
     if is_rhymed:
-        chiming = np.flatnonzero(allowed & (material.rhymes > 0))
-        chiming = chiming[np.unique(material.chimes[chiming], return_index=True)[1]]
-        allowed &= np.bincount(material.rhymes[chiming], minlength=len(allowed))[material.rhymes] > 1
+        allowed &= material.variety(np.flatnonzero(allowed))[material.rhymes] > 1
         if pattern[-1] not in (BEAT, ANY):  # the rhyme must start on a beat
             allowed &= material.syllables > 1
     # Damping the commonest endings leaves room for more rhymes.

@@ -39,6 +39,7 @@ class Material:
         # For each word:
         sounds = list(map(sound_of, wording.keys))
         self.syllables = np.array([sound.syllables for sound in sounds])
+        self.are_elastic = np.array([sound.is_elastic for sound in sounds])
         self.initials = np.array([key[:1] for key in wording.keys])
         self.kinds = np.array(list(map(kind_of, wording.keys)))
         self.accents, self.accent_of = _numbered(
@@ -83,8 +84,14 @@ class Material:
         found: Bools = self.steps.take(self.steps.searchsorted(wanted), mode="clip") == wanted
         return found
 
+    def variety(self, words: Ints) -> Ints:
+        """For each rhyme, the most of these words that are true rhymes of one another."""
+        rhyme_of_chime = np.zeros_like(self.rhymes)
+        rhyme_of_chime[self.chimes[words]] = self.rhymes[words]
+        return np.bincount(rhyme_of_chime[rhyme_of_chime > 0], minlength=len(self.rhymes))
+
     def spell(self, places: Ints, closes: bool) -> str:
-        """A line of verse. One that `closes` its stanza ends a sentence, even if it did not in the source."""
+        """A line of verse. If it `closes` a sentence it gets a stop, even if it had none in the source."""
         marks = self.marks[places].tolist()
         marks[-1] = max(marks[-1], Mark.STOP * closes)
         spelled = self.spelled[places].tolist()

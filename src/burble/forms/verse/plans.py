@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from itertools import cycle
+from itertools import cycle, islice
 from typing import NamedTuple
 
 from burble.errors import BadOption, near_spellings
@@ -11,7 +11,7 @@ from burble.options import whole_number
 
 MAX_LINES = 100
 MAX_SYLLABLES = 24
-MAX_PATTERNS = 8  # each costs a table
+MAX_TABLE_SYLLABLES = 60  # in all the different kinds of line together, since each syllable costs a row of a table
 
 BEAT, ANY = "1", "?"  # in a line's pattern, which has 0 for a syllable off the beat
 _FEET = {"iambic": "01", "trochaic": "10", "anapaestic": "001", "anapestic": "001", "dactylic": "100"}
@@ -91,8 +91,10 @@ def _patterns(syllables: object, metre: object) -> list[str]:
         raise BadOption(f"syllables describes {len(sizes)} lines and `metre` {len(metres)}. Make them agree.")
     lines = range(max(len(sizes), len(metres)))
     patterns = [_pattern(metres[line % len(metres)], sizes[line % len(sizes)]) for line in lines]
-    if len(set(patterns)) > MAX_PATTERNS:
-        raise BadOption(f"A poem can have lines of at most {MAX_PATTERNS} different lengths or metres. Use fewer.")
+    if sum(map(len, set(patterns))) > MAX_TABLE_SYLLABLES:
+        raise BadOption(
+            f"A poem's different kinds of line can have {MAX_TABLE_SYLLABLES} syllables between them. Use fewer kinds."
+        )
     return patterns
 
 
@@ -105,11 +107,11 @@ def _pattern(metre: object, size: int | None) -> str:
         return (_FEET[foot] * MAX_SYLLABLES)[: size or len(_FEET[foot]) * 4]
     if foot in _FEET and len(rest) == 1 and rest[0] in _FOOT_COUNTS:
         pattern = _FEET[foot] * _FOOT_COUNTS[rest[0]]
-    elif not re.fullmatch(f"[01]{{1,{MAX_SYLLABLES}}}", pattern := "".join(text.split())):
+    elif not re.fullmatch(f"(?=0*1)[01]{{1,{MAX_SYLLABLES}}}", pattern := "".join(text.split())):
         hint = near_spellings(text[:40], [f"{foot} {name}" for foot in _FEET for name in _FOOT_COUNTS])
         raise BadOption(
-            f"metre must be a name such as 'iambic pentameter', or up to {MAX_SYLLABLES} beats such as '01001001', "
-            f"not {metre!r:.60}.{hint}"
+            f"metre must be a name such as 'iambic pentameter', or up to {MAX_SYLLABLES} digits with a 1 for each beat, "
+            f"such as '01001001'; not {metre!r:.60}.{hint}"
         )
     if size not in (None, len(pattern)):
         raise BadOption(f"metre {metre!r} has {len(pattern)} syllables, not {size}. Leave out `syllables`.")
@@ -119,7 +121,7 @@ def _pattern(metre: object, size: int | None) -> str:
 def _listed(name: str, value: object) -> list[object]:
     """One value for each line in turn."""
     values = value.split(",") if isinstance(value, str) else value
-    listed = list(values) if isinstance(values, Iterable) else [values]
+    listed = list(islice(values, MAX_LINES + 1)) if isinstance(values, Iterable) else [values]
     if not listed:
         raise BadOption(f"{name} is an empty list. Give one value, or one for each line.")
     _check_length(name, len(listed))

@@ -16,8 +16,8 @@ from burble.extras import needing
 TITLES = ("mr", "mrs", "ms")
 _DIGITS_ONLY = str.maketrans("", "", "ABCDEFGHIJKLMNOPQRSTUVWXYZ ")
 _RHYME = re.compile(r"(?:([A-Z]+)\d? )?([A-Z]+1[^12]*)$")
-# Initials and abbreviations have entries, but the wrong ones: DR is "drive".
-_SPOKEN_AS_WRITTEN = re.compile(rf"(?=.*[aeiouy])[a-z'-]{{2,}}|[aio]|{'|'.join(TITLES)}")
+# Initials and abbreviations have entries, but the wrong ones: DR is "drive". A last apostrophe may be a quote.
+_SPOKEN_AS_WRITTEN = re.compile(rf"(?=.*[aeiouy])[a-z'-]+[a-z]|[aio]|{'|'.join(TITLES)}")
 
 
 class Sound(NamedTuple):
@@ -25,6 +25,7 @@ class Sound(NamedTuple):
     stresses: str = ""  # a digit to a syllable: 0 for none, 1 for the main stress, 2 for a lesser one
     rhyme: str = ""  # from the main stress on, if no lesser one follows it
     onset: str = ""  # the sound before the rhyme, in which the words of a true rhyme differ
+    is_elastic: bool = False  # whether it can also be said with more or fewer syllables
 
 
 @cache
@@ -51,14 +52,16 @@ def sound_of(word: str) -> Sound:
     sounds = list(map(_sound, variants))
     if len(sounds) == 1:
         return sounds[0]
-    # Verse takes "every" and "our" at their shortest.
-    syllables = min(sound.syllables for sound in sounds)
+    counts = {sound.syllables for sound in sounds}
+    # Verse drops the "er" of "every" and "our". Other short variants are slurs: "trying" in one syllable.
+    syllables = min(counts) if "ER0" in variants[0] else sounds[0].syllables
     sounds = [sound for sound in sounds if sound.syllables == syllables]
     sounds = [sound for sound in sounds if "1" in sound.stresses] or sounds
     first = sounds[0]
     return first._replace(
         stresses=first.stresses * all(sound.stresses.find("1") == first.stresses.find("1") for sound in sounds),
         rhyme=first.rhyme * all(sound.rhyme == first.rhyme for sound in sounds),
+        is_elastic=len(counts) > 1,
     )
 
 

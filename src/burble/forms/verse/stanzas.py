@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints
+from burble.engine.arrays import Floats, Ints, firsts
 from burble.errors import NoText
 from burble.forms.verse.material import SENTENCE_END, Material
 from burble.forms.verse.plans import Slot
@@ -18,7 +18,7 @@ from burble.forms.verse.stock import TOPICS, Stock, shortage, stock_for
 
 _OFFERS = 24  # lines offered to a draft that follow its last word in the source, and as many again that may not
 _WIDTHS = (24, 128, 768)  # drafts
-_RESTARTS = 4
+_RESTART_LINES = 60  # a short poem may start again, until it has tried this many lines
 _MEMORY = 12  # lines within which a word is better not repeated
 
 # What each of these leaves of a draft's merit.
@@ -42,12 +42,15 @@ class Composer:
         self._snapshot, self._plan, self._rng = snapshot, plan, rng
         self._material = snapshot.cache.get("verse material", lambda: Material(snapshot))
         self._rhyme_sizes = Counter(slot.rhyme for slot in plan if slot.rhyme)
+        self._stocks: dict[tuple[Slot, bool], Stock] = {}
+        # Each poem favours its own last words, or the few best pairs of lines would be in every one.
+        self._tastes = rng.random(len(self._material.rhymes), np.float32) ** 4 + 1e-3
 
     def poem(self) -> str:
         """Early stanzas can use up the rhymes that a later one needs, so a poem may have to start again."""
         for slot in self._plan:
             self._stock(slot, True)
-        for _ in range(_RESTARTS):
+        for _ in range(max(1, _RESTART_LINES // len(self._plan))):
             if stanzas := self._stanzas():
                 return "\n\n".join(stanzas)
         raise self._shortage()
@@ -65,7 +68,8 @@ class Composer:
                 return None
             poem = longer
             rows = [self._stock(self._plan[n], is_strict).places[poem.lines[0, n]] for n in numbers]
-            stanzas.append("\n".join(self._material.spell(row[row >= 0], row is rows[-1]) for row in rows))
+            stops = [*(self._material.opens[row[0]] for row in rows[1:]), True]
+            stanzas.append("\n".join(map(self._material.spell, (row[row >= 0] for row in rows), stops)))
         return stanzas
 
     def _with_stanza(self, poem: Drafts, numbers: range, width: int, is_strict: bool) -> Drafts | None:
@@ -105,7 +109,9 @@ class Composer:
         else:
             others = stock.by_chance.draw(np.zeros(count, np.int64), draws[0])
         lines = np.hstack([others, stock.by_cue.draw(cues, draws[1])])
-        return np.divmod(np.unique(lines + len(stock.lasts) * np.arange(count)[:, None]), len(stock.lasts))
+        lines.sort(axis=1)
+        distinct = np.flatnonzero(firsts(lines.ravel()))
+        return distinct // lines.shape[1], lines.take(distinct)
 
     def _joins(self, endings: Ints, slot: Slot, stock: Stock, lines: Ints, broken: float) -> Floats:
         """How well each line reads on from its draft."""
@@ -128,9 +134,11 @@ class Composer:
         should_rhyme = np.zeros(number, np.bool_)
         should_rhyme[partners := self._partners(number, range(number))] = True
         does_rhyme = (material.rhymes[earlier] == rhymes[:, None]) & (rhymes[:, None] > 0)
+        if not (slot.rhyme or is_strict):  # as a last resort, lines that need no rhyme may share one
+            does_rhyme &= np.array([bool(other.rhyme) for other in self._plan[:number]], np.bool_)
         fits = ((does_rhyme == should_rhyme) & (earlier != words[:, None])).all(axis=1)
         fits &= (material.chimes[earlier[:, partners]] != material.chimes[words][:, None]).all(axis=1)
-        merits = fits.astype(np.float64)
+        merits: Floats = fits * self._tastes[words].astype(np.float64)
         for later in self._partners(number, range(number + 1, len(self._plan)))[:2]:
             merits *= self._stock(self._plan[later], is_strict).promise[words]
         if self._rhyme_sizes[slot.rhyme] > 2 and not slot.initial:
@@ -143,7 +151,27 @@ class Composer:
         return [other for other in among if rhyme and self._plan[other].rhyme == rhyme]
 
     def _stock(self, slot: Slot, is_strict: bool) -> Stock:
-        return stock_for(self._snapshot, self._material, slot, is_strict)
+        """Held here too, since a long poem may need more stocks than the cache keeps."""
+        if (slot, is_strict) not in self._stocks:
+            self._stocks[slot, is_strict] = stock_for(self._snapshot, self._material, slot, is_strict)
+        return self._stocks[slot, is_strict]
 
     def _shortage(self) -> NoText:
-        return shortage("gave too few rhymes", False, "rhyme")
+        stocks = [self._stock(slot, False) for slot in self._plan]
+        words = np.unique(np.concatenate([stock.last_words for stock in stocks]))
+        found = self._material.variety(words)
+        for size in sorted(set(self._rhyme_sizes.values())):
+            needed, had = sum(each >= size for each in self._rhyme_sizes.values()), np.count_nonzero(found >= size)
+            if had < needed:
+                sets = f"{needed} set{'s' * (needed > 1)} of {size} words that rhyme"
+                return shortage(
+                    f"gave too few rhymes: the poem needs {sets}, and new lines end in {had}", False, "rhyme"
+                )
+        if len(words) < len(self._plan):
+            fault = f"gave too few different last words: {len(words)} for {len(self._plan)} lines"
+            return shortage(fault, False, None)
+        if self._plan[0].initial:
+            rarest = min(zip(self._plan, stocks, strict=True), key=lambda pair: len(pair[1].lasts))[0].initial
+            fault = f"gave too few different endings for lines with these initials, of which {rarest.upper()} is rarest"
+            return shortage(fault, False, "acrostic")
+        return shortage("gave too few different endings for lines of these lengths", False, None)

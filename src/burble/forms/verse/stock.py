@@ -1,9 +1,12 @@
 """A stock of new lines for one kind of slot, filed by what they follow and by their rhyme."""
 
+from string import ascii_lowercase
+from typing import NamedTuple
+
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints
+from burble.engine.arrays import Floats, Ints, find
 from burble.errors import NoText
 from burble.forms.verse.grammar import Kind
 from burble.forms.verse.lines import Lines, LineTable, new_lines
@@ -11,8 +14,8 @@ from burble.forms.verse.material import SENTENCE_END, Material
 from burble.forms.verse.plans import Slot, described
 
 TOPICS = 1024  # words that carry meaning are told apart by their number modulo this; 0 is for the rest
-_DRAWS = 60_000
-_DRAWS_PER_INITIAL = 12_000
+_DRAWS = 150_000
+_DRAWS_PER_WORD = 100  # a tiny source has no more lines to find
 _STUTTER = 0.01  # the merit left to a line that has a word twice
 
 
@@ -27,7 +30,8 @@ class Shelves:
     def draw(self, numbers: Ints, draws: Floats) -> Ints:
         """A row of lines for each number, given a row of draws in [0, 1). An empty shelf gives some other line."""
         low, high = (self._totals[self._numbers.searchsorted(numbers, side)][:, None] for side in ("left", "right"))
-        return self._lines.take(self._totals.searchsorted(low + draws * (high - low), "right") - 1, mode="clip")
+        tickets = low + draws * (high - low)
+        return self._lines.take(find(self._totals, tickets.ravel()) - 1, mode="clip").reshape(draws.shape)
 
 
 class Stock:
@@ -44,8 +48,8 @@ class Stock:
         has_meaning = (self.places >= 0) & (material.kinds[words] >= Kind.PLAIN)
         self.topics = np.sort(has_meaning * (1 + words % (TOPICS - 1)), axis=1).astype(np.int16)
         stutters = ((self.topics[:, 1:] == self.topics[:, :-1]) & (self.topics[:, 1:] > 0)).any(axis=1)
-        merits = np.sqrt(merits * np.where(stutters, _STUTTER, 1))
-        self.merits = merits
+        # A root, because merit counts twice: when a line is offered, and when it is chosen.
+        self.merits = merits = np.sqrt(merits * np.where(stutters, _STUTTER, 1))
 
         rhymes, chimes = material.rhymes[self.last_words], material.chimes[self.last_words]
         self.by_cue, self.by_rhyme = Shelves(self.cues, merits), Shelves(rhymes, merits)
@@ -55,33 +59,56 @@ class Stock:
             np.bincount(rhymes, minlength=size)[material.rhymes] - np.bincount(chimes, minlength=size)[material.chimes]
         )
         self.promise = answers / (answers + 10)  # for each word, near 1 if many of these lines rhyme with it
-        self.variety = np.bincount(rhymes[np.unique(chimes, return_index=True)[1]], minlength=size)  # of each rhyme
+        self.variety = material.variety(self.last_words)
         self.nbytes = len(merits) * (6 * self.places.shape[1] + 120) + 16 * size
 
 
 def stock_for(snapshot: Snapshot, material: Material, slot: Slot, is_strict: bool) -> Stock:
     """When `is_strict`, a stanza's first line starts a sentence and its last ends one, if any line does."""
-    pattern, initial, is_rhymed = slot.pattern, slot.initial, bool(slot.rhyme)
+    request = slot.pattern, bool(slot.rhyme), bool(slot.initial)
     opens, closes = slot.opens and is_strict, slot.closes and is_strict
 
-    def drawn() -> Lines:
-        table = snapshot.cache.get(("verse table", pattern, is_rhymed), lambda: LineTable(material, pattern, is_rhymed))
-        # The seed is fixed, so that a poem depends on its own seed and not on the poems before it.
-        lines = table.draw(initial, _DRAWS_PER_INITIAL if initial else _DRAWS, np.random.default_rng(0))
-        wanted = f"line of {described(pattern)}" + f" that starts with {initial.upper()}" * bool(initial)
-        wanted += f" {'and' if initial else 'that'} ends on a word with a rhyme" * is_rhymed
-        if not len(lines.lasts):
-            raise shortage(f"has no {wanted}", material.is_whole, "acrostic" if initial else None)
-        if not len((lines := new_lines(material, lines)).lasts):
-            raise shortage(f"gave no {wanted}, other than copies of itself", False, "acrostic" if initial else None)
-        return lines
-
     def filed() -> Stock:
-        lines = snapshot.cache.get(("verse lines", pattern, is_rhymed, initial), drawn)
+        lines, possible = snapshot.cache.get(("verse lines", *request), lambda: _drawn(material, *request))
+        if slot.initial:
+            lines = lines.keeping(material.initials[material.words[lines.places[:, 0]]] == slot.initial)
+        if not len(lines.lasts):
+            raise _no_line(slot, material, is_possible=slot.initial in possible)
         suits = (material.opens[lines.places[:, 0]] >= opens) & (material.closes[lines.lasts] >= closes)
         return Stock(material, lines.keeping(suits) if suits.any() else lines)
 
-    return snapshot.cache.get(("verse stock", pattern, is_rhymed, initial, opens, closes), filed)
+    return snapshot.cache.get(("verse stock", *request, slot.initial, opens, closes), filed)
+
+
+class _Drawn(NamedTuple):
+    lines: Lines
+    initials: set[str]  # of all that scanned, copies too; and the empty string, if there were any
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self.lines)
+
+
+def _drawn(material: Material, pattern: str, is_rhymed: bool, is_acrostic: bool) -> _Drawn:
+    """One draw serves every acrostic, with as many lines for a rare initial as for a common one."""
+    count = min(_DRAWS, _DRAWS_PER_WORD * len(material.words))
+    openers = [material.syllables > 0]
+    if is_acrostic:
+        count, openers = count // 20, [material.initials == letter for letter in ascii_lowercase]
+    # The seed is fixed, so that a poem depends on its own seed and not on the poems before it.
+    lines = LineTable(material, pattern, is_rhymed).draw(count, openers, np.random.default_rng(0))
+    first_words = np.flatnonzero(np.bincount(material.words[lines.places[:, 0]]))
+    initials = set(material.initials[first_words].tolist())
+    return _Drawn(new_lines(material, lines), initials | {""} if initials else initials)
+
+
+def _no_line(slot: Slot, material: Material, is_possible: bool) -> NoText:
+    needs = [f"starts with {slot.initial.upper()}"] * bool(slot.initial) + ["ends on a rhyme"] * bool(slot.rhyme)
+    wanted = f"line of {described(slot.pattern)}" + f" that {' and '.join(needs)}" * bool(needs)
+    option = "acrostic" if slot.initial else None
+    if is_possible:
+        return shortage(f"gave no {wanted}, other than copies of itself", False, option)
+    return shortage(f"{'has' if material.is_whole else 'gave'} no {wanted}", material.is_whole, option)
 
 
 def shortage(fault: str, is_proved: bool, option: str | None) -> NoText:

@@ -77,7 +77,7 @@ def _pieces(token: str, is_final: bool) -> list[tuple[str, int]]:
         return [(token, 0)]
     pieces = []
     for word, after in _PIECE.findall(token):
-        if word and after in ("'", "’"):  # dogs' and goin' need their apostrophes
+        if word and after in ("'", "’"):  # dogs' and goin' are not dogs and goin
             word += after
         elif word and after == "." and not is_final:
             word, after = word + after, ""
@@ -101,7 +101,7 @@ def _runs_on(snapshot: Snapshot, passages: Ints, marks: Ints) -> Bools:
 
 
 def _key(spelling: str) -> str:
-    key = spelling.lower().replace("’", "'")
+    key = "u.s." if spelling == "US" else spelling.lower().replace("’", "'")
     return key[:-1] if key.endswith(".") and key[:-1] in TITLES else key
 
 
