@@ -1,4 +1,4 @@
-"""Sonnets from a small source, from one the size of a novel (the first 120,000 words of the Bible), and from large ones.
+"""Sonnets from a small source, one the size of a novel (the first 120,000 words of the Bible), and large ones.
 
 A first sonnet starts from nothing: it loads the pronunciations, learns the text and writes. Its peer is the first two
 of those steps alone, and it may cost five times as much, which is a ratio of 0.2. A further sonnet has a new seed and
@@ -15,14 +15,12 @@ from harness import Figure, each, once, whole_process
 from burble import Model
 from burble.forms.verse import poem
 from burble.forms.verse.pronunciations import dictionary
-from burble.model import snapshot_of
 
 NOVEL_WORDS = 120_000
 PREPARE = """import sys
 from burble import Model
 from burble.forms.verse.pronunciations import dictionary
-from burble.model import snapshot_of
-dictionary(), snapshot_of(Model.from_files(sys.argv[1])).index
+dictionary(), Model.from_files(sys.argv[1])
 """
 
 
@@ -41,7 +39,7 @@ def figures(texts):
 
 
 def figures_of(size, path, runs):
-    preparing = median(once(lambda: snapshot_of(loaded_and_learned(path)).index) for _ in range(runs))
+    preparing = median(once(lambda: loaded_and_learned(path)) for _ in range(runs))
     models = []
 
     def first_sonnet():

@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from verse.verse_checker import Source, faults, is_true_rhyme, scans, syllable_counts, words_of
 
-from burble import BadOption, Model, NoText
-from burble.forms.verse import material, poem
+from burble import BadOption, Model, NoText, OutOfTime, time_limit
+from burble.forms import poem
+from burble.forms.verse import material
 
-CATS = "We saw the dog run up to see the cat. I gave the boy a bone to put upon the mat."
+CATS = "We like to hug the fat cat. They want to pat the big mat."
 PENTAMETER = "01" * 5
 FORMS = {
     "sonnet": ("ABAB CDCD EFEF GG", [PENTAMETER]),
@@ -161,8 +162,8 @@ def test_lines_that_need_no_rhyme_may_share_one_if_they_must():
         ("The cat sat.", {}, "no line of iambic pentameter that ends on a rhyme", True),
         ("The cat sat.", {"form": "haiku"}, "no line of 5 syllables", True),
         ("We walk along the shore.", {"rhyme": "A", "syllables": 6}, "other than copies", False),
-        (CATS, {}, "needs 7 sets of 2 words that rhyme, and new lines end in 1", False),
-        (CATS, {"form": "haiku"}, "too few different last words: 2 for 3", False),
+        (CATS, {"syllables": 5}, "needs 7 sets of 2 words that rhyme, and new lines end in 1", False),
+        (CATS, {"syllables": "5,5,5"}, "too few different last words: 2 for 3", False),
         ("Als Gregor eines Morgens aus unruhigen Träumen erwachte", {}, "needs English", True),
         ("吾輩は猫である。", {}, "needs English", True),
         ("... !", {}, "needs English", True),
@@ -172,6 +173,12 @@ def test_a_source_that_falls_short_is_told_what_it_lacks(source, options, messag
     with pytest.raises(NoText, match=message) as refusal:
         poem(Model.from_text(source), **options)
     assert refusal.value.impossible is impossible
+
+
+def test_a_time_limit_stops_a_poem_even_when_its_lines_are_ready(lighthouse):
+    poem(lighthouse)
+    with pytest.raises(OutOfTime), time_limit(1e-9):
+        poem(lighthouse)
 
 
 def test_a_missing_initial_is_named(lighthouse):

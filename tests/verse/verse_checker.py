@@ -35,7 +35,7 @@ def syllable_counts(line):
 
 
 def scans(line, beats):
-    """Whether some reading fits. A lesser stress or a word of one syllable fits anywhere; an article is never a beat."""
+    """Whether some reading fits. A lesser stress fits anywhere, as does any monosyllable but an article."""
 
     def readings(word):
         if word in ("a", "an", "the"):

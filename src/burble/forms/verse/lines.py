@@ -6,17 +6,19 @@ last syllable back, as in `engine.tables`, so that no walk meets a dead end.
 """
 
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans, choose, firsts
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans, choose, firsts, paired
 from burble.engine.copies import copies_too_much, longest_allowed
 from burble.engine.transitions import Transitions
 from burble.forms.verse.grammar import Kind
-from burble.forms.verse.material import Material
+from burble.forms.verse.material import Material, Splice
 from burble.forms.verse.plans import ANY, BEAT
 from burble.generation.ladder import COPY_WORDS
+from burble.limits import check_time
 
 COPY_SHARE = 0.75
 _NEVER_NEW = 2  # syllables: any two words of a line stand together in the source
@@ -51,6 +53,7 @@ class LineTable:
         onward[size] = _endings(material, pattern, is_rhymed)
         cells, going_on = self._lengths * len(words) + np.arange(len(words)), _GOING_ON[material.marks]
         for at in reversed(range(size)):
+            check_time()
             self._writing[at, :-1] = self._fits[at][words] * onward[at:].take(cells, mode="clip")
             if at:
                 onward[at] = going_on * sum(self._ways_on(at, slice(None)))
@@ -65,6 +68,7 @@ class LineTable:
         places = np.full((len(lasts), len(self._writing)), -1, np.int32)
         merits, filled = starts[lasts], np.zeros(len(lasts), np.int64)
         for at, fits in enumerate(self._fits):
+            check_time()
             walkers = np.flatnonzero(filled == at)
             here: Ints = lasts[walkers]
             if at:
@@ -86,20 +90,29 @@ class LineTable:
 
     def _step(self, at: int, places: Ints, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """The place that each walker writes next, and the merit of the step to it."""
-        totals = np.cumsum(self._ways_on(at, places), axis=0)
-        ways = (totals <= rng.random(len(places)) * totals[-1]).sum(axis=0)
+        *bounds, totals = accumulate(self._ways_on(at, places))
+        tickets = rng.random(len(places)) * totals
+        ways = sum(bound <= tickets for bound in bounds)
         reached, merits = places.copy(), np.ones(len(places))
+        live = np.flatnonzero(self._writing[at, 1:] > 0)
         for way, splice in enumerate(self._material.splices, 1):
             walkers = np.flatnonzero(ways == way)
             if len(walkers):
-                weights = self._writing[at, 1:] * splice.shares
-                members = splice.members[weights[splice.members] > 0]
-                first = np.flatnonzero(np.append(firsts(splice.groups[members]), True))
-                chain = Transitions(splice.groups[members[first[:-1]]], first, members, weights[members])
-                states = chain.heads.searchsorted(splice.groups[places[walkers]])
-                reached[walkers] = chain.step(states, rng.random(len(walkers)))
+                reached[walkers] = _spliced(splice, places[walkers], live, self._writing[at, 1:], rng)
                 merits[walkers] = splice.merit
         return reached + 1, np.where(reached == places, 1, merits)
+
+
+def _spliced(splice: Splice, places: Ints, live: Ints, onward: Floats, rng: np.random.Generator) -> Ints:
+    """For each place, one of its group that is `live`, chosen by its weight `onward`. Groups are a chain's states."""
+    groups = splice.groups[places]
+    is_wanted = np.zeros(len(splice.groups), np.bool_)
+    is_wanted[groups] = True
+    live = live[is_wanted[splice.groups[live]]]
+    edges = np.sort(paired(splice.groups[live], live))
+    first, targets = np.flatnonzero(np.append(firsts(edges >> 32), True)), edges.astype(np.int32)
+    chain = Transitions(np.flatnonzero(is_wanted), first, targets, onward[targets] * splice.shares[targets])
+    return chain.step(np.cumsum(is_wanted)[groups] - 1, rng.random(len(places)))
 
 
 def new_lines(material: Material, lines: Lines) -> Lines:
@@ -107,8 +120,9 @@ def new_lines(material: Material, lines: Lines) -> Lines:
     words = np.where(lines.places < 0, BOUNDARY, material.words[lines.places])
     mixers = np.random.default_rng(0).integers(2**62, size=words.shape[1] + 1)
     hashes = words @ mixers[1:] + material.marks[lines.lasts] * mixers[0]
-    best_first = np.argsort(-lines.merits, kind="stable")
-    distinct = best_first[np.unique(hashes[best_first], return_index=True)[1]]
+    _, distinct, counts = np.unique(hashes, return_index=True, return_counts=True)
+    if material.is_blend:  # a source's weight shows in how often its lines were drawn
+        lines.merits[distinct] *= counts
     if words.shape[1] <= _NEVER_NEW:
         return lines.keeping(distinct)
     words = words[distinct]
@@ -122,7 +136,7 @@ def _fits(material: Material, pattern: str, at: int) -> Floats:
     """How well each word fits the pattern from this syllable on; 0 if it does not."""
     fits = (material.syllables > 0) & (material.syllables <= len(pattern) - at)
     if ANY in pattern:  # with no beat to guide them, readers would count "every" and "fire" in different ways
-        return (fits & ~material.are_elastic).astype(np.float64)
+        return np.where(material.are_elastic, 0.0, fits)
     weights = np.array([_fit(*accent, pattern[at:]) for accent in material.accents])
     if pattern[at] == BEAT and "00" in pattern:  # a galloping metre is lost unless its beats are strong
         weights **= 2

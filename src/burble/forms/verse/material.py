@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, firsts, paired
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, paired
 from burble.engine.index import Index
 from burble.errors import NoText
 from burble.forms.verse.grammar import MARKS, Kind, Mark, clause_states, ease_of_breaks, kind_of
@@ -25,7 +25,6 @@ class Splice(NamedTuple):
     """Groups of places that are alike, so that a line which has reached one may go on from any other."""
 
     groups: Ints  # (places,)
-    members: Ints  # the places, sorted by group
     shares: Floats  # (places,) each one's share of its group
     chance: float  # against 1 for going straight on
     merit: float  # how well such a splice tends to read
@@ -54,6 +53,7 @@ class Material:
 
         # For each place in use:
         places, self.weights = _stretches(wording.weights)
+        self.is_blend = snapshot.corpus.weights is not None
         self.is_whole = len(places) == len(wording.words)
         self.spelled, self.marks, self.opens = wording.spelled[places], wording.marks[places], wording.opens[places]
         self.words = wording.words[places]
@@ -71,7 +71,8 @@ class Material:
         self.splices = [
             self._splice(paired(np.roll(self.tokens, 1), in_clause), 0.3, 0.8),
             self._splice(in_role, 0.2, 0.4),
-            self._splice(self.tokens, 0.01, 0.05),
+            self._splice(in_clause, 0.01, 0.05),
+            self._splice(self.tokens, 0.0005, 0.0005),  # a last resort, for tiny sources
         ]
 
     @property
@@ -109,10 +110,8 @@ class Material:
             )
 
     def _splice(self, likeness: Ints, chance: float, merit: float) -> Splice:
-        members = likeness.argsort(kind="stable")
-        groups = np.empty_like(members)
-        groups[members] = np.cumsum(firsts(likeness[members])) - 1
-        return Splice(groups, members, self.weights / np.bincount(groups, self.weights)[groups], chance, merit)
+        groups = np.unique(likeness, return_inverse=True)[1]
+        return Splice(groups, self.weights / np.bincount(groups, self.weights)[groups], chance, merit)
 
 
 def _numbered(values: Iterable[Value]) -> tuple[list[Value], Ints]:

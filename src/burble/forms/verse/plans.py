@@ -110,8 +110,8 @@ def _pattern(metre: object, size: int | None) -> str:
     elif not re.fullmatch(f"(?=0*1)[01]{{1,{MAX_SYLLABLES}}}", pattern := "".join(text.split())):
         hint = near_spellings(text[:40], [f"{foot} {name}" for foot in _FEET for name in _FOOT_COUNTS])
         raise BadOption(
-            f"metre must be a name such as 'iambic pentameter', or up to {MAX_SYLLABLES} digits with a 1 for each beat, "
-            f"such as '01001001'; not {metre!r:.60}.{hint}"
+            f"metre must be a name such as 'iambic pentameter', or up to {MAX_SYLLABLES} digits "
+            f"with a 1 for each beat, such as '01001001'; not {metre!r:.60}.{hint}"
         )
     if size not in (None, len(pattern)):
         raise BadOption(f"metre {metre!r} has {len(pattern)} syllables, not {size}. Leave out `syllables`.")

@@ -15,16 +15,17 @@ from burble.errors import NoText
 from burble.forms.verse.material import SENTENCE_END, Material
 from burble.forms.verse.plans import Slot
 from burble.forms.verse.stock import TOPICS, Stock, shortage, stock_for
+from burble.limits import check_time
 
 _OFFERS = 24  # lines offered to a draft that follow its last word in the source, and as many again that may not
-_WIDTHS = (24, 128, 768)  # drafts
+_WIDTHS = (18, 128, 768)  # drafts
 _RESTART_LINES = 60  # a short poem may start again, until it has tried this many lines
 _MEMORY = 12  # lines within which a word is better not repeated
 
 # What each of these leaves of a draft's merit.
 _BORROWED_JOIN = 0.2  # the two words meet in the source, but not on the way into this line
 _OTHER_KIND = 0.05  # the line before led to another part of speech
-_OTHER_CLAUSE = 0.1
+_OTHER_CLAUSE = 0.02
 _FULL_STOP = 0.05  # within a stanza
 _REPEAT = 0.15
 _BROKEN = 1e-6  # lines that do not read on, or a stanza that starts or ends within a sentence
@@ -44,7 +45,7 @@ class Composer:
         self._rhyme_sizes = Counter(slot.rhyme for slot in plan if slot.rhyme)
         self._stocks: dict[tuple[Slot, bool], Stock] = {}
         # Each poem favours its own last words, or the few best pairs of lines would be in every one.
-        self._tastes = rng.random(len(self._material.rhymes), np.float32) ** 4 + 1e-3
+        self._tastes = rng.random(len(self._material.rhymes), np.float32) ** 3 + 0.01
 
     def poem(self) -> str:
         """Early stanzas can use up the rhymes that a later one needs, so a poem may have to start again."""
@@ -75,6 +76,7 @@ class Composer:
     def _with_stanza(self, poem: Drafts, numbers: range, width: int, is_strict: bool) -> Drafts | None:
         drafts = poem
         for number in numbers:
+            check_time()
             stock = self._stock(self._plan[number], is_strict)
             parents, lines = self._offers(drafts, number, stock, width)
             merits = self._joins(drafts.endings[parents], self._plan[number], stock, lines, 0 if is_strict else _BROKEN)

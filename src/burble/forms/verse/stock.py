@@ -14,7 +14,7 @@ from burble.forms.verse.material import SENTENCE_END, Material
 from burble.forms.verse.plans import Slot, described
 
 TOPICS = 1024  # words that carry meaning are told apart by their number modulo this; 0 is for the rest
-_DRAWS = 150_000
+_DRAWS = 100_000
 _DRAWS_PER_WORD = 100  # a tiny source has no more lines to find
 _STUTTER = 0.01  # the merit left to a line that has a word twice
 

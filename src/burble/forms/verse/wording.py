@@ -39,12 +39,7 @@ class Wording(NamedTuple):
 def wording_of(snapshot: Snapshot) -> Wording:
     corpus = snapshot.corpus
     numbers = defaultdict(count(1).__next__, {"": 0})
-    cut = list(map(_pieces, corpus.vocabulary.spellings, snapshot.final_tokens.tolist()))
-    sizes = np.fromiter(map(len, cut), np.int64, len(cut))
-    pieces = np.array([(numbers[word], mark) for token in cut for word, mark in token], np.int32)
-    tokens = corpus.tokens
-    spelled, marks = pieces[ranges((np.cumsum(sizes) - sizes)[tokens], sizes[tokens])].T
-    passages = np.repeat(np.cumsum(tokens == BOUNDARY) - 1, sizes[tokens])
+    spelled, marks, passages = _cut(snapshot, numbers)
 
     # A piece with no word, such as a lone dash, gives its mark to the word before.
     places = np.flatnonzero(spelled)
@@ -69,6 +64,19 @@ def wording_of(snapshot: Snapshot) -> Wording:
     lowered = np.array([numbers[_uncapitalised(spelling)] for spelling in list(numbers)], np.int32)
     spelled = np.where((is_called_for | is_shouted) & ~is_name[words], lowered[spelled], spelled)
     return Wording(list(numbers), list(key_numbers), spelled, words, marks, opens, corpus.passage_weights[passages])
+
+
+def _cut(snapshot: Snapshot, numbers: defaultdict[str, int]) -> tuple[Ints, Ints, Ints]:
+    """The spelling's number, the mark and the passage of each piece of the text. Each token is cut only once."""
+    tokens = snapshot.corpus.tokens
+    bounds, flat = [0], []
+    for pieces in map(_pieces, snapshot.corpus.vocabulary.spellings, snapshot.final_tokens.tolist()):
+        bounds.append(bounds[-1] + len(pieces))
+        for word, mark in pieces:
+            flat += [numbers[word], mark]
+    sizes = np.diff(bounds)[tokens]
+    spelled, marks = np.array(flat, np.int32).reshape(-1, 2)[ranges(np.array(bounds)[tokens], sizes)].T
+    return spelled, marks, np.repeat(np.cumsum(tokens == BOUNDARY, dtype=np.int32) - 1, sizes)
 
 
 def _pieces(token: str, is_final: bool) -> list[tuple[str, int]]:
