@@ -6,10 +6,12 @@ from typing import Any
 
 import click
 
+from burble import BadOption, BadSource
 from burble.cli import flags
 from burble.cli.output import counted, note, refuse_to_overwrite, write_lines
 
 _WARNINGS_SHOWN = 5
+_SKIPPED = "burble: warning: skipped a file."
 
 
 @click.command("music")
@@ -43,7 +45,7 @@ def command(sources: tuple[str, ...], output: str | None, list_tracks: bool, **g
     refuse_to_overwrite(output, sources)
     made = tune(*sources, **given)
     for reason in made.skipped[:_WARNINGS_SHOWN]:
-        note(f"burble: warning: skipped a file. {reason}")
+        note(f"{_SKIPPED} {reason}")
     if more := made.skipped[_WARNINGS_SHOWN:]:
         note(f"burble: warning: skipped {counted(len(more), 'more file')}.")
     if output == "-":
@@ -60,8 +62,14 @@ def _tracks(sources: tuple[str, ...], track: str | None) -> Iterator[str]:
     from burble.forms.music.voices import chosen_voice
 
     for file in (file for source in sources for file in files_of(source)):
-        score = score_of(file)
-        chosen = chosen_voice(score, track)
+        try:
+            score = score_of(file)
+            chosen = chosen_voice(score, track)
+        except (BadSource, BadOption) as problem:
+            if file in sources:
+                raise
+            note(f"{_SKIPPED} {problem}")
+            continue
         yield score.label
         for number, voice in enumerate(score.voices, 1):
             mark = ", drums" if voice.is_drums else ", learned" * (voice is chosen)

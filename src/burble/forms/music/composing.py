@@ -43,10 +43,12 @@ def compose(book: Songbook, bars: int, options: Options) -> tuple[Events, Ints]:
         tokens = _Composer(book, events, chain, bars, options, rng).tune(rung, rung.order > orders[-1])
         if tokens is not None:
             return events, tokens
-    cure = "lower `order`, " * bool(options.order) + "raise `max_copy_notes`, or allow copies with max_copy=1"
+    failure = "Out of budget: found no tune of that length that ends on the tonic"
+    cure = "Add more melodies" + ", lower `order`" * (orders[-1] > 1)
+    if options.max_copy == 1 and not options.max_copy_words:
+        raise NoText(f"{failure}. {cure}, or try another length.")
     raise NoText(
-        f"Out of budget: found no tune that ends on the tonic within the copy limit. Add more melodies, {cure}.",
-        option="max_copy",
+        f"{failure} within the copy limit. {cure}, or raise the limit: max_copy=1 lifts it.", option="max_copy"
     )
 
 
@@ -66,7 +68,7 @@ class _Composer:
         while len(phrases) < count:
             check_time()
             least = int(_PLENTY * rung.walkers) if needs_plenty and not phrases else 1
-            if phrase := self._next_phrase(phrases, rung.walkers, least):
+            if phrase := self._next_phrase(phrases, rung, least):
                 phrases.append(phrase)
             elif not (setbacks := setbacks - 1) or (needs_plenty and not phrases):
                 return None
@@ -74,10 +76,10 @@ class _Composer:
                 del phrases[-1:]
         return np.concatenate([phrase.tokens for phrase in phrases])
 
-    def _next_phrase(self, phrases: list[Phrase], walkers: int, least: int) -> Phrase | None:
-        events, done = self._events, len(phrases) * self._phrase_bars
+    def _next_phrase(self, phrases: list[Phrase], rung: Rung, least: int) -> Phrase | None:
+        events, walkers, done = self._events, rung.walkers, len(phrases) * self._phrase_bars
         bars = min(self._phrase_bars, self._bars - done)
-        first = np.full(walkers, phrases[-1].state) if phrases else self._openings(walkers)
+        first = np.full(walkers, phrases[-1].state) if phrases else self._openings(walkers, rung.is_loose)
         steps = int(1.6 * events.per_bar * bars) + 8
         states = np.vstack([first, advance(self._chain, first, steps, self._rng)]).T
         tokens = self._chain.tokens(states)
@@ -96,10 +98,10 @@ class _Composer:
         best = fit[(merits[fit] + 1.5 * (variety >= variety.mean())).argmax()]
         return Phrase(tokens[best, : lengths[best]], int(states[best, min(lengths[best], steps)]))
 
-    def _openings(self, count: int) -> Ints:
+    def _openings(self, count: int, on_any_note: bool) -> Ints:
         """A tune opens on a note of the tonic chord, if any bar does."""
         events, chain = self._events, self._chain
-        in_chord = np.isin(self._degrees, (0, 4 - self._book.lead.key.is_minor, 7))
+        in_chord = on_any_note | np.isin(self._degrees, (0, 4 - self._book.lead.key.is_minor, 7))
         states = chain.states_writing(np.flatnonzero(events.opens_bar & (events.kinds == NOTE) & in_chord))
         return states[choose(chain.outflow[states], count, self._rng)] if len(states) else np.full(count, START)
 

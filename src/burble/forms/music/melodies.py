@@ -106,7 +106,7 @@ def _upbeat(starts: Ints, lengths: Ints, velocities: Ints, bar: int) -> int:
     """Its length. Notation programs often put one at time 0, and barlines are then where long and loud notes fall."""
     if starts[0] > 0 or starts[-1] < 3 * bar:
         return 0
-    weights = np.bincount(starts % bar, np.minimum(lengths, bar) * (velocities / 64) ** _ACCENT, bar)
+    weights = np.bincount(starts % bar, np.minimum(lengths, bar) * (velocities / 64) ** _ACCENT, bar).astype(float)
     weights[0] *= _NO_UPBEAT
     weights[bar // 2 :] *= _LONG_UPBEAT
     return int(weights.argmax())

@@ -1,5 +1,6 @@
 """Read and write MIDI files, with time counted in quarter notes whatever the file's resolution."""
 
+import re
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,13 +83,16 @@ def written(voice: Voice, metre: Metre, signature: Signature, tempo: float) -> b
     """A standard MIDI file of one voice."""
     starts, ends = (np.rint(times * _RESOLUTION).astype(np.int32) for times in (voice.starts, voice.ends))
     track: Any = symusic.Track(voice.name, voice.program)
-    track.notes = symusic.Note.from_numpy(starts, ends - starts, voice.pitches.astype("i1"), voice.velocities.astype("i1"))
+    track.notes = symusic.Note.from_numpy(
+        starts, ends - starts, voice.pitches.astype("i1"), voice.velocities.astype("i1")
+    )
     score: Any = symusic.Score(_RESOLUTION)
     score.tracks.append(track)
     score.tempos.append(symusic.Tempo(0, tempo))
     score.time_signatures.append(symusic.TimeSignature(0, *metre))
     score.key_signatures.append(symusic.KeySignature(0, *map(int, signature)))
-    return bytes(score.dumps_midi())
+    # symusic ends the track a tick after its last note, which a notation program would show as one more bar.
+    return re.sub(rb"\x01(?=\xff/\x00\Z)", b"\0", score.dumps_midi())
 
 
 def _in_ticks(data: bytes) -> tuple[bytes, int]:

@@ -12,6 +12,7 @@ from burble.model import Model, snapshot_of
 from burble.options import Options, whole_number
 
 MAX_NAMES = 1_000_000
+_LIMITS = ("contains", "end", "start", "avoid", "min_chars", "max_chars")
 
 
 def names(
@@ -36,6 +37,7 @@ def names(
     ['darin', 'darina', 'karina', 'kario', 'mario']
     """
     count = whole_number("n", n, 0, MAX_NAMES)
+    contains, avoid = _several(contains), _several(avoid)
     options = Options(
         seed=seed,
         start=start,
@@ -48,11 +50,18 @@ def names(
         temperature=temperature,
     )
     letters = _letters_of(source)
-    search = Search(letters, Shape(letters, options), options)
+    search = Search(letters, Shape(letters, options, contains, avoid), options)
     found = list(islice(search.names(), count))
     if count and not found:
-        raise _none_found(options, search.is_exhausted)
+        limits = vars(options) | {"contains": contains, "avoid": avoid}
+        raise _none_found([name for name in _LIMITS if limits[name]], order or 1, search.is_exhausted)
     return found
+
+
+def _several(pieces: Iterable[str]) -> list[str]:
+    """`Options` checks these, but drops a lone space, which in a name is a letter like any other."""
+    listed = pieces if isinstance(pieces, Iterable) and not isinstance(pieces, str) else [pieces]
+    return sorted((piece for piece in listed if piece not in ("", None)), key=str)
 
 
 def _letters_of(source: Iterable[str] | Model) -> Letters:
@@ -63,11 +72,10 @@ def _letters_of(source: Iterable[str] | Model) -> Letters:
     return snapshot.cache.get("names", lambda: Letters(entries_among(corpus.spell(corpus.passages))))
 
 
-def _none_found(options: Options, is_proved: bool) -> NoText:
-    limits = ("contains", "end", "start", "avoid", "min_chars", "max_chars", "order")
-    asked = [name for name in limits if getattr(options, name)]
+def _none_found(asked: list[str], lowest_order: int, is_proved: bool) -> NoText:
     verdict = "Impossible: the list makes no new name" if is_proved else "Out of budget: found no new name"
+    cure = "Add entries that have letters in common" + ", or lower `order`" * (lowest_order > 1)
     if not asked:
-        return NoText(f"{verdict}. It needs more entries, which have letters in common.", is_proved)
+        return NoText(f"{verdict}. {cure}.", is_proved)
     named = " and ".join(f"`{name}`" for name in asked)
-    return NoText(f"{verdict} that keeps to {named}. Ask for less, or use a longer list.", is_proved, asked[0])
+    return NoText(f"{verdict} that keeps to {named}. {cure}, or ask for less.", is_proved, asked[0])

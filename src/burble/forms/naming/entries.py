@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 from burble.errors import BadOption, BadSource
@@ -41,13 +42,9 @@ def entries_of(source: Iterable[str]) -> list[str]:
 
 def entries_among(texts: Iterable[str]) -> list[str]:
     """The entries of texts that may be a list, or may be prose."""
-    text = "\n".join(texts)
+    text = _one_to_a_line("\n".join(texts))
     lines = _lines(text)
     sample = lines[:: 1 + len(lines) // _SAMPLE]
-    if len(re.findall(_SEPARATOR, text[:100_000])) >= 2 * text.count("\n", 0, 100_000) + 1:
-        pieces = _lines(re.sub(_SEPARATOR, "\n", text))
-        if not _is_prose(pieces[:: 1 + len(pieces) // _SAMPLE], most_words=2.5):
-            return _unquoted([piece for piece in pieces if not re.fullmatch(r"[\d .%-]+", piece)])
     if _is_prose(sample, _MOST_WORDS):
         return _names_in(" ".join(lines))
     lines = _without_headings(lines, text)
@@ -78,6 +75,24 @@ def _read(path: str, options: ReadOptions) -> Reading:
     return read_sources([path], options)
 
 
+def _one_to_a_line(text: str) -> str:
+    """Takes apart a table with numbers, as in "Mary,F,7065", or names typed in a row, as in "Ann, Bob, Cy"."""
+    rows = [re.split(_SEPARATOR, line) for line in text[:20_000].splitlines() if line.strip()]
+    cells = [cell for row in rows for cell in row if cell.strip()]
+    if _is_prose(cells, _MOST_WORDS / 2):
+        return text
+    if 2 * sum(len(row) > 1 and any(map(_is_number, row)) for row in rows) > len(rows):
+        table = (re.split(_SEPARATOR, line) for line in text.splitlines())
+        return "\n".join(next(filterfalse(_is_number, row), "") for row in table)
+    if len(cells) > 2.5 * len(rows):
+        return "\n".join(filter(str.strip, re.split(_SEPARATOR, text)))
+    return text
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r" *[-\d][\d .%]*", cell) is not None
+
+
 def _lines(text: str) -> list[str]:
     """The lines that are not blank, with single spaces between their words and nothing unseen in them."""
     text = normalise(text)
@@ -99,13 +114,13 @@ def _names_in(prose: str) -> list[str]:
     import regex
 
     words = dict.fromkeys(regex.findall(r"\b\p{L}[\p{L}\p{M}]{2,19}\b", " ".join(dict.fromkeys(prose.split()))))
-    capitalised = dict.fromkeys(regex.findall(r"[\p{Ll},;] (\p{Lu}\p{Ll}[\p{L}\p{M}]{1,18})\b", prose))
+    capitalised = dict.fromkeys(regex.findall(r"(?<=[\p{Ll},;] )\p{Lu}\p{Ll}[\p{L}\p{M}]{1,18}\b", prose))
     names = [word for word in capitalised if word.lower() not in words]
     return names if len(names) >= _ENOUGH_NAMES else [word for word in words if word == word.lower()] or list(words)
 
 
 def _without_headings(lines: list[str], text: str) -> list[str]:
-    """Leaves out comments, headings, and a first line that is plainly a title or the name of a column."""
+    """Leaves out comments, headings, a table's total, and a first line that is plainly a title or a label."""
     if len(lines) < 2:
         return lines
     title, gap, rest = re.sub(r"(?m)^[ \t]+$", "", normalise(text)).strip().partition("\n\n")
@@ -113,6 +128,8 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
     is_label = lines[0].islower() and all(line[0].isupper() for line in lines[1:]) and len(lines) > 5
     if stands_apart or is_label or lines[0].lower() in ("name", "names"):
         lines = lines[1:]
+    if lines[-1].lower() in ("total", "grand total"):
+        lines = lines[:-1]
     if "#" in text or ":" in text:
         return [line for line in lines if not line.startswith("#") and not line.endswith(":")] or lines
     return lines

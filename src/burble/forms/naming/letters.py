@@ -71,7 +71,8 @@ class Letters:
 
 
 def letters_in(text: str) -> list[str]:
-    return Tokenizer("char", "document").tokens([normalise(text)])[0]
+    guarded = f"\0{normalise(text)}\0"  # or a space at either end would be trimmed
+    return Tokenizer("char", "document").tokens([guarded])[0][1:-1]
 
 
 def caseless(text: str) -> str:

@@ -53,16 +53,16 @@ class Search:
             if table and table.has_walks:
                 drafts = self._drafts(table, size)
             fresh = self._fresh(drafts)
-            is_dry = len(fresh) <= (_DRY if to_the_last else _PLENTY) * len(drafts)
+            is_dry = len(fresh) <= (_DRY if to_the_last else _PLENTY) * max(len(drafts), _TABLE_BELOW * size)
             if is_dry and not to_the_last:
                 return
             yield self._taken(fresh)
-            if is_dry:
+            if is_dry and (table or size == _BATCH):
                 break
         table = table or self._shape.table(steps)
         self.is_exhausted = bool(table and table.proves_none)
         if table and table.has_walks:
-            walks = table.all_walks(self._shape.most)
+            walks = table.every_walk(self._shape.most)
             self.is_exhausted = walks.complete
             # This order is that of drawing by weight without putting back (Efraimidis and Spirakis).
             by_chance = np.argsort(self._rng.exponential(size=len(walks.weights)) / walks.weights)

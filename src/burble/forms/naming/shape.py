@@ -3,8 +3,9 @@
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans
+from burble.engine.paths import Paths, list_paths
 from burble.engine.patterns import Automaton, Pattern, Slot
-from burble.engine.tables import Length, Table, product
+from burble.engine.tables import BEGINNING, END, Length, Table, product
 from burble.engine.transitions import Transitions
 from burble.errors import BadOption, BadSource, NoText
 from burble.forms.naming.letters import Letters, letters_in
@@ -12,27 +13,35 @@ from burble.options import Options
 
 LONGEST_NAME = 100  # letters
 MAX_CONTAINS = 8
-MAX_AVOIDED = 5_000  # letters in all
+MAX_AVOIDED = 3_000  # letters in all
 _ODD_SHARE = 20  # one entry in so many, at each end, is too short or too long to go by
 _MAX_TABLE_WORK = 60_000_000  # edges times lengths: a second or so
+_LISTED_STEPS = 3_000_000  # from all the walks under way at one length
 _EDGE = (Slot(frozenset({BOUNDARY})),)
 
 
+class NameTable(Table):
+    def every_walk(self, limit: int) -> Paths:
+        """Like `all_walks`, but far wider: names are so short that a hundred thousand can be listed."""
+        width = _LISTED_STEPS // int(np.diff(self._first)[BEGINNING + 1 :].max(initial=1))
+        paths = list_paths(np.array([BEGINNING]), np.ones(1), self._branch, lambda at: at == END, limit + 1, width)
+        return paths._replace(nodes=paths.nodes.holding(self.tokens(paths.nodes.values)).trimmed(1, 1))
+
+
 class Shape:
-    def __init__(self, letters: Letters, options: Options) -> None:
+    def __init__(self, letters: Letters, options: Options, contains: list[str], avoid: list[str]) -> None:
         self._letters = letters
-        contains, avoid = list(options.contains), list(options.avoid)
         if len(contains) > MAX_CONTAINS:
             raise BadOption(f"contains takes at most {MAX_CONTAINS} pieces, not {len(contains):,}.")
         if sum(map(len, avoid)) > MAX_AVOIDED:
             raise BadOption(f"avoid takes at most {MAX_AVOIDED:,} letters in all.")
         start, end = self._required("start", options.start or ""), self._required("end", options.end or "")
         pieces = [self._required("contains", text) for text in contains]
-        self.least, self.most = _lengths(letters, options, max(len(start) + len(end), 0, *map(len, pieces)))
+        self.least, self.most = _lengths(letters, options, max([len(start) + len(end), *map(len, pieces)]))
         size = len(letters.vocabulary)
         patterns = [*pieces, *[_EDGE + start] * bool(start), *[end + _EDGE] * bool(end)]
         self._automata = [Automaton([pattern], size) for pattern in patterns]
-        banned = [pattern for pattern in map(self._pattern, avoid) if pattern and all(slot.tokens for slot in pattern)]
+        banned = [pattern for pattern in map(self._pattern, avoid) if all(slot.tokens for slot in pattern)]
         self._banned = Automaton(banned, size) if banned else None
         self._combinations = 2 ** len(pieces)
         # If no entry opens as `start` does, names begin wherever its first letter stands.
@@ -46,7 +55,7 @@ class Shape:
             fits[fits] = self._banned.first_match(walks[fits]) < 0
         return fits
 
-    def table(self, chain: Transitions) -> Table | None:
+    def table(self, chain: Transitions) -> NameTable | None:
         """A chain of just the walks that fit, unless it would take too long to make."""
         if len(chain.merged.targets) * self._combinations * max(self.most, 30) > _MAX_TABLE_WORK:
             return None
@@ -56,7 +65,7 @@ class Shape:
             openings = states, chain.outflow[states]
         graph = product(chain, openings, self._automata, self._banned)
         length = Length(_one_each, self.least, self.most)
-        return Table(graph, length) if graph and Table.fits(graph, length) else None
+        return NameTable(graph, length) if graph and Table.fits(graph, length) else None
 
     def _pattern(self, text: str) -> Pattern:
         return tuple(Slot(self._letters.cases(letter)) for letter in letters_in(text))
