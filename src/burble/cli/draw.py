@@ -46,7 +46,7 @@ def command(sources: tuple[str, ...], kind: str, output: str | None, to: str | N
     from burble.pictures.picture import format_of
 
     named = {name: given[name] for name in ("word", "start", "steps", "order", "limit") if given[name] is not None}
-    for name in named.keys() - {"limit", *_TAKES[kind]}:
+    for name in sorted(named.keys() - {"limit", *_TAKES[kind]}):
         kinds = " or ".join(other for other, takes in _TAKES.items() if name in takes)
         raise click.UsageError(f"--{name.replace('start', 'from')} is for --kind {kinds}, not {kind}.")
     if kind == "cloud" and "word" not in named:
@@ -58,7 +58,7 @@ def command(sources: tuple[str, ...], kind: str, output: str | None, to: str | N
         raise click.UsageError(f"A picture cannot be shown here. Name a file for it, as in -o {kind}.{to}")
     refuse_to_overwrite(output, sources)
 
-    source = flags.model_from(sources, given) if kind == "cloud" else chain_from(sources, given)
+    source = chain_from(sources, given)
     content = getattr(pictures, kind)(source, **named).encoded(to)
     if output:
         with replacing(output) as file:

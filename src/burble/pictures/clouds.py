@@ -28,6 +28,10 @@ _STOPS_AND_QUOTES = ".,;:!?…\"'“”‘’„«»()[]_—،؟।"
 def cloud(model: Model, word: str, *, limit: int | None = None) -> Picture:
     """The followers of a word or phrase, whatever their letter case and punctuation. `limit` is the most to draw."""
     limit = whole_number("limit", DEFAULT_WORDS if limit is None else limit, 1, MAX_WORDS)
+    if not isinstance(model, Model):
+        raise BadOption(
+            f"A cloud is drawn from a text, not {model!r:.60}. For a state of a matrix, draw its flowchart."
+        )
     snapshot = learned(model)
     ends = phrase_ends(snapshot, word)[0]
     followers, noun = _followers(snapshot, ends), noun_of(snapshot)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 MAX_STEPS, MAX_LINES = 2_000, 16
 _LEAST_STEPS, _MOST_STEPS = 5, 200  # by default
-_SETTLED = 0.0005  # the most that a state's chance may still be off, as a share of the height that it has reached
+_SETTLED = 0.0002  # the most that a state's chance may still be off, as a share of the height that it has reached
 _SWINGS = 24  # once all of the chance has moved so often, the chain is cycling, and more would be a scribble
 _DOTTED_STEPS = 40
 _WIDTH, _HEIGHT = 560, 320
