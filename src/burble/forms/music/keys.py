@@ -8,7 +8,7 @@ from burble.engine.arrays import Floats, Ints
 from burble.forms.music.midi import Signature
 
 # How much each pitch above the tonic belongs to a major and a minor key: its chord most, then its scale.
-# Correlating with such profiles is Krumhansl and Schmuckler's method. Theirs do worse on folk tunes.
+# Correlating with such profiles is Krumhansl and Schmuckler's method. Theirs did worse on folk tunes with no signature.
 _FITS = np.array([[4, 0, 2, 0, 3, 2, 0, 4, 0, 2, 0, 1.5], [4, 0, 2, 3, 0, 2, 0, 4, 1.5, 0.5, 1.5, 1]])
 _FITS -= _FITS.mean(axis=1, keepdims=True)
 _FITS /= np.linalg.norm(_FITS, axis=1, keepdims=True)
