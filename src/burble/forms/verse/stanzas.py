@@ -18,7 +18,7 @@ from burble.forms.verse.stock import TOPICS, Stock, shortage, stock_for
 from burble.limits import check_time
 
 _OFFERS = 24  # lines offered to a draft that follow its last word in the source, and as many again that may not
-_WIDTHS = (18, 128, 768)  # drafts
+_WIDTHS = (16, 96, 768)  # drafts
 _RESTART_LINES = 60  # a short poem may start again, until it has tried this many lines
 _MEMORY = 12  # lines within which a word is better not repeated
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, find
+from burble.engine.arrays import Floats, Ints
 from burble.errors import NoText
 from burble.forms.verse.grammar import Kind
 from burble.forms.verse.lines import Lines, LineTable, new_lines
@@ -14,8 +14,8 @@ from burble.forms.verse.material import SENTENCE_END, Material
 from burble.forms.verse.plans import Slot, described
 
 TOPICS = 1024  # words that carry meaning are told apart by their number modulo this; 0 is for the rest
-_DRAWS = 100_000
-_DRAWS_PER_WORD = 100  # a tiny source has no more lines to find
+# Lines to draw, by the words in the source. A small one mostly repeats its draws, and a tiny one has no more to find.
+_DRAWS = {0: 0, 2_000: 200_000, 20_000: 200_000, 100_000: 80_000}
 _STUTTER = 0.01  # the merit left to a line that has a word twice
 
 
@@ -30,8 +30,8 @@ class Shelves:
     def draw(self, numbers: Ints, draws: Floats) -> Ints:
         """A row of lines for each number, given a row of draws in [0, 1). An empty shelf gives some other line."""
         low, high = (self._totals[self._numbers.searchsorted(numbers, side)][:, None] for side in ("left", "right"))
-        tickets = low + draws * (high - low)
-        return self._lines.take(find(self._totals, tickets.ravel()) - 1, mode="clip").reshape(draws.shape)
+        drawn: Ints = self._lines.take(self._totals.searchsorted(low + draws * (high - low), "right") - 1, mode="clip")
+        return drawn
 
 
 class Stock:
@@ -91,7 +91,7 @@ class _Drawn(NamedTuple):
 
 def _drawn(material: Material, pattern: str, is_rhymed: bool, is_acrostic: bool) -> _Drawn:
     """One draw serves every acrostic, with as many lines for a rare initial as for a common one."""
-    count = min(_DRAWS, _DRAWS_PER_WORD * len(material.words))
+    count = round(np.interp(len(material.words), list(_DRAWS), list(_DRAWS.values())))
     openers = [material.syllables > 0]
     if is_acrostic:
         count, openers = count // 20, [material.initials == letter for letter in ascii_lowercase]
