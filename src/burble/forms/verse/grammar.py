@@ -61,7 +61,8 @@ _LISTED = {
 _KINDS = {word: kind for kind, words in _LISTED.items() for word in words.split()}
 _IRREGULAR_PAST = (
     "said went came took gave saw knew told sat stood found made felt thought began became brought fell ran spoke "
-    "wrote ate kept held heard got grew drew threw"
+    "wrote ate kept held heard got grew drew threw says shook put read let set sent met led lay laid drove rode sang "
+    "slept spent hung bought caught taught sold paid broke wore bore struck flew swam woke chose understood"
 )
 _KINDS |= dict.fromkeys(_IRREGULAR_PAST.split(), Kind.PAST)
 
