@@ -37,7 +37,7 @@ def convergence(
     first = graph.starting(start)
     long_run = graph.long_run(first)
     steps, totals = _survey(graph, first, long_run, steps)
-    states = np.sort(largest(totals, limit, np.flatnonzero(totals)))
+    states = np.sort(largest(totals, limit, np.flatnonzero(totals + first)))
     chances = np.array([present[states] for present in islice(_distributions(graph, first), steps + 1)])
     # In a text, the certainty of step 0 would flatten all that follows.
     skipped = int(steps > 1 and chances[0].max() > 3 * chances[1:].max() > 0)
@@ -65,7 +65,7 @@ def _distributions(graph: Graph, present: Floats) -> Iterator[Floats]:
 
 def _survey(graph: Graph, first: Floats, long_run: Floats, steps: int | None) -> tuple[int, Floats]:
     """How many steps to draw, and each state's chances summed over them. A large chain's are too many to keep."""
-    totals, before, moved, peak = first.copy(), first, 0.0, 0.0
+    totals, before, moved, peak = np.zeros(len(graph)), first, 0.0, 0.0
     for step, present in enumerate(islice(_distributions(graph, first), 1, 1 + (steps or _MOST_STEPS)), 1):
         totals += present
         moved, peak, before = moved + np.abs(present - before).sum() / 2, max(peak, present.max()), present
@@ -87,7 +87,7 @@ def _origin(graph: Graph, start: Any, first: Floats) -> str:
 class _Plot:
     def __init__(self, steps: int, highest: float) -> None:
         self.canvas, self._steps = Canvas(), steps
-        tick = _round_step(highest / 5)
+        tick = _round_step(highest / 6)
         ticks = ceil(highest / tick - 1e-9)
         self._top = tick * ticks
         for chance in (tick * number for number in range(ticks + 1)):
