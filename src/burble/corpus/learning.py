@@ -1,106 +1,114 @@
-"""Make a corpus from documents, a few thousand words at a time so that their strings never pile up."""
+"""Make a corpus from documents, some thousand words at a time so that their strings never pile up."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, compress, count
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from itertools import compress, count
 
 import numpy as np
 
 from burble.corpus.corpus import Corpus, Origin, check_size
-from burble.engine.arrays import BOUNDARY, Ints
+from burble.engine.arrays import Ints
 from burble.errors import BadSource
 from burble.limits import check_time
 from burble.text.documents import Document
-from burble.text.passages import Break, split_passages
+from burble.text.numbering import Numbering
+from burble.text.passages import Break, passages_in_parts
 from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
 
 _CHUNK = 100_000  # characters, or tokens of the user's own
-
-
-class Chunk(NamedTuple):
-    """Some passages: the tokens, break and origin of each."""
-
-    tokens: list[list[str]]
-    breaks: list[int]
-    origins: list[tuple[str, str | None]]
+_SHORT = 60_000  # characters: so few words are mostly new, and quicker to number one by one
 
 
 def corpus_of_documents(
     documents: Iterable[Document], tokenizer: Tokenizer, progress: Callable[[int], None] | None = None
 ) -> Corpus:
     """`progress` is told now and then how many characters have been learned."""
-    return _numbered(_document_chunks(documents, tokenizer, progress), tokenizer)
+    growing = _Growing(tokenizer)
+    waiting: list[str] = []
+    size = done = 0
+    for document in documents:
+        for passages, breaks in passages_in_parts(document, tokenizer.split):
+            if tokenizer.fold:
+                passages = [passage.strip() for passage in tokenizer.folded(passages)]
+                passages, breaks = list(filter(None, passages)), list(compress(breaks, passages))
+            growing.describe(breaks, (document.source, document.author))
+            waiting += passages
+            size += sum(map(len, passages))
+            if size > _CHUNK:
+                step = -(-len(waiting) // (size // _CHUNK))
+                for start in range(0, len(waiting), step):
+                    done += growing.add_texts(waiting[start : start + step])
+                    if progress:
+                        progress(done)
+                waiting, size = [], 0
+    growing.add_texts(waiting)
+    return growing.corpus()
 
 
 def corpus_of_sequences(sequences: Iterable[Iterable[object]]) -> Corpus:
-    return _numbered(_sequence_chunks(sequences), Tokenizer("token", "line"))
-
-
-def _document_chunks(
-    documents: Iterable[Document], tokenizer: Tokenizer, progress: Callable[[int], None] | None
-) -> Iterator[Chunk]:
-    passages: list[str] = []
-    breaks: list[int] = []
-    origins: list[tuple[str, str | None]] = []
-    size = done = 0
-    for document in documents:
-        origin = document.source, document.author
-        for passage, after in zip(*split_passages(document, tokenizer.split), strict=True):
-            passages.append(passage)
-            breaks.append(after)
-            origins.append(origin)
-            size += len(passage)
-            if size > _CHUNK:
-                yield Chunk(tokenizer.tokens(passages), breaks, origins)
-                passages, breaks, origins, size, done = [], [], [], 0, done + size
-                if progress:
-                    progress(done)
-    yield Chunk(tokenizer.tokens(passages), breaks, origins)
-
-
-def _sequence_chunks(sequences: Iterable[Iterable[object]]) -> Iterator[Chunk]:
-    passages: list[list[str]] = []
+    growing = _Growing(Tokenizer("token", "line"))
+    waiting: list[list[str]] = []
     size = 0
     for number, sequence in enumerate(sequences, 1):
         if isinstance(sequence, str | bytes) or not isinstance(sequence, Iterable):
             raise BadSource(
                 f"Sequence {number} is {type(sequence).__name__}, not a list of tokens. For text, use from_text."
             )
-        passages.append(list(map(str, sequence)))
-        if not all(map(str.strip, passages[-1])):
-            raise BadSource(f"Sequence {number} has a blank token. Tokens are joined by spaces, so each must show.")
-        size += len(passages[-1])
+        if tokens := list(map(str, sequence)):
+            if not all(map(str.strip, tokens)):
+                raise BadSource(f"Sequence {number} has a blank token. Tokens are joined by spaces, so each must show.")
+            growing.describe([Break.LINE], ("", None))
+            waiting.append(tokens)
+            size += len(tokens)
         if size > _CHUNK:
-            yield Chunk(passages, [Break.LINE] * len(passages), [("", None)] * len(passages))
-            passages, size = [], 0
-    yield Chunk(passages, [Break.LINE] * len(passages), [("", None)] * len(passages))
+            growing.add_tokens(waiting)
+            waiting, size = [], 0
+    growing.add_tokens(waiting)
+    return growing.corpus()
 
 
-def _numbered(chunks: Iterable[Chunk], tokenizer: Tokenizer) -> Corpus:
-    numbers = defaultdict(count(BOUNDARY + 1).__next__, {"": BOUNDARY})
-    origins: dict[tuple[str, str | None], int] = defaultdict(count().__next__)
-    tokens: list[Ints] = []
-    breaks: list[int] = []
-    origin_numbers: list[int] = []
-    total = 0
-    for chunk in chunks:
+class _Growing:
+    """The parts of a corpus so far."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer, self._numbering = tokenizer, Numbering()
+        self._tokens: list[Ints] = []
+        self._size = 0
+        self._breaks = bytearray()
+        self._origins: dict[tuple[str, str | None], int] = defaultdict(count().__next__)
+        self._origin_numbers: list[int] = []
+
+    def describe(self, breaks: list[int], origin: tuple[str, str | None]) -> None:
+        """Say of the next passages what follows each, and where they are from."""
+        if breaks:
+            self._breaks.extend(breaks)
+            self._origin_numbers += [self._origins[origin]] * len(breaks)
+
+    def add_texts(self, passages: list[str]) -> int:
+        """Returns their number of characters."""
+        whole = "".join(passages)
+        if len(whole) > _SHORT and self._tokenizer.cuts_at_spaces(whole):
+            self._add(self._numbering.of_words(passages))
+        else:
+            self.add_tokens(self._tokenizer.cut(passages))
+        return len(whole)
+
+    def add_tokens(self, passages: list[list[str]]) -> None:
+        self._add(self._numbering.of_tokens(passages))
+
+    def corpus(self) -> Corpus:
+        return Corpus(
+            self._tokenizer,
+            Vocabulary(list(self._numbering.numbers), self._tokenizer.unit),
+            np.concatenate(self._tokens),
+            np.frombuffer(self._breaks, np.uint8),
+            list(map(Origin._make, self._origins)),
+            np.array(self._origin_numbers, np.int32),
+        )
+
+    def _add(self, tokens: Ints) -> None:
         check_time()
-        if not all(chunk.tokens):
-            chunk = Chunk._make(list(compress(column, chunk.tokens)) for column in chunk)
-        lengths = np.fromiter(map(len, chunk.tokens), np.int64, len(chunk.tokens))
-        size = int(lengths.sum())
-        check_size(total := total + size + len(lengths))
-        numbered = np.fromiter(map(numbers.__getitem__, chain.from_iterable(chunk.tokens)), np.int32, size)
-        tokens.append(np.insert(numbered, np.cumsum(lengths) - lengths, BOUNDARY))
-        breaks += chunk.breaks
-        origin_numbers += map(origins.__getitem__, chunk.origins)
-    return Corpus(
-        tokenizer,
-        Vocabulary(list(numbers), tokenizer.unit),
-        np.concatenate(tokens),
-        np.array(breaks, np.uint8),
-        list(map(Origin._make, origins)),
-        np.array(origin_numbers, np.int32),
-    )
+        self._size += len(tokens)
+        check_size(self._size)
+        self._tokens.append(tokens)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from burble.text.vocabulary import BOUNDARY, Bools, Ints
+from burble.text.strings import Bools, Ints
+from burble.text.vocabulary import BOUNDARY
 
 __all__ = ["BOUNDARY", "Bools", "Floats", "Ints", "Spans", "choose", "find", "firsts", "owners", "paired", "ranges"]
 

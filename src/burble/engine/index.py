@@ -21,12 +21,12 @@ from functools import cached_property
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Ints, firsts, paired
+from burble.engine.sorting import sort_places
 from burble.limits import check_time
 from burble.options import MAX_ORDER
 
 # Whole columns are gathered with [] rather than take(), which would first copy its int32 places to int64.
 
-_BLOCK = 32_768  # rows at a time, where that keeps the work in the processor's cache
 _MAX_MERGED_DEPTH = 2_000  # merging takes one NumPy round for each token of the longest new passage
 
 
@@ -38,10 +38,7 @@ class Index:
 
     @classmethod
     def build(cls, tokens: Ints) -> "Index":
-        places = _sorted_places(tokens)
-        shared = np.zeros(len(places), np.uint8)
-        shared[1:] = _shared_context(tokens, places[:-1], places[1:])
-        return cls(tokens, places, shared)
+        return cls(tokens, *sort_places(tokens))
 
     def extended(self, tokens: Ints) -> "Index":
         """What `build` would give for `tokens`, which continue this index's own. Sorts only the new ones."""
@@ -54,7 +51,7 @@ class Index:
         for depth in range(1, lengths.max()):
             places, lengths = places[lengths > depth] + 1, lengths[lengths > depth]
             below[places] = self._keys.searchsorted(paired(added[places], below[places - 1]))
-        order = _sorted_places(added)
+        order, _ = sort_places(added)
         places = np.insert(self.places, below[order], order + len(self.tokens))
         shared = np.insert(self.shared, below[order], 0)
         new_rows = below[order] + np.arange(len(added))
@@ -137,58 +134,16 @@ class Index:
         return self._keys.searchsorted(np.arange(int(self.tokens.max(initial=0)) + 2) << 32)
 
 
-def _sorted_places(tokens: Ints) -> Ints:
-    """Prefix doubling (Manber and Myers), re-sorting only the rows still tied (Larsson and Sadakane).
-
-    Each boundary ranks by its passage's number, so equal contexts end up in the order of the source.
-    """
-    boundaries = np.flatnonzero(tokens == BOUNDARY).astype(np.int32)
-    rows = np.arange(len(tokens), dtype=np.int32)
-    depths = rows - np.repeat(boundaries, np.diff(boundaries, append=len(tokens)))
-    keys, reach = _packed_contexts(tokens, depths)
-    keys[boundaries] = np.arange(-len(boundaries), 0)
-    places, ranks, tied = np.empty_like(rows), np.empty_like(rows), rows
-    while len(tied):
-        check_time()
-        order = keys.argsort()
-        keys.sort()  # in place, which is cheaper than a gathered copy
-        tied, opens_group = tied[order], firsts(keys)
-        del keys, order
-        places[rows] = tied
-        ranks[tied] = np.maximum.accumulate(rows * opens_group)
-        has_company = ~opens_group
-        has_company[:-1] |= has_company[1:]
-        rows, tied = rows[has_company], tied[has_company]
-        keys = ranks[tied].astype(np.int64) << 32
-        keys |= ranks[tied - np.minimum(depths[tied], min(reach, len(tokens)))]
-        reach *= 2
-    return places
-
-
-def _packed_contexts(tokens: Ints, depths: Ints) -> tuple[Ints, int]:
-    """As many tokens of each context as fit in one integer, and how many that is."""
-    bits = int(tokens.max(initial=1)).bit_length()
-    reach = min(63 // bits, MAX_ORDER, len(tokens))
-    keys = np.zeros(len(tokens), np.int64)
-    for back in range(reach):
-        keys <<= bits
-        keys[back:] |= tokens[: len(tokens) - back] * (depths[back:] >= back)
-    return keys, reach
-
-
 def _shared_context(tokens: Ints, places: Ints, others: Ints) -> Ints:
     """How many tokens of context each place has in common with the other."""
     shared = np.zeros(len(places), np.uint8)
-    for start in range(0, len(places), _BLOCK):
-        block = shared[start : start + _BLOCK]
-        pairs = np.arange(len(block))
-        here, there = (each[start : start + _BLOCK].astype(np.intp) for each in (places, others))
-        for depth in range(MAX_ORDER):
-            token = tokens.take(here)
-            same = token == tokens.take(there)
-            whole = same & (token == BOUNDARY)
-            block[pairs[whole]] = MAX_ORDER
-            going = (same ^ whole).nonzero()[0]
-            pairs, here, there = pairs.take(going), here.take(going) - 1, there.take(going) - 1
-            block[pairs] = depth + 1
+    pairs = np.arange(len(places))
+    for depth in range(MAX_ORDER):
+        token = tokens.take(places)
+        same = token == tokens.take(others)
+        whole = same & (token == BOUNDARY)
+        shared[pairs[whole]] = MAX_ORDER
+        going = (same ^ whole).nonzero()[0]
+        pairs, places, others = pairs.take(going), places.take(going) - 1, others.take(going) - 1
+        shared[pairs] = depth + 1
     return shared

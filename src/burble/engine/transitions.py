@@ -42,8 +42,8 @@ class Transitions:
     def step(self, states: Ints, draws: Floats) -> Ints:
         """The next state of each walker, given a number in [0, 1) for each."""
         if self.weights is None:
-            edges: Ints = (draws * self._degrees.take(states)).astype(np.intp)
-            edges += self.first.take(states)
+            edges = self.first.take(states)  # a state's two ends lie together, which spares a trip to memory
+            edges += (draws * (self.first[1:].take(states) - edges)).astype(np.int32)
             return self.targets.take(edges)
         return self.targets.take(weighted_edges(self._shares, self.first, states, draws))
 

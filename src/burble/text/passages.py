@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
 from burble.options import Split
@@ -22,6 +23,9 @@ class Break(IntEnum):
 # Plain integers: quicker to look up than members, and quicker to turn into an array.
 _SPACE, _LINE, _STANZA = map(int, Break)
 
+_PART = 4_000_000  # characters
+_GAPS = ("\n\n", "\n\r\n", ".\n", ".\r\n", "\n", "\r", ". ", "。", " ")  # where to end a part, the best first
+
 
 def normalise(text: str) -> str:
     """The text in composed form (NFC), with LF for its line ends and no byte-order marks."""
@@ -30,6 +34,25 @@ def normalise(text: str) -> str:
         return text
     # Putting a run of combining marks in order takes quadratic time, so a flood of them goes in pieces.
     return "".join(unicodedata.normalize("NFC", piece) for piece in re.split(r"([^\w\s]{100})", text))
+
+
+def passages_in_parts(document: Document, split: Split) -> Iterable[tuple[list[str], list[int]]]:
+    """A huge document is split a part at a time, as the lines and sentences of all of it would fill the memory."""
+    if len(document.text) <= 2 * _PART or split == "document":
+        return [split_passages(document, split)]
+    return (split_passages(document._replace(text=part), split) for part in _parts(document.text))
+
+
+def _parts(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > 2 * _PART:
+        for gap in _GAPS:
+            if (end := text.find(gap, start + _PART, start + _PART * 9 // 8)) >= 0:
+                break
+        end = end + len(gap) if end >= 0 else start + _PART
+        yield text[start:end]
+        start = end
+    yield text[start:]
 
 
 def split_passages(document: Document, split: Split) -> tuple[list[str], list[int]]:

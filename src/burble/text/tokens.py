@@ -36,18 +36,26 @@ class Tokenizer:
 
     def tokens(self, passages: list[str]) -> list[list[str]]:
         """The tokens of each passage. Folding can leave a passage with none."""
-        if self.fold:
-            passages = [_folded(passage) for passage in passages]
+        return self.cut(self.folded(passages) if self.fold else passages)
+
+    def folded(self, passages: list[str]) -> list[str]:
+        return [_folded(passage) for passage in passages]
+
+    def cuts_at_spaces(self, text: str) -> bool:
+        """Whether the tokens of this text are just what `str.split` gives."""
+        return self.unit != "char" and self.split != "document" and not (self.unit == "word" and has_unspaced(text))
+
+    def cut(self, passages: list[str]) -> list[list[str]]:
         whole = " ".join(passages)
+        if self.cuts_at_spaces(whole):
+            return list(map(str.split, passages))
         cut: Callable[[str], list[str]]
         if self.unit == "char":
             cut = re.compile(r"\n+|.").findall if whole.isascii() else _unicode(r"\n+|\X").findall
         elif self.unit == "word" and has_unspaced(whole):
             cut = _unicode(_WORD_OR_GAP).findall
-        elif self.split == "document":
-            cut = re.compile(r"\n+|\S+").findall
         else:
-            return list(map(str.split, passages))
+            cut = re.compile(r"\n+|\S+").findall
         return [cut(self._evenly_spaced(passage)) for passage in passages]
 
     def count_words(self, text: str) -> int:

@@ -2,46 +2,46 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from burble.text.scripts import has_unspaced
-
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
+from burble.text.strings import SPACE, Bools, Ints, Strings, decoded, gathered
 
 BOUNDARY = 0  # stands between passages; it has a number but no spelling, so no text can collide with it
 
 
 class Vocabulary:
-    """The spelling of each token number. Two tokens are joined by a space unless either is glued."""
+    """The spelling of each token number. Two tokens are joined by a space unless either is glued.
 
-    def __init__(self, spellings: list[str], unit: str) -> None:
-        self.spellings = spellings  # spellings[BOUNDARY] is ""
+    Writing and measuring work on the bytes alone, so a saved model need not make millions of strings.
+    """
+
+    def __init__(self, spellings: list[str] | Strings, unit: str) -> None:
+        self._given = spellings  # that of BOUNDARY is ""
         self.unit = unit
 
     def __len__(self) -> int:
-        return len(self.spellings)
+        return len(self._given)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        return self._given if isinstance(self._given, list) else self._given.tolist()
+
+    @cached_property
+    def strings(self) -> Strings:
+        return Strings.of(self._given) if isinstance(self._given, list) else self._given
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        return {spelling: number for number, spelling in enumerate(self.spellings)}
+        return dict(zip(self.spellings, range(len(self)), strict=True))
 
     def spell(self, tokens: Ints, lengths: Ints) -> list[str]:
         """The texts of passages whose tokens lie end to end, `lengths` to each."""
-        ends = np.cumsum(lengths)
         if self.is_plain:
-            whole = " ".join(self._objects.take(tokens).tolist())
-            cuts = np.cumsum(self._sizes.take(tokens) + 1)[ends - 1].tolist()
-            return [whole[start : end - 1] for start, end in pairwise([0, *cuts])]
-        before = previous_tokens(tokens, ends - lengths)
-        spaced = self._spaced(before, tokens)
-        whole = "".join(self._objects_then_spaced.take(tokens + len(self) * spaced).tolist())
-        cuts = np.cumsum(self._sizes.take(tokens) + spaced)[ends - 1].tolist()
-        return [whole[start:end].lstrip() for start, end in pairwise([0, *cuts])]
+            return self.strings.joined(tokens, lengths)
+        spaced = self._spaced(previous_tokens(tokens, np.cumsum(lengths) - lengths), tokens)
+        return list(map(str.lstrip, self.strings.joined(tokens, lengths, spaced)))
 
     def chars_added(self, before: Ints, tokens: Ints) -> Ints:
         """How many characters each token adds to a passage, after the token before it."""
@@ -58,7 +58,7 @@ class Vocabulary:
     @cached_property
     def is_plain(self) -> bool:
         """Whether each token is one word, with a space on either side."""
-        return not self._glued[1:].any() and bool((self._word_counts[1:] == 1).all())
+        return not self._glued[1:].any() and (self.unit != "token" or self.most_words <= 1)
 
     @cached_property
     def most_words(self) -> int:
@@ -67,13 +67,22 @@ class Vocabulary:
 
     @cached_property
     def blank(self) -> Bools:
-        return self.where(str.isspace)
+        return self._among(np.flatnonzero(self.strings.data[1:].take(self.strings.edges[:-1]) <= SPACE), str.isspace)
 
     @cached_property
     def unspaced(self) -> Bools:
-        if self.unit == "token" or not has_unspaced("".join(self.spellings)):
+        data = self.strings.data
+        wide = np.flatnonzero(data >= 0xE0)  # where characters from U+0800 on begin, as all such scripts do
+        characters, _ = gathered(data, wide, 3 + (data.take(wide) >= 0xF0))
+        if self.unit == "token" or not has_unspaced(decoded(characters)):
             return np.zeros(len(self), np.bool_)
-        return self.where(has_unspaced)
+        return self._among(np.flatnonzero(self.strings.count(data >= 0xE0)), has_unspaced)
+
+    def _among(self, tokens: Ints, test: Callable[[str], object]) -> Bools:
+        """Like `where`, when only these tokens can pass."""
+        passes = np.zeros(len(self), np.bool_)
+        passes[tokens] = list(map(test, self.strings.joined(tokens, np.ones_like(tokens))))
+        return passes
 
     def where(self, test: Callable[[str], object]) -> Bools:
         """For each token, whether its spelling passes the test."""
@@ -90,21 +99,13 @@ class Vocabulary:
 
     @cached_property
     def _sizes(self) -> Ints:
-        return np.fromiter(map(len, self.spellings), np.int64, len(self))
+        return self.strings.count(self.strings.data >> 6 != 0b10) - 1  # the bytes that begin a character
 
     @cached_property
     def _word_counts(self) -> Ints:
         if self.unit == "token":
             return np.array([len(spelling.split()) for spelling in self.spellings])
         return ((self._sizes > 0) & ~self.blank).astype(np.int64)
-
-    @cached_property
-    def _objects(self) -> NDArray[np.object_]:
-        return np.array(self.spellings, dtype=object)
-
-    @cached_property
-    def _objects_then_spaced(self) -> NDArray[np.object_]:
-        return np.concatenate([self._objects, " " + self._objects])
 
 
 def previous_tokens(tokens: Ints, starts: Ints) -> Ints:
