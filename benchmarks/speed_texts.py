@@ -19,7 +19,8 @@ def write_texts(folder: Path) -> dict[str, Path]:
     entries = [" ".join(entry.split()) for entry in re.split(r"\n\s*\n", dictionary) if entry.strip()]
     paths = {}
     curly = [verse.replace("'", "’") for verse in verses[:430]]  # text that is not ASCII needs its encoding found
-    for size, passages in {"10k": verses[:430], "10k-curly": curly, "0.8M": verses, "5M": entries}.items():
+    sizes = {"10k": verses[:430], "10k-curly": curly, "100k": verses[:3700], "0.8M": verses, "5M": entries}
+    for size, passages in sizes.items():
         paths[size] = folder / f"{size}.txt"
         paths[size].write_text("\n".join(passages) + "\n", encoding="utf-8")
     return paths

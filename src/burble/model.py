@@ -1,6 +1,7 @@
 """Model: the front door to everything that burble does with text."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -27,7 +28,7 @@ from burble.queries import explanations
 from burble.queries.explanations import Run
 from burble.queries.suggestions import DEFAULT_ORDER, Suggester
 from burble.queries.summary import Summary, summarise
-from burble.sources import Progress, Report, corpora_of_files
+from burble.sources import Progress, Report, cautions, corpora_of_files, load_model
 from burble.text.documents import Document
 from burble.text.tokens import Tokenizer
 
@@ -100,7 +101,11 @@ class Model:
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls._of(storage.load(_path("path", path)))
+        """Open a model saved by burble, or markovify's JSON."""
+        snapshot = load_model(_path("path", path))
+        for caution in cautions(path, snapshot):
+            warnings.warn(caution, stacklevel=2)
+        return cls._of(snapshot)
 
     def save(self, path: Path) -> None:
         """Write the model, which holds all of its source text. A failure leaves the old file whole."""
@@ -218,13 +223,18 @@ class Model:
                 self._swap(Snapshot(corpus.keeping(~doomed)))
         return int(doomed.sum())
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory held now, with what requests have left in the cache. A `copy.copy` starts without that."""
+        return self._current().nbytes
+
     def __repr__(self) -> str:
         corpus = self._current().corpus
         return f"<burble.Model: {len(corpus):,} passages, {len(corpus.tokens) - len(corpus):,} tokens>"
 
     def __getstate__(self) -> dict[str, Corpus]:
         """A copy gets the text alone: with the leftovers, it would repeat the original's next sentences."""
-        return {"corpus": self._current().corpus}
+        return {"corpus": replace(self._current().corpus.checked(), mapped=None)}
 
     def __setstate__(self, state: dict[str, Corpus]) -> None:
         self._begin(Snapshot(state["corpus"]))

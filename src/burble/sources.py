@@ -14,7 +14,8 @@ from burble.corpus.editing import passages_from
 from burble.corpus.learning import corpus_of_documents
 from burble.corpus.snapshot import Snapshot
 from burble.errors import BadOption, BadSource
-from burble.options import ReadOptions
+from burble.importing import is_markovify_file
+from burble.options import MAX_ORDER, ReadOptions
 from burble.queries.summary import summarise
 from burble.readers import read_sources
 from burble.text.documents import Document
@@ -45,7 +46,7 @@ def corpora_of_files(
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise BadOption("Name one or more paths, each as an argument of its own.")
     options = ReadOptions.of(**reading)
-    models = {path: _saved(path, options.author) for path in paths if storage.is_model_file(path)}
+    models = {path: _saved(path, options.author) for path in paths if is_saved_model(path)}
     tokenizer = Tokenizer(options.unit, options.split, options.fold)
     if trained := joining or next((model.corpus.tokenizer for model in models.values()), None):
         tokenizer = _as_trained(trained, reading)
@@ -54,7 +55,8 @@ def corpora_of_files(
         named = [path for _, path in group]
         if named[0] in models:
             parts.append(models[named[0]])
-            found = Report(Counter(["burble model"]), Counter(), 0, Counter(), [])
+            kind = "burble model" if storage.is_model_file(named[0]) else "markovify model"
+            found = Report(Counter([kind]), Counter(), 0, Counter(), cautions(named[0], parts[-1]))
         else:
             snapshot, found = _read(named, options, tokenizer, progress)
             parts.append(snapshot)
@@ -64,6 +66,27 @@ def corpora_of_files(
             for warning in found.warnings:
                 warnings.warn(warning, stacklevel=3)
     return parts
+
+
+def is_saved_model(path: str | os.PathLike[str]) -> bool:
+    return storage.is_model_file(path) or is_markovify_file(path)
+
+
+def load_model(path: str | os.PathLike[str]) -> Snapshot:
+    """One of burble's, or markovify's JSON."""
+    if not is_markovify_file(path):
+        return storage.load(path)
+    from burble.importing.loading import load_markovify
+
+    return Snapshot(load_markovify(path))
+
+
+def cautions(path: str | os.PathLike[str], model: Snapshot) -> list[str]:
+    caution = (
+        f"{path} holds a markovify chain without the text that made it, so copies cannot be checked, "
+        f"and the order is at most {model.corpus.max_order}."
+    )
+    return [caution] * (model.corpus.max_order < MAX_ORDER or not model.corpus.has_text)
 
 
 def _as_trained(trained: Tokenizer, given: dict[str, Any]) -> Tokenizer:
@@ -77,7 +100,7 @@ def _as_trained(trained: Tokenizer, given: dict[str, Any]) -> Tokenizer:
 
 
 def _saved(path: str | os.PathLike[str], author: str | None) -> Snapshot:
-    snapshot = storage.load(path)
+    snapshot = load_model(path)
     if author is None:
         return snapshot
     corpus = snapshot.corpus
@@ -96,6 +119,8 @@ def _read(
     total = sum(len(document.text) for document in found.documents)
     report = Report(found.formats, authors, len(found.documents), found.left_out, found.warnings)
     told = (lambda done: progress("Learning", done, total)) if progress else None
+    if told:
+        told(0)
     corpus = corpus_of_documents(_released(found.documents), tokenizer, told)
     if not len(corpus):
         raise BadSource(f"{', '.join(map(str, paths))}: there are no words to learn in it.")

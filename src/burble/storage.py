@@ -1,29 +1,42 @@
 """The model file: an uncompressed zip of JSON and little-endian arrays. docs/models.md has its layout."""
 
 import json
+import mmap
 import os
-from dataclasses import asdict
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from burble.corpus.corpus import Corpus, Origin
+from burble.corpus.corpus import Corpus, Mapped, Origin
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY
-from burble.engine.index import Index
+from burble.engine.index import Index, LookUps
 from burble.errors import BadModelFile
 from burble.options import MAX_ORDER, ReadOptions
 from burble.text.passages import Break
+from burble.text.strings import Strings
 from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
 from burble.writing import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _HEADER = "burble.json"
-_FIRST_NAME_AT = 30  # where a zip spells the name of its first member
-_TYPES = {"tokens": "<i4", "places": "<i4", "shared": "u1", "breaks": "u1", "origins": "<i4", "weights": "<f8"}
+_NAME_AT = 30  # where a zip spells a member's name, from the start of that member
+_ZIP64 = 20  # the bytes after the name that hold large sizes
+_ALIGNMENT = 8  # of arrays, which NumPy would otherwise copy or read slowly
+_PADDING = 0xD935  # the kind of extra field that zipalign pads with
+_TYPES = {
+    **{"spellings": "u1", "spelling_edges": "<i8", "tokens": "<i4", "places": "<i4", "shared": "u1", "breaks": "u1"},
+    **{"origins": "<i4", "weights": "<f8", "step_weights": "<f8"},
+    **{"next_rows": "<i4", "keys": "<i8", "token_rows": "<i8"},
+}
 
 
 def is_model_file(path: str | os.PathLike[str]) -> bool:
@@ -37,24 +50,26 @@ def is_model_file(path: str | os.PathLike[str]) -> bool:
 def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
     from zipfile import ZipFile, ZipInfo
 
-    corpus, index = snapshot.corpus, snapshot.index
-    texts = {
-        _HEADER: {"version": FORMAT_VERSION, **asdict(corpus.tokenizer), "weighted": corpus.weights is not None},
-        "vocabulary.json": corpus.vocabulary.spellings,
-        "origins.json": corpus.origins,
-    }
-    arrays = (corpus.tokens, index.places, index.shared, corpus.breaks, corpus.origin_numbers, corpus.weights)
+    corpus, index, strings = snapshot.corpus.checked(), snapshot.index, snapshot.corpus.vocabulary.strings
+    given: list[Any] = [strings.data, strings.edges, corpus.tokens, index.places, index.shared, corpus.breaks]
+    given += [corpus.origin_numbers, corpus.weights, corpus.step_weights, *(index.look_ups if snapshot.is_huge else ())]
+    arrays = {name: array for name, array in zip(_TYPES, given, strict=False) if array is not None}
+    facts = {"max_order": corpus.max_order, "has_text": corpus.has_text, "arrays": list(arrays)}
+    texts = {_HEADER: {"version": FORMAT_VERSION, **asdict(corpus.tokenizer), **facts}, "origins.json": corpus.origins}
     with replacing(path) as file, ZipFile(file, "w") as archive:
         # A bare ZipInfo carries no clock time, so equal models are equal files.
         for name, value in texts.items():
-            archive.writestr(ZipInfo(name), json.dumps(value, ensure_ascii=False).encode("utf-8", "surrogatepass"))
-        for (name, dtype), array in zip(_TYPES.items(), arrays, strict=True):
-            if array is not None:
-                archive.writestr(ZipInfo(name), array.astype(dtype, copy=False).tobytes())
+            archive.writestr(ZipInfo(name), json.dumps(value))
+        for name, array in arrays.items():
+            member = ZipInfo(name)
+            padding = -(archive.start_dir + _NAME_AT + len(name) + 4 + _ZIP64) % _ALIGNMENT
+            member.extra = struct.pack("<2H", _PADDING, padding) + bytes(padding)
+            with archive.open(member, "w", force_zip64=True) as stream:
+                stream.write(np.ascontiguousarray(array, _TYPES[name]).view(np.uint8).data)
 
 
 def load(path: str | os.PathLike[str]) -> Snapshot:
-    from zipfile import BadZipFile, is_zipfile
+    from zipfile import is_zipfile
 
     try:
         if not _begins_like_model(path):
@@ -62,65 +77,119 @@ def load(path: str | os.PathLike[str]) -> Snapshot:
             raise BadModelFile(f"{path}: {cause}. Models are made by `burble train` or Model.save.")
     except OSError as error:
         raise BadModelFile(f"{path}: cannot read it: {error.strerror or error}.") from error
-    try:
+    with _reporting_damage(path):
         if not is_zipfile(path):
             raise BadModelFile(f"{path}: the model is truncated. Copy it again, or train it again.")
-        return _read(path)
-    except (BadZipFile, ValueError, LookupError, TypeError, EOFError, OSError, RuntimeError) as error:
-        raise BadModelFile(f"{path}: the model is damaged ({error}). Copy it again, or train it again.") from error
+        return _read(_Archive(path), path)
 
 
 def _begins_like_model(path: str | os.PathLike[str]) -> bool:
     with Path(path).open("rb") as file:
-        start = file.read(_FIRST_NAME_AT + len(_HEADER))
-    return start.startswith(b"PK") and _HEADER.encode().startswith(start[_FIRST_NAME_AT:])
+        start = file.read(_NAME_AT + len(_HEADER))
+    return start.startswith(b"PK") and _HEADER.encode().startswith(start[_NAME_AT:])
 
 
-def _read(path: str | os.PathLike[str]) -> Snapshot:
-    from zipfile import ZIP_STORED, ZipFile
+@contextmanager
+def _reporting_damage(path: str | os.PathLike[str]) -> Iterator[None]:
+    from zipfile import BadZipFile
 
-    with ZipFile(path) as archive:  # which checks the CRC of every member that is read
+    faults = ValueError, LookupError, TypeError, OSError, RuntimeError, OverflowError
+    try:
+        yield
+    except (BadZipFile, struct.error, *faults) as error:
+        raise BadModelFile(f"{path}: the model is damaged ({error}). Copy it again, or train it again.") from error
 
-        def read(name: str) -> bytes:
-            _require(archive.getinfo(name).compress_type == ZIP_STORED, f"{name} is compressed")
-            return archive.read(name)
 
-        header = json.loads(read(_HEADER))
-        if header["version"] > FORMAT_VERSION:
-            raise BadModelFile(
-                f"{path}: the model is from a newer burble (format {header['version']}; "
-                f"this one reads up to {FORMAT_VERSION}). Upgrade burble."
-            )
-        spellings, origins = json.loads(read("vocabulary.json")), json.loads(read("origins.json"))
-        names = [name for name in _TYPES if name != "weights" or header["weighted"]]
-        arrays = {name: np.frombuffer(read(name), _TYPES[name]) for name in names}
+class _Archive:
+    """The members of a model file, as views of its bytes."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        from zipfile import ZipFile
+
+        with Path(path).open("rb") as file, ZipFile(file) as archive:
+            self._members = {member.filename: member for member in archive.infolist()}
+            self.is_huge = "keys" in self._members
+            file.seek(0)
+            # Windows would not let a mapped file be replaced by the next save.
+            is_mapped = self.is_huge and os.name == "posix"
+            self._data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_mapped else file.read())
+
+    def json(self, name: str) -> Any:
+        self.check(name)
+        return json.loads(bytes(self._view(name)))
+
+    def array(self, name: str) -> NDArray[Any]:
+        return np.require(np.frombuffer(self._view(name), _TYPES[name]), requirements="A")
+
+    def check(self, name: str) -> None:
+        _require(crc32(self._view(name)) == self._members[name].CRC, f"{name} fails its checksum")
+
+    def _view(self, name: str) -> memoryview:
+        member = self._members[name]
+        _require(not member.compress_type, f"{name} is compressed")
+        start = member.header_offset + _NAME_AT
+        start += sum(struct.unpack_from("<2H", self._data, start - 4))  # the lengths of the name and the extra field
+        return self._data[start : start + member.file_size]
+
+
+def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
+    header = archive.json(_HEADER)
+    if header["version"] > FORMAT_VERSION:
+        raise BadModelFile(
+            f"{path}: the model is from a newer burble (format {header['version']}; "
+            f"this one reads up to {FORMAT_VERSION}). Upgrade burble."
+        )
+    if is_format_1 := header["version"] == 1:
+        names = ["tokens", "places", "shared", "breaks", "origins"] + ["weights"] * header["weighted"]
+        header |= {"max_order": MAX_ORDER, "has_text": True, "arrays": names}
+    arrays = {name: archive.array(name) for name in header["arrays"]}
+    if is_format_1:
+        strings = Strings.of(archive.json("vocabulary.json"))
+    else:
+        strings = Strings(arrays["spellings"], arrays["spelling_edges"])
     tokenizer = Tokenizer(header["unit"], header["split"], header["fold"])
     corpus = Corpus(
         tokenizer,
-        Vocabulary(spellings, tokenizer.unit),
+        Vocabulary(strings, tokenizer.unit),
         arrays["tokens"],
         arrays["breaks"],
-        list(map(Origin._make, origins)),
+        list(map(Origin._make, archive.json("origins.json"))),
         arrays["origins"],
         arrays.get("weights"),
+        arrays.get("step_weights"),
+        header["max_order"],
+        header["has_text"],
     )
-    index = Index(corpus.tokens, arrays["places"], arrays["shared"])
-    _check(corpus, index)
+    look_ups = LookUps._make(map(arrays.__getitem__, LookUps._fields)) if archive.is_huge else None
+    index = Index(corpus.tokens, arrays["places"], arrays["shared"], look_ups)
+
+    @cache
+    def check() -> None:
+        with _reporting_damage(path):
+            for name in arrays:
+                archive.check(name)
+            _check(corpus, index)
+
+    if archive.is_huge:  # the first rows of an index are the boundaries
+        return Snapshot(replace(corpus, mapped=Mapped(index.places[: len(corpus)], check)), index)
+    check()
     return Snapshot(corpus, index)
 
 
 def _check(corpus: Corpus, index: Index) -> None:
     """Checksums catch accidents. This keeps a file that was edited from sending a look-up out of bounds."""
-    tokenizer, spellings, size = corpus.tokenizer, corpus.vocabulary.spellings, len(corpus.tokens)
+    tokenizer, vocabulary, size = corpus.tokenizer, corpus.vocabulary, len(corpus.tokens)
     ReadOptions("word" if tokenizer.unit == "token" else tokenizer.unit, tokenizer.split, tokenizer.fold)
-    _require(spellings[BOUNDARY] == "" and set(map(type, spellings)) == {str}, "bad vocabulary")
+    _require(type(corpus.max_order) is int and 1 <= corpus.max_order <= MAX_ORDER, "bad order")
+    _require(vocabulary.strings.is_consistent() and vocabulary.strings.edges[1] == 1, "bad vocabulary")
     names = [name for origin in corpus.origins for name in (origin.source, origin.author or "")]
     _require(set(map(type, names)) <= {str}, "bad origins")
-    _require(_within(corpus.tokens, size, len(spellings)) and not corpus.tokens[:1].any(), "bad tokens")
+    _require(_within(corpus.tokens, size, len(vocabulary)) and not corpus.tokens[:1].any(), "bad tokens")
     count = len(corpus.passages)
     _require(corpus.passages.lengths.all() and _within(corpus.breaks, count, len(Break)), "bad passages")
     _require(_within(corpus.origin_numbers, count, len(corpus.origins)), "bad origins")
-    _require(_within(corpus.passage_weights, count, np.inf) and corpus.passage_weights.all(), "bad weights")
+    for weights, length in ((corpus.weights, count), (corpus.step_weights, size)):
+        _require(weights is None or (_within(weights, length, np.inf) and weights.all()), "bad weights")
     _require(_within(index.places, size, size) and _within(index.shared, size, MAX_ORDER + 1), "bad index")
     _require(not size or index.is_consistent(), "bad index")
 

@@ -179,8 +179,8 @@ def test_any_message_gets_an_answer_and_never_itself():
 
 def test_explain_names_the_source_and_author_of_each_run():
     assert Model.from_text(CHAT).explain(f"{A} zzz") == [
-        Run("red cats sat on", 0, 4, "logs/mon.txt", "Ann"),
-        Run("sat on cold logs", 2, 6, "other/tue.txt", "Ann"),
+        Run("red cats sat on", 0, 4, "logs/mon.txt", "Ann", "red cats sat on warm mats"),
+        Run("sat on cold logs", 2, 6, "other/tue.txt", "Ann", "big dogs sat on cold logs"),
     ]
     assert Model.from_text(CHAT).explain("") == Model().explain(A) == []
 

@@ -1,3 +1,4 @@
+import copy
 import errno
 import json
 import os
@@ -11,6 +12,8 @@ import pytest
 from reference import BARN, TINY
 
 from burble import BadModelFile, CannotWrite, Document, Model
+from burble.corpus import snapshot
+from burble.model import snapshot_of
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def test_no_damaged_byte_changes_the_model_unnoticed(path):
     assert refused > len(data) / 2
 
 
-@pytest.mark.parametrize("name", ["tokens", "places", "shared", "origins", "vocabulary.json", "origins.json"])
+@pytest.mark.parametrize("name", ["tokens", "places", "shared", "origins", "spellings", "spelling_edges", "origins.json"])
 @pytest.mark.parametrize("change", [lambda data: data[:-4], lambda data: data[::-1].replace(b"\0", b"\1")])
 def test_an_edited_file_is_damaged_even_with_good_checksums(path, name, change):
     rewrite(path, name, change)
@@ -66,7 +69,7 @@ def test_an_edited_file_is_damaged_even_with_good_checksums(path, name, change):
 
 
 def test_a_newer_file_says_to_upgrade(path):
-    rewrite(path, "burble.json", lambda data: json.dumps({"version": 2}))
+    rewrite(path, "burble.json", lambda data: json.dumps({"version": 3}))
     with pytest.raises(BadModelFile, match=r"newer burble.*Upgrade"):
         Model.load(path)
 
@@ -111,3 +114,44 @@ def test_saving_keeps_a_private_mode_and_follows_a_link(path):
     link.symlink_to(path)
     Model.from_text(TINY).save(link)
     assert (link.is_symlink(), path.stat().st_mode & 0o777, Model.load(path).info().passages) == (True, 0o600, 2)
+
+
+def test_a_file_of_format_2_opens_whole():
+    model = Model.load(Path(__file__).with_name("format-2.burble"))
+    assert list(model.passages()) == list(Model.load(Path(__file__).with_name("format-1.burble")).passages())
+    assert dict(model.suggest("sat on")) == pytest.approx({"warm": 0.75, "cold": 0.25})
+
+
+@pytest.fixture
+def huge(path, monkeypatch):
+    monkeypatch.setattr(snapshot, "_HUGE", 10)
+    Model.from_text(BARN).save(path)
+    return path
+
+
+def test_a_huge_model_is_read_in_place_and_behaves_as_any_other(huge, tmp_path):
+    model, fresh = Model.load(huge), Model.from_text(BARN)
+    index = snapshot_of(model).index
+    assert not any(array.flags.owndata or array.flags.writeable for array in (index.tokens, *index.look_ups))
+    assert model.sentences(50, seed=0) == fresh.sentences(50, seed=0) == copy.deepcopy(model).sentences(50, seed=0)
+    for each, path in ((model, huge), (fresh, tmp_path / "fresh.burble")):
+        each.learn("old owls sat on hay")
+        each.save(path)
+    assert huge.read_bytes() == (tmp_path / "fresh.burble").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda model, path: model.info(),
+        lambda model, path: model.save(path),
+        lambda model, path: (model.learn("a b"), model.sentence()),
+        lambda model, path: model.forget(BARN.splitlines()[0]),
+        lambda model, path: copy.copy(model),
+    ],
+)
+def test_damage_to_a_huge_model_is_found_before_it_is_passed_on(huge, use):
+    huge.write_bytes(huge.read_bytes().replace(b" sat ", b" sit "))
+    model = Model.load(huge)
+    with pytest.raises(BadModelFile, match="spellings fails its checksum"):
+        use(model, huge)

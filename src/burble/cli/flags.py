@@ -1,5 +1,6 @@
 """The flags that commands share: the library's options, spelled with dashes."""
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from typing import Any, TypeVar, get_args
@@ -9,10 +10,10 @@ import click
 from burble import Document, Model, Options, ReadOptions
 from burble.cli.output import note
 from burble.cli.progress import Progress
+from burble.importing import is_markovify_file
 from burble.options import Split, Unit
 from burble.readers import format_names, read_sources
-from burble.sources import Report
-from burble.storage import is_model_file
+from burble.sources import Report, is_saved_model
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -94,7 +95,7 @@ def options_from(flags: dict[str, Any]) -> Options:
 
 
 def _documents(path: str) -> Iterable[Document]:
-    return Model.load(path).passages() if is_model_file(path) else read_sources([path], ReadOptions()).documents
+    return model_from([path], {}).passages() if is_saved_model(path) else read_sources([path], ReadOptions()).documents
 
 
 def warn(report: Report) -> None:
@@ -106,3 +107,12 @@ def model_from(paths: Sequence[str], flags: dict[str, Any], report: Callable[[Re
     with Progress() as progress:
         shares = flags.get("weights")
         return Model.from_files(*paths, weights=shares, progress=progress, report=report, **given(flags, ReadOptions))
+
+
+def model_to_edit(path: str) -> Model:
+    if is_markovify_file(path):
+        raise click.UsageError(
+            f"{path}: burble does not rewrite markovify's files. Train a model from it first."
+        )
+    with warnings.catch_warnings(action="ignore"):  # about generating, which this is not for
+        return Model.load(path)

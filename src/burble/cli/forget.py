@@ -2,7 +2,7 @@
 
 import click
 
-from burble import Model
+from burble.cli import flags
 from burble.cli.output import counted, note
 from burble.writing import editing
 
@@ -22,7 +22,7 @@ def command(path: str, text: str | None, source: str | None, author: str | None)
       burble forget books.burble --source emma.txt
     """
     with editing(path):
-        model = Model.load(path)
+        model = flags.model_to_edit(path)
         if count := model.forget(text, source=source, author=author):
             model.save(path)
     if count:

@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from burble.importing import is_markovify_file
 from burble.storage import is_model_file
 from burble.writing import is_stream, replacing
 
@@ -74,8 +75,8 @@ def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bo
         # A model in a folder of sources is not read with them.
         if any(os.path.samestat(status, place.stat()) for place in (target, *(() if is_model else target.parents))):
             raise click.UsageError(f"{path}: it is one of the sources, and -o would overwrite it. Name another file.")
-    if is_model != with_model and target.stat().st_size:
-        kind = "a model" if is_model else "not a model"
+    if (is_model != with_model or is_markovify_file(path)) and target.stat().st_size:
+        kind = "a model" if is_model or is_markovify_file(path) else "not a model"
         raise click.UsageError(
             f"{path}: it is {kind}, and -o would overwrite it. Name another file, or delete it first."
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from burble import Model, ReadOptions
+from burble import ReadOptions
 from burble.cli import flags
 from burble.cli.output import counted, note, refuse_to_overwrite
 from burble.cli.progress import Progress
@@ -36,7 +36,7 @@ def command(sources: tuple[str, ...], output: str, append: bool, **given: Any) -
     refuse_to_overwrite(output, sources, with_model=True)
     with editing(output) if append else nullcontext():
         if append and Path(output).exists():
-            model = Model.load(output)
+            model = flags.model_to_edit(output)
             with Progress() as progress:
                 model.learn_files(*sources, progress=progress, report=flags.warn, **flags.given(given, ReadOptions))
         else:

@@ -27,6 +27,10 @@ class Cache:
         self._values[key] = value
         return cast(Value, value)
 
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(value, "nbytes", 0) for value in self._values.copy().values())
+
     def _make_room(self, needed: int) -> None:
         room = self._max_bytes - needed
         for age, (key, value) in enumerate(reversed(self._values.copy().items()), 1):

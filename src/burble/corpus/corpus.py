@@ -1,6 +1,6 @@
 """The learned text as arrays, and the ways to put corpora together and take them apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,6 +10,7 @@ import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
 from burble.errors import BadSource
+from burble.options import MAX_ORDER
 from burble.text.passages import normalise
 from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
@@ -26,6 +27,13 @@ class Origin(NamedTuple):
     author: str | None
 
 
+class Mapped(NamedTuple):
+    """What comes with a corpus that is read in place from a huge file, which would take too long to go through."""
+
+    boundaries: Ints
+    check: Callable[[], None]  # raises if the file is damaged
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Tokens and origins are numbered by first appearance, so equal text always gives equal arrays."""
@@ -37,19 +45,34 @@ class Corpus:
     origins: list[Origin]
     origin_numbers: Ints  # (passages,) int32: places in `origins`
     weights: Floats | None = None  # (passages,) in a blend; they average 1 when it is made
+    # A chain imported from markovify may have counts that are not its text's, or no text at all.
+    step_weights: Floats | None = None  # (n,) a further factor for the step that leaves each place
+    max_order: int = MAX_ORDER  # above this, the passages are not known to be real
+    has_text: bool = True  # false if all the passages are made up, to carry a chain
+    mapped: Mapped | None = None
 
     def __len__(self) -> int:
         return len(self.breaks)
 
     @cached_property
     def passages(self) -> Spans:
-        boundaries = np.flatnonzero(self.tokens == BOUNDARY)
+        boundaries = self.mapped.boundaries.astype(np.int64) if self.mapped else np.flatnonzero(self.tokens == BOUNDARY)
         return Spans(self.tokens, boundaries + 1, np.diff(boundaries, append=len(self.tokens)) - 1)
 
     @cached_property
     def counts(self) -> Ints:
         """How often each token occurs."""
         return np.bincount(self.tokens, minlength=len(self.vocabulary))
+
+    def share_of(self, marked: Bools) -> float:
+        """The share of the text that is these tokens. For a long text, that of a sample."""
+        return float(marked.take(self.tokens[:: 1 + len(self.tokens) // 500_000]).mean())
+
+    def checked(self) -> "Corpus":
+        """Asked before the corpus is copied or counted, so that damage to its file is never passed on."""
+        if self.mapped:
+            self.mapped.check()
+        return self
 
     def spell(self, passages: Spans) -> list[str]:
         packed = passages.packed()
@@ -77,8 +100,8 @@ class Corpus:
 
     def keeping(self, kept: Bools) -> "Corpus":
         """Only these passages, with no trace of the others."""
-        tokens = self.tokens[np.repeat(kept, self.passages.lengths + 1)]
-        spellings, tokens = _renumbered(self.vocabulary.spellings, tokens)
+        places = np.repeat(kept, self.checked().passages.lengths + 1)
+        spellings, tokens = _renumbered(self.vocabulary.spellings, self.tokens[places])
         origins, origin_numbers = _renumbered(self.origins, self.origin_numbers[kept])
         return replace(
             self,
@@ -88,30 +111,51 @@ class Corpus:
             origins=origins,
             origin_numbers=origin_numbers,
             weights=None if self.weights is None else self.weights[kept],
+            step_weights=None if self.step_weights is None else self.step_weights[places],
+            mapped=None,
         )
 
     @staticmethod
     def concatenate(parts: Sequence["Corpus"]) -> "Corpus":
         """The passages of each part in turn, under the tokenizer of the first."""
-        check_size(sum(len(part.tokens) for part in parts))
-        spellings, tokens = _pooled([(part.vocabulary.spellings, part.tokens) for part in parts])
-        origins, origin_numbers = _pooled([(part.origins, part.origin_numbers) for part in parts])
-        weights = None
-        if any(part.weights is not None for part in parts):
-            weights = np.concatenate([part.passage_weights for part in parts])
-        tokenizer, breaks = parts[0].tokenizer, np.concatenate([part.breaks for part in parts])
+        check_size(sum(len(part.checked().tokens) for part in parts))
+        spellings, tokens = pooled([(part.vocabulary.spellings, part.tokens) for part in parts])
+        origins, origin_numbers = pooled([(part.origins, part.origin_numbers) for part in parts])
         return Corpus(
-            tokenizer, Vocabulary(spellings, tokenizer.unit), tokens, breaks, origins, origin_numbers, weights
+            parts[0].tokenizer,
+            Vocabulary(spellings, parts[0].tokenizer.unit),
+            tokens,
+            np.concatenate([part.breaks for part in parts]),
+            origins,
+            origin_numbers,
+            _joined_weights([(part.weights, len(part)) for part in parts]),
+            _joined_weights([(part.step_weights, len(part.tokens)) for part in parts]),
+            min(part.max_order for part in parts),
+            any(part.has_text and len(part) for part in parts) or not len(tokens),
         )
 
     @property
     def passage_weights(self) -> Floats:
         return np.ones(len(self)) if self.weights is None else self.weights
 
+    @property
+    def place_weights(self) -> Floats | None:
+        """(n,) the weight of the step that leaves each place, unless each weighs 1."""
+        if self.weights is None:
+            return self.step_weights
+        weights = np.repeat(self.weights, self.passages.lengths + 1)
+        return weights if self.step_weights is None else weights * self.step_weights
+
 
 def check_size(token_count: int) -> None:
     if token_count > MAX_TOKENS:
         raise BadSource(f"The text is too large: a model holds at most {MAX_TOKENS:,} tokens. Use a part of it.")
+
+
+def _joined_weights(parts: list[tuple[Floats | None, int]]) -> Floats | None:
+    if all(weights is None for weights, _ in parts):
+        return None
+    return np.concatenate([np.ones(size) if weights is None else weights for weights, size in parts])
 
 
 def _renumbered(items: list[Item], numbers: Ints) -> tuple[list[Item], Ints]:
@@ -124,7 +168,7 @@ def _renumbered(items: list[Item], numbers: Ints) -> tuple[list[Item], Ints]:
     return [items[number] for number in used.tolist()], new_numbers[numbers]
 
 
-def _pooled(parts: list[tuple[list[Item], Ints]]) -> tuple[list[Item], Ints]:
+def pooled(parts: list[tuple[list[Item], Ints]]) -> tuple[list[Item], Ints]:
     """Several numberings as one."""
     pool = list(dict.fromkeys(chain.from_iterable(items for items, _ in parts)))
     numbering = {item: number for number, item in enumerate(pool)}

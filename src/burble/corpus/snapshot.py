@@ -1,8 +1,7 @@
 """One unchanging state of a model: its corpus, and all that has been derived from it so far."""
 
+from dataclasses import replace
 from functools import cached_property
-
-import numpy as np
 
 from burble.corpus.cache import Cache
 from burble.corpus.corpus import Corpus
@@ -10,7 +9,9 @@ from burble.corpus.editing import combine
 from burble.corpus.learning import corpus_of_documents
 from burble.engine.arrays import Bools
 from burble.engine.index import Index
+from burble.engine.rows import RowChain
 from burble.engine.transitions import Transitions
+from burble.errors import BadOption
 from burble.text.documents import Document
 from burble.text.lexicon import Lexicon
 from burble.text.punctuation import is_final
@@ -18,6 +19,8 @@ from burble.text.tokens import Tokenizer
 
 _CACHE_BYTES = 600_000_000
 _CACHE_BYTES_PER_TOKEN = 100  # so that a huge model still has room for the chains in use
+_BYTES_PER_TOKEN, _BYTES_PER_SPELLING = 24, 400  # with the index, and with the lexicon
+_HUGE = 8_000_000  # tokens
 _LONG_DOCUMENT = 100  # words
 
 
@@ -43,17 +46,38 @@ class Snapshot:
 
     def chain(self, order: int, temperature: float = 1, by_sentence: bool = False) -> Transitions:
         """The chain of this order. `by_sentence` makes a walk through whole documents stop with each sentence."""
+        if order > (known := self.corpus.max_order):
+            raise BadOption(f"order can be at most {known}: this model holds a chain that was saved without its text.")
 
         def make() -> Transitions:
             if temperature != 1:
                 return self.chain(order, 1, by_sentence).tempered(temperature)
             if by_sentence:
                 return self.chain(order).cut_after(self.final_tokens)
-            weights = self.corpus.weights
-            row_weights = None if weights is None else weights[self.corpus.passage_at(self.index.places)]
-            return Transitions.of_order(self.index, order, row_weights)
+            weights = self.corpus.place_weights
+            chain = Transitions.of_order(self.index, order, None if weights is None else weights[self.index.places])
+            return chain if self.corpus.step_weights is None else replace(chain, is_balanced=False)
 
         return self.cache.get(("chain", order, temperature, by_sentence), make)
+
+    def walkable(self, order: int, temperature: float, by_sentence: bool) -> Transitions | RowChain:
+        """The chain, or something that is quicker to make and just as good for plain walks."""
+        corpus = self.corpus
+        is_plain = corpus.weights is None and corpus.step_weights is None and order <= corpus.max_order
+        if self.is_huge and is_plain and temperature == 1 and not by_sentence:
+            return self.cache.get(("rows", order), lambda: RowChain(self.index, order))
+        return self.chain(order, temperature, by_sentence)
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether a pass over all the tokens is too slow to wait for."""
+        return len(self.corpus.tokens) > _HUGE
+
+    @property
+    def nbytes(self) -> int:
+        corpus = self.corpus
+        held = _BYTES_PER_TOKEN * len(corpus.tokens) + _BYTES_PER_SPELLING * len(corpus.vocabulary)
+        return held + self.cache.nbytes + (self._respelled.nbytes if "_respelled" in vars(self) else 0)
 
     @cached_property
     def final_tokens(self) -> Bools:
@@ -72,7 +96,7 @@ class Snapshot:
         """Roughly how many tokens carry as much as one English word."""
         corpus = self.corpus
         unspaced = corpus.vocabulary.unspaced
-        if unspaced.any() and 2 * np.sum(corpus.counts, where=unspaced) > len(corpus.tokens):
+        if unspaced.any() and corpus.share_of(unspaced) > 0.5:
             return 2
         return 5 if corpus.tokenizer.unit == "char" else 1
 

@@ -17,24 +17,34 @@ All the places where some run of tokens ends are one range of rows.
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Ints, firsts, paired
+from burble.engine.cores import on_all_cores
 from burble.engine.sorting import sort_places
 from burble.limits import check_time
 from burble.options import MAX_ORDER
 
-# Whole columns are gathered with [] rather than take(), which would first copy its int32 places to int64.
-
+_BLOCK = 65_536  # rows at a time, which keeps the work in the processor's cache
 _MAX_MERGED_DEPTH = 2_000  # merging takes one NumPy round for each token of the longest new passage
 
 
+class LookUps(NamedTuple):
+    """What searches and walks need, all derived from the tokens and their order."""
+
+    next_rows: Ints  # (n,) int32: the row of the place after each row's place. The last place leads to the first
+    keys: Ints  # (n,) int64: each row's token, paired with its row before (0 for a boundary). They ascend
+    token_rows: Ints  # (tokens + 1,) int64: token t heads the rows from token_rows[t] up to token_rows[t + 1]
+
+
 class Index:
-    def __init__(self, tokens: Ints, places: Ints, shared: Ints) -> None:
+    def __init__(self, tokens: Ints, places: Ints, shared: Ints, look_ups: LookUps | None = None) -> None:
         self.tokens = tokens  # (n,) int32: each passage, with a boundary before it
         self.places = places  # (n,) int32: where each row stands in `tokens`
         self.shared = shared  # (n,) uint8: tokens of context in common with the row above; MAX_ORDER if all
+        self._saved = look_ups
 
     @classmethod
     def build(cls, tokens: Ints) -> "Index":
@@ -47,10 +57,10 @@ class Index:
         lengths = np.diff(places, append=len(added))
         if not 0 < 4 * len(added) < len(self.tokens) or lengths.max() > _MAX_MERGED_DEPTH:
             return Index.build(tokens)
-        below = np.full(len(added), self._token_rows[1])  # how many old rows sort before each new place
+        below = np.full(len(added), self.look_ups.token_rows[1])  # how many old rows sort before each new place
         for depth in range(1, lengths.max()):
             places, lengths = places[lengths > depth] + 1, lengths[lengths > depth]
-            below[places] = self._keys.searchsorted(paired(added[places], below[places - 1]))
+            below[places] = self.look_ups.keys.searchsorted(paired(added[places], below[places - 1]))
         order, _ = sort_places(added)
         places = np.insert(self.places, below[order], order + len(self.tokens))
         shared = np.insert(self.shared, below[order], 0)
@@ -59,18 +69,18 @@ class Index:
         shared[changed] = _shared_context(tokens, places[changed - 1], places[changed])
         return Index(tokens, places, shared)
 
+    @cached_property
+    def look_ups(self) -> LookUps:
+        return self._saved or _derived(self.tokens, self.places)
+
     @property
     def heads(self) -> Ints:
         """(n,) the token at each row's place. It never falls from one row to the next."""
-        return self._halves[:, 1]
+        return self.look_ups.keys.view("<i4")[1::2]
 
-    @cached_property
+    @property
     def next_rows(self) -> Ints:
-        """(n,) the row of the place after each row's place. The last place leads to the first."""
-        rows = np.zeros(len(self.places) + 1, np.int32)
-        rows[self.places] = np.arange(len(self.places), dtype=np.int32)
-        rows[-1] = rows[0]
-        return rows[1:][self.places]
+        return self.look_ups.next_rows
 
     def match(self, values: Ints, starts: Ints, limits: Ints) -> tuple[Ints, Ints]:
         """How many tokens from each start in `values`, up to its limit, stand together in one passage.
@@ -80,7 +90,7 @@ class Index:
         lengths, rows = np.zeros(len(starts), np.int64), np.zeros(len(starts), np.int64)
         live = np.arange(len(starts))
         tokens = values.take(starts)
-        low, high = self._token_rows.take(tokens, mode="clip"), self._token_rows.take(tokens + 1, mode="clip")
+        low, high = (self.look_ups.token_rows.take(each, mode="clip") for each in (tokens, tokens + 1))
         matched = 0
         while len(live):
             check_time()
@@ -96,42 +106,46 @@ class Index:
 
     def is_consistent(self) -> bool:
         """Whether the rows are in order, and share a first token just where they say so."""
-        keys = self._keys[self._token_rows[1] :]
+        if self._saved and not all(map(np.array_equal, self._saved, _derived(self.tokens, self.places))):
+            return False
+        keys = self.look_ups.keys[self.look_ups.token_rows[1] :]
         return bool((keys[1:] > keys[:-1]).all()) and np.array_equal(self.shared == 0, firsts(self.heads))
 
     def _narrowed(self, low: Ints, high: Ints, tokens: Ints) -> tuple[Ints, Ints]:
         """From the rows where a run ends, the rows where it ends with one more token."""
+        next_rows, keys, _ = self.look_ups
         if len(low) < 128:
-            return self._keys.searchsorted((tokens << 32) + low), self._keys.searchsorted((tokens << 32) + high)
+            return keys.searchsorted((tokens << 32) + low), keys.searchsorted((tokens << 32) + high)
         # Most runs soon have only one place, which needs no search.
-        next_low = self.next_rows[low].astype(np.int64)
+        next_low = next_rows[low].astype(np.int64)
         next_high = next_low + (self.heads[next_low] == tokens)
         wide = (high - low > 1).nonzero()[0]
         wanted = (tokens[wide] << 32) + low[wide]
         order = wanted.argsort()  # one sort puts both searches in the order that the processor's cache likes
         wide, wanted = wide[order], wanted[order]
-        next_low[wide] = self._keys.searchsorted(wanted)
-        next_high[wide] = self._keys.searchsorted(wanted + (high - low)[wide])
+        next_low[wide] = keys.searchsorted(wanted)
+        next_high[wide] = keys.searchsorted(wanted + (high - low)[wide])
         return next_low, next_high
 
-    @cached_property
-    def _halves(self) -> Ints:
-        """(n, 2) each row's row before (0 for a boundary) and its token."""
-        halves = np.zeros((len(self.places), 2), "<i4")
-        halves[:, 0][self.next_rows] = np.arange(len(halves), dtype=np.int32)
-        halves[:, 1] = self.tokens[self.places]
-        halves[: np.count_nonzero(self.tokens == BOUNDARY), 0] = 0
-        return halves
 
-    @cached_property
-    def _keys(self) -> Ints:
-        """(n,) both halves as one number, the token high. They ascend, as the rows do."""
-        return self._halves.view("<i8").ravel()
+def _derived(tokens: Ints, places: Ints) -> LookUps:
+    rows = np.zeros(len(places) + 1, np.int32)
+    next_rows, keys = np.empty_like(places), np.empty(len(places), "<i8")
 
-    @cached_property
-    def _token_rows(self) -> Ints:
-        """Token t heads the rows from _token_rows[t] up to _token_rows[t + 1]."""
-        return self._keys.searchsorted(np.arange(int(self.tokens.max(initial=0)) + 2) << 32)
+    def number(start: int) -> None:
+        block = places[start : start + _BLOCK]
+        rows[block.astype(np.intp)] = np.arange(start, start + len(block), dtype=np.int32)
+
+    def link(start: int) -> None:
+        block = slice(start, start + _BLOCK)
+        here = places[block].astype(np.intp)
+        heads = tokens.take(here)
+        next_rows[block] = rows[1:].take(here)
+        keys[block] = paired(heads, rows.take(here - 1) * (heads != BOUNDARY))
+
+    on_all_cores(number, range(0, len(places), _BLOCK))
+    on_all_cores(link, range(0, len(places), _BLOCK))
+    return LookUps(next_rows, keys, keys.searchsorted(np.arange(int(tokens.max(initial=0)) + 2) << 32))
 
 
 def _shared_context(tokens: Ints, places: Ints, others: Ints) -> Ints:

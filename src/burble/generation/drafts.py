@@ -36,6 +36,7 @@ _NONE = Spans.of_rows(np.zeros((0, 0), np.int32))
 class Drafter:
     def __init__(self, snapshot: Snapshot, options: Options, rung: Rung, guided: bool = False) -> None:
         self._snapshot, self._options, self._rung = snapshot, options, rung
+        self._setting = rung.order, options.temperature, snapshot.has_long_documents
         self._steering = steering = Steering.of(snapshot, options)
         self._required = [*steering.required, *([steering.start] if steering.start else [])]
         self._opens_anywhere = rung.mid_start or options.start_anywhere
@@ -127,23 +128,20 @@ class Drafter:
     @property
     def _chain(self) -> Transitions:
         # Fetched each time, like the table, so that a stream left waiting holds no memory past the cache's limit.
-        return self._snapshot.chain(self._rung.order, self._options.temperature, self._snapshot.has_long_documents)
+        return self._snapshot.chain(*self._setting)
 
     def _walks(self, count: int, rng: np.random.Generator) -> tuple[Spans, Bools]:
-        chain, limit = self._chain, self._limit
-        if self.guided:
-            table = self._guide()
-            states, arrived = walk(table, np.full(count, BEGINNING), limit, rng)
-            return states.holding(table.tokens(states.values)), arrived
-        if not self._anchor and not self._opens_anywhere:
-            states, arrived = walk(chain, np.full(count, START), limit, rng)
-            return states.holding(chain.tokens(states.values)), arrived
+        limit = self._limit
+        if self.guided or (not self._anchor and not self._opens_anywhere):
+            graph = self._guide() if self.guided else self._snapshot.walkable(*self._setting)
+            states, arrived = walk(graph, np.full(count, BEGINNING if self.guided else START), limit, rng)
+            return states.holding(graph.tokens(states.values)), arrived
         places = self._places(self._anchor) if self._anchor else self.openings()
         if not len(places.nodes):
             return _NONE, np.zeros(0, np.bool_)
         if self._anchor and self._anchor is not self._steering.start:
-            return walk_through(chain, places, self._anchor.automaton, count, limit, rng)
-        return walk_on(chain, places, count, limit, rng)
+            return walk_through(self._chain, places, self._anchor.automaton, count, limit, rng)
+        return walk_on(self._chain, places, count, limit, rng)
 
     def _places(self, phrase: Phrase) -> Paths:
         key = ("places", self._rung.order, self._options.temperature, phrase.pattern)

@@ -44,7 +44,9 @@ class Judge:
 
     def are_original(self, drafts: Spans, allowed: Ints) -> Bools:
         """Which drafts keep their copied runs, from the source and from `not_copying`, within these lengths."""
-        original = ~copies_too_much(self._snapshot.index, drafts, allowed)
+        original = np.ones(len(drafts), np.bool_)
+        if self._snapshot.corpus.has_text:
+            original = ~copies_too_much(self._snapshot.index, drafts, allowed)
         self.refusals["max_copy"] += len(drafts) - int(original.sum())
         if texts := tuple(self._options.not_copying):
             index = self._snapshot.cache.get(("not_copying", texts), lambda: _index_of(self._snapshot, texts))

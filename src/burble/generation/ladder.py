@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
+from burble.errors import BadOption
 from burble.options import MAX_ORDER, Options
 from burble.text.punctuation import ends_sentence, starts_sentence
 
@@ -79,14 +80,18 @@ def ladder_of(snapshot: Snapshot, options: Options) -> Ladder:
 
 
 def automatic_orders(snapshot: Snapshot, options: Options) -> list[int]:
-    if options.order:
-        return [options.order]
+    corpus = snapshot.corpus
+    if not corpus.has_text and (options.max_copy_words or (options.max_copy or 1) < 1):
+        name = "max_copy_words" if options.max_copy_words else "max_copy"
+        raise BadOption(f"{name} cannot be kept to: the model was saved without its text, so copies cannot be checked.")
+    if options.order or not corpus.has_text:
+        return [options.order] if options.order else list(range(corpus.max_order, 0, -1))
     top = habits_of(snapshot).top_order
     if options.has_phrase:
         top = min(top, 3 * snapshot.tokens_per_word)
     if options.max_copy == 1 and not options.max_copy_words:
         top = max(2, top - max(1, top // 3))  # with nothing to refuse them, the top order gives mostly copies
-    return list(range(top, 0, -1))
+    return list(range(min(top, corpus.max_order), 0, -1))
 
 
 def _shares(order: int, is_low: bool, habits: Habits, options: Options) -> list[float]:
@@ -115,8 +120,7 @@ def _measured(snapshot: Snapshot) -> Habits:
     long_passage = int(np.sort(sample.lengths)[len(sample) * 9 // 10])
     ends = corpus.spell(sample.trimmed(np.maximum(sample.lengths - 4, 0)))
     starts = corpus.spell(sample.trimmed(0, np.maximum(sample.lengths - 4, 0)))
-    spaces = np.sum(corpus.counts, where=corpus.vocabulary.blank) if scale > 2 else len(corpus)
-    is_names = bool(spaces < len(corpus))
+    is_names = scale > 2 and corpus.share_of(corpus.vocabulary.blank) < len(corpus) / len(corpus.tokens)
     return Habits(
         min(top_order, 4) if is_names else top_order,
         min(long_passage, _LONG_PASSAGE * scale),

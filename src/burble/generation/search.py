@@ -80,6 +80,8 @@ def plan_for(snapshot: Snapshot, options: Options) -> Plan:
 
 def _has_plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator) -> bool:
     wanted, drafts_each = _PLENTY_WITH_PHRASE if options.has_phrase else _PLENTY
+    if snapshot.is_huge and not options.has_phrase:  # its drafts are dear, and seldom alike
+        wanted //= 5
     judge = Judge(snapshot, options, rung)
     found: list[list[int]] = []
     while len(found) < wanted:

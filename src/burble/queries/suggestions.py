@@ -4,6 +4,7 @@ Words are counted by key, so that "The", "the" and "the," are one word with one 
 """
 
 from bisect import bisect_left
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -37,14 +38,14 @@ class Suggester:
         kept = (numbered != BOUNDARY) | (corpus.tokens == BOUNDARY)
         self._index = Index.build(numbered[kept])
         self._weights = None
-        if (weights := snapshot.corpus.weights) is not None:
-            self._weights = np.repeat(weights, corpus.passages.lengths + 1)[kept][self._index.places]
+        if (weights := replace(corpus, weights=snapshot.corpus.weights).place_weights) is not None:
+            self._weights = weights[kept][self._index.places]
         self._chains: dict[int, tuple[Ints, Ints, Ints, Floats]] = {}
         self._spellings: dict[int, str] = {}
         self.nbytes = 60 * len(numbered)
 
     def suggest(self, text: str, count: int, order: int) -> list[tuple[str, float]]:
-        typed = text[-2_000:]
+        typed, order = text[-2_000:], min(order, self._words.corpus.max_order)
         keys = [token for token in self._words.corpus.tokens_of(typed) if not token.isspace()]
         if not self._is_literal:
             keys = [] if keys and is_final(keys[-1].capitalize()) else [key for key in keys_of(keys) if key]

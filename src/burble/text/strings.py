@@ -50,6 +50,13 @@ class Strings:
         encoded = data.tobytes()
         return [encoded[start:end].decode("utf-8", "surrogatepass") for start, end in cuts]
 
+    def is_consistent(self) -> bool:
+        """Whether each edge is at a space, with text between. Raises `ValueError` if that is not UTF-8."""
+        edges = self.edges
+        decoded(self.data)
+        is_ordered = edges[0] == 0 and edges[-1] == len(self.data) - WIDTH and (edges[1:] > edges[:-1]).all()
+        return bool(is_ordered and (self.data.take(edges) == SPACE).all())
+
     def count(self, marked: Bools) -> Ints:
         """How many of each string's bytes are marked, with the space before it."""
         return np.add.reduceat(marked[:-WIDTH], self.edges[:-1], dtype=np.int64)

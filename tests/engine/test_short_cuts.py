@@ -1,0 +1,57 @@
+"""The paths that large texts and lone callers take give what the plain ones do."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from reference import longest_copied_run, random_passages
+
+from burble.engine import cores, index, rows, sorting
+from burble.engine.alone import Searcher
+from burble.engine.index import Index
+from burble.engine.rows import RowChain
+from burble.engine.transitions import Transitions
+from burble.engine.walk import advance
+
+sequences = st.lists(st.lists(st.integers(1, 3), min_size=1, max_size=40), min_size=1, max_size=12)
+
+
+def tokens_of(passages):
+    return np.array([token for passage in passages for token in (0, *passage)], np.int32)
+
+
+@pytest.mark.parametrize("workers", [1, 3])
+@pytest.mark.parametrize("alphabet", [[1], [1, 1, 1, 1, 2], [1, 2, 3, 2**20], list(range(1, 60))])
+def test_blocks_on_any_number_of_cores_sort_as_a_plain_sort_does(monkeypatch, workers, alphabet):
+    monkeypatch.setattr(cores, "WORKERS", workers)
+    monkeypatch.setattr(sorting, "_BLOCK", 16)
+    monkeypatch.setattr(index, "_BLOCK", 16)
+    passages = random_passages(random.Random(0), 20, alphabet, 70) * 2
+    contexts = [(*passage[:end][::-1], 0) for passage in passages for end in range(len(passage) + 1)]
+    places = sorted(range(len(contexts)), key=contexts.__getitem__)
+    shared = [0] + [
+        max(size for size in range(13) if contexts[above][:size] == contexts[place][:size])
+        for above, place in zip(places, places[1:], strict=False)  # noqa: RUF007
+    ]
+    built = Index.build(tokens_of(passages))
+    assert (built.places.tolist(), built.shared.tolist()) == (places, shared)
+    assert built.places[built.next_rows].tolist() == [(place + 1) % len(places) for place in places]
+
+
+@given(sequences, st.integers(1, 12))
+def test_walking_the_rows_writes_what_walking_the_transitions_does(passages, order):
+    built = Index.build(tokens_of(passages))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rows, "_BLOCK", 32)
+        chains = Transitions.of_order(built, order), RowChain(built, order)
+    walks = [chain.tokens(advance(chain, np.zeros(20, int), 30, np.random.default_rng(0))) for chain in chains]
+    assert walks[0].tolist() == walks[1].tolist()
+
+
+@given(sequences, st.lists(st.integers(0, 3), min_size=1, max_size=25), st.integers(1, 9))
+def test_the_lone_copy_check_agrees_with_brute_force(passages, output, window):
+    passages = [*passages, [1, 2, 3]]
+    found = Searcher(Index.build(tokens_of(passages))).has_copy(output, window)
+    assert found == (longest_copied_run(output, passages) >= window)
