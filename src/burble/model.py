@@ -215,7 +215,7 @@ class Model:
         author = None if author is None else _string("author", author)
         with self._lock:
             self._catch_up()
-            corpus = self._snapshot.corpus
+            corpus = self._snapshot.corpus.checked()
             doomed = editing.passages_from(corpus, source, author)
             if text is not None:
                 doomed &= editing.passages_saying(corpus, _string("text", text))

@@ -122,8 +122,8 @@ def test_starts_and_overlap_limits(text, size, words, ratio):
     agree(lambda module: model_of(module).make_sentence_with_start(" ".join(words)))
     agree(lambda module: list(model_of(module).chain.gen(tuple(words))))
     if 0 < len(words) < size:
-        agree(lambda module: model_of(module).find_init_states_from_chain(tuple(words)))
-        agree(lambda module: sorted(module.Text.from_json(model_of(module).to_json()).find_init_states_from_chain(tuple(words))))
+        for form in (model_of, lambda module: module.Text.from_json(model_of(module).to_json())):
+            agree(lambda module, form=form: form(module).find_init_states_from_chain(tuple(words)))
 
 
 @given(lines, lines, st.sampled_from([None, [1.5, 1], [2, 3], [0, 1], [1e9, 0.25]]), st.booleans(), st.booleans())
@@ -141,11 +141,18 @@ def test_combining(first, second, weights, retain, is_loaded):
     assert len(agree(script)) == 8
 
 
-@given(st.lists(st.lists(st.sampled_from([1, (2, 3), None, "", "a b", END]), max_size=5), max_size=5), st.integers(1, 2))
+@given(st.lists(st.lists(st.sampled_from([1, (2, 3), None, "", "a b", END]), max_size=5)), st.integers(1, 2))
 def test_chains_of_any_items(runs, size):
     def script(module):
         chain = module.Chain(iter(runs), size)
-        return chain.walk(), chain.begin_choices, chain.begin_cumdist, chain.to_json(), chain.build(runs, 3), chain.model
+        return (
+            chain.walk(),
+            chain.begin_choices,
+            chain.begin_cumdist,
+            chain.to_json(),
+            chain.build(runs, 3),
+            chain.model,
+        )
 
     agree(script)
 
@@ -159,7 +166,11 @@ def tagged(module):
             return " ".join(word.split("::")[0] for word in words)
 
     model = module.combine([Tagged(TINY), Tagged(TINY)])
-    return [model.make_sentence() for _ in range(9)], model.rejoined_text, Tagged.from_json(model.to_json()).make_sentence()
+    return (
+        [model.make_sentence() for _ in range(9)],
+        model.rejoined_text,
+        Tagged.from_json(model.to_json()).make_sentence(),
+    )
 
 
 def letters(module):
@@ -215,7 +226,10 @@ def edited(module):
 
 def attributes(module):
     models = [module.Text("A b.", retain_original=False), module.Text(None, chain=module.Chain([["a"]], 2))]
-    models += [module.Text(None, parsed_sentences=[["a", "b"]]), module.Text(io.StringIO("A b\nc. D"), well_formed=False)]
+    models += [module.Text(None, parsed_sentences=[["a", "b"]])]
+    models += [
+        module.Text(io.StringIO("A b\nc. D"), well_formed=False),
+    ]
     models += [module.Text.from_chain(models[0].chain.to_json(), "C d."), module.Text("É x. (B) c.", reject_reg="E")]
     names = "state_size well_formed retain_original parsed_sentences rejoined_text".split()  # noqa: SIM905
     return [[getattr(model, name, "absent") for name in names] for model in models], module.__version__

@@ -55,14 +55,26 @@ def test_the_chain_is_the_one_that_was_saved(tmp_path_factory, one, other, order
 
 
 def test_a_chain_edited_out_of_balance_is_steered_exactly(tmp_path):
-    table = {(BEGIN,): {"aa": 1, "b": 3, "lost": 0}, ("aa",): {"c": 9, END: 1}, ("b",): {"c": 1, END: 1}, ("c",): {END: 1}}
+    table = {
+        (BEGIN,): {"aa": 1, "b": 3, "lost": 0},
+        ("aa",): {"c": 9, END: 1},
+        ("b",): {"c": 1, END: 1},
+        ("c",): {END: 1},
+    }
     model = loaded(tmp_path, real.Chain.from_json(table).to_json())
     counts = Counter(model.sentences(4000, contains="c", order=1, seed=0))
     assert counts["aa c"] / 4000 == pytest.approx(0.25 * 0.9 / (0.25 * 0.9 + 0.75 * 0.5), abs=0.03)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("dump", [json.dumps, lambda d: json.dumps(d, indent=2, sort_keys=True), lambda d: json.dumps(json.dumps(d))])
+@pytest.mark.parametrize(
+    "dump",
+    [
+        json.dumps,
+        lambda d: json.dumps(d, indent=2, sort_keys=True),
+        lambda d: json.dumps(json.dumps(d)),
+    ],
+)
 def test_a_model_with_its_text_is_an_ordinary_one_however_it_was_written(tmp_path, dump, encoding):
     (tmp_path / "barn.txt").write_text(dump(real.NewlineText(f" {BARN}").to_dict()), encoding)
     model = Model.from_files(tmp_path / "barn.txt")
@@ -76,7 +88,11 @@ def test_without_its_text_it_says_that_copies_cannot_be_checked(tmp_path):
     assert len(set(model.sentences(100, seed=0))) == 4
     assert model.sentence(start="red", end="logs") == "red cats sat on cold logs"
     assert dict(model.suggest("cats sat on")) == {"warm": 0.5, "cold": 0.5}
-    for refused in (lambda: model.sentence(order=3), lambda: model.sentence(max_copy=0.7), lambda: model.explain("red")):
+    for refused in (
+        lambda: model.sentence(order=3),
+        lambda: model.sentence(max_copy=0.7),
+        lambda: model.explain("red"),
+    ):
         with pytest.raises(BadOption, match="without its text"):
             refused()
     model.learn("old owls sat on hay")

@@ -60,7 +60,10 @@ def test_no_damaged_byte_changes_the_model_unnoticed(path):
     assert refused > len(data) / 2
 
 
-@pytest.mark.parametrize("name", ["tokens", "places", "shared", "origins", "spellings", "spelling_edges", "origins.json"])
+@pytest.mark.parametrize(
+    "name",
+    ["tokens", "places", "shared", "origins", "spellings", "spelling_edges", "origins.json"],
+)
 @pytest.mark.parametrize("change", [lambda data: data[:-4], lambda data: data[::-1].replace(b"\0", b"\1")])
 def test_an_edited_file_is_damaged_even_with_good_checksums(path, name, change):
     rewrite(path, name, change)

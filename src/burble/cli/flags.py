@@ -111,8 +111,6 @@ def model_from(paths: Sequence[str], flags: dict[str, Any], report: Callable[[Re
 
 def model_to_edit(path: str) -> Model:
     if is_markovify_file(path):
-        raise click.UsageError(
-            f"{path}: burble does not rewrite markovify's files. Train a model from it first."
-        )
+        raise click.UsageError(f"{path}: burble does not rewrite markovify's files. Train a model from it first.")
     with warnings.catch_warnings(action="ignore"):  # about generating, which this is not for
         return Model.load(path)

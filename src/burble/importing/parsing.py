@@ -48,8 +48,7 @@ def parsed(text: str | bytes) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         message = f"{_FAULT}it is not JSON, or is cut short. {error.msg}"
-        raise json.JSONDecodeError(message, error.doc, error.pos
-        ) from None
+        raise json.JSONDecodeError(message, error.doc, error.pos) from None
     except RecursionError:
         raise ValueError(f"{_FAULT}it is nested too deeply.") from None
 

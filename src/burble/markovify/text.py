@@ -167,9 +167,7 @@ class Text:
         return cls.from_dict(parsed(json_str))
 
     @classmethod
-    def from_chain(
-        cls, chain_json: Any, corpus: Iterable[str] | None = None, parsed_sentences: Any = None
-    ) -> Self:
+    def from_chain(cls, chain_json: Any, corpus: Iterable[str] | None = None, parsed_sentences: Any = None) -> Self:
         chain = Chain.from_json(chain_json)
         return cls(corpus or None, parsed_sentences=parsed_sentences, state_size=chain.state_size, chain=chain)
 
