@@ -6,6 +6,7 @@ from burble.chain import BadChain
 from burble.chain.files import holds_matrix
 
 MOOD = [[0.75, 0.25], [0.1, 0.9]]
+LONG = "the sun shines on the harbour for most of the day"
 NAMED = ("good", "bad")
 
 
@@ -39,10 +40,16 @@ def read(tmp_path):
         ("| | good | bad |\n|---|---|---|\n| good | .75 | .25 |\n| bad | .1 | .9 |\n", NAMED),
         ("from,to,chance\ngood,good,.75\ngood,bad,1/4\nbad,good,10%\nbad,bad,.9\n", NAMED),
         ("good;good;0,75\ngood;bad;0,25\nbad;good;0,1\nbad;bad;0,9\n", NAMED),
+        ("chance, To, From, note\n.75, good, good, x\n.25, bad, good,\n.1, good, bad,\n.9, bad, bad,\n", NAMED),
+        ("good,bad,today,note\n.75,.25,good,checked\n.1,.9,bad,\n", NAMED),
+        ("today,to good,to bad\ngood,.75,.25\nbad,.1,.9\n", NAMED),
+        (f",{LONG},b\n{LONG},.75,.25\nb,.1,.9\n", (LONG, "b")),
+        ("state,0,1\n0.0,.75,.25\n1.0,.1,.9\n", ("0.0", "1.0")),
         ("source,target,p\n1,1,.75\n1,2,.25\n2,1,.1\n2,2,.9\n", ("1", "2")),
         (",0,1\n0,.75,.25\n1,.1,.9\n", ("0", "1")),
         ("state,2,1\n1,.25,.75\n2,.9,.1\n", ("1", "2")),
         ("0,1\n.75,.25\n.1,.9\n", ("0", "1")),
+        ("Table 1\n1 .75 .25\n2 .1 .9\n", ("1", "2")),
         ("1,.75,.25\n2,.1,.9\n", ("1", "2")),
         (",start,1\nstart,.75,.25\n1,.1,.9\n", ("start", "1")),
         (",Sus,Inf\nSus,.75,.25\nInf,.1,.9\n", ("Sus", "Inf")),
@@ -63,6 +70,8 @@ def test_a_matrix_is_found_however_it_is_written(read, text, states):
     ("text", "matrix"),
     [
         ("1\n", [[1]]),
+        (",only\nonly,1\n", [[1]]),
+        (",a,b\na,1\nb,,1\n", [[1, 0], [0, 1]]),
         ("0,1\n1,0\n", [[0, 1], [1, 0]]),
         ("0,1,0\n1,0,0\n0,0,1\n", [[0, 1, 0], [1, 0, 0], [0, 0, 1]]),
         (",.4,.6\n.4,,.6\n.6,.4,\n", [[0, 0.4, 0.6], [0.4, 0, 0.6], [0.6, 0.4, 0]]),
@@ -90,14 +99,18 @@ def test_any_usual_encoding(read, encoding):
         (",a,b\na,.75,.1\nb,.25,.9\n", "The columns do"),
         (",a,b\na,1,0\nb,,\n", r"row 2 \(state 'b'\) sums to 0"),
         (",a,b\na,half,half\nb,0,1\n", r"row 1 \(state 'a'\) holds 'half'"),
-        ("1,0\n1/0,1\n", "row 2 holds '1/0'"),
+        (".5,.5\n1/0,1\n", "row 2 holds '1/0'"),
         ("1,0\n−0.5,1.5\n", "row 2 .* negative"),
         ("NaN,NaN\n0,1\n", "row 1 .* NaN"),
         (".5,.5\n.5,.5\n.5,.5\n", "not square"),
         ("0,.5,.5\n0,.5,.5\n", "not square"),
         ("1,0,0\n0,1\n0,0,1\n", "not square: row 2 has 2"),
-        (",a,b,c\na,1,0,0\nb,0,1\nc,0,0,1\n", "not square: row 2 has 2"),
-        (",a,b,c\na,1,0\nb,0,1,0\nc,0,0,1\n", "not square: row 1 has 2"),
+        (",a,b,c\na,1,0,0\nb,0,.5,.5\n", "not square: the column 'c' has no row"),
+        (",a,b\na,1,0\nb,0,.5,.5\n", "row 2 .* is wider than the header"),
+        (",a,b\na,1,0\nb,0,1\nb,0,1\n", "'b' is named twice"),
+        ("state,0,1\n0,n/a,.5\n1,0,1\n", r"row 1 \(state '0'\) holds 'n/a'"),
+        (",a,b\na,#DIV/0!,.5\nb,0,1\n", "row 1 .* holds '#DIV/0!'"),
+        ("from,to,chance\na,a,n/a\na,b,.5\nb,a,1\n", "row 1 holds 'n/a'"),
         (",a,c\na,1,0\nb,0,1\n", r"row 2 \(state 'b'\) has no column"),
         ("a,b,1\na,b,1\nb,a,1\n", "row 2 repeats"),
         ("[[1, 0], [0, 1]", "not valid JSON"),
@@ -117,10 +130,12 @@ def test_a_bad_file_is_named_with_its_row_and_cause(read, text, message):
         "",
         "It was the best of times.\nIt was the worst of times.\n",
         "1 In the beginning was the word\n2 And 3 more came after it\n",
+        "Rain\n1\nIt fell all day.\n",
         "Chapter 1\nCall me early.\nI rise at 6\nand am gone by noon.\n",
         "В 1812 году было 2 зимы\nА в 1813 году 1 зима\n",
         "id,likes,shares,text\n1,5,0,what a fine day for a walk\n2,7,1,rain again and no coat today\n",
         "text,likes,shares\nhello world,5,0\nrain again,7,1\ngood night all,3,3\n",
+        "from,to,text,score\nann,bob,see you at the gate at six,0.5\nbob,ann,bring the long ladder with you,0.5\n",
         "name,births\nAda,510\nAlan,320\nGrace,120\n",
         "[12:00] <ann> hello there\n[12:01] <bob> hi\n",
         '[{"id": 1, "likes": 3, "text": "hello"}]',

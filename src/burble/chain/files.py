@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from burble.chain import tables
+from burble.chain.cells import are_mostly_numbers, number_in
 from burble.chain.errors import BadChain
 from burble.errors import BadOption, BadSource
 from burble.text.decoding import check_encoding, decode, with_lf
@@ -52,12 +53,14 @@ def holds_matrix(data: bytes) -> bool:
     if isinstance(value, dict) and "matrix" in value:
         return True
     if isinstance(value, dict) and all(isinstance(row, dict) for row in value.values()):
+        if value.keys().isdisjoint(state for row in value.values() for state in row):
+            return False
         cells = [cell for row in value.values() for cell in row.values()]
     elif isinstance(value, list) and all(isinstance(row, list) for row in value):
         cells = [cell for row in value[:50] for cell in row]
     else:
         return False
-    return 2 * sum(isinstance(_parsed(cell, 2), int | float) for cell in cells) > len(cells)
+    return are_mostly_numbers(map(str, cells))
 
 
 def _text(path: str | os.PathLike[str], encoding: str | None) -> str:
@@ -102,7 +105,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _parsed(value: Any, depth: int = 0) -> Any:
     """The rows, with strings such as "1/3" as numbers."""
     if depth == 2:
-        number = tables.number_in(value) if isinstance(value, str) else None
+        number = number_in(value) if isinstance(value, str) else None
         return value if number is None else number
     if isinstance(value, dict):
         return {key: _parsed(member, depth + 1) for key, member in value.items()}
