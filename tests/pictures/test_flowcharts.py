@@ -164,3 +164,10 @@ def test_graphviz_reads_the_dot_as_typed():
 def test_a_word_that_is_not_there(two_cities, word, message):
     with pytest.raises(BadOption, match=message):
         flowchart(two_cities, word)
+
+
+def test_a_part_has_arrows_when_the_busiest_states_have_only_faint_ones():
+    steps = {f"hub{hub}": {f"leaf{leaf}": 1 / 50 for leaf in range(50)} for hub in range(25)}
+    steps |= {f"leaf{leaf}": {f"hub{hub}": 1 / 25 for hub in range(25)} for leaf in range(50)}
+    steps |= {number: {(number + 1) % 20_000: 1} for number in range(20_000)}
+    assert len(arrows(flowchart(Chain(steps)))) == 19

@@ -18,6 +18,7 @@ _SPARE_ARROWS = 56  # and with up to this many more arrows than boxes: all that 
 _PART_BOXES = 20
 _MAX_ARROWS = 200  # past this, the layout is slow and no one can follow it
 _ARROWS_PER_BOX = 1.15  # in a part
+_CONTENDERS = 20_000  # the busiest edges, from which a part is chosen: a large text has a million
 _UNJOINED_STATES = 30
 _JOINED_LETTERS = 200
 _LINE = regex.compile(r"\X{1,24}(?: |$)|\X{24}")  # of a box, broken at a space if there is one
@@ -71,9 +72,8 @@ def overview(graph: Graph, limit: int | None) -> Excerpt:
     most = limit or _WHOLE_BOXES
     if len(graph.targets) <= 2 * _MAX_ARROWS:  # joining may still bring it within the limits
         whole = _whole(graph, join=len(graph) > min(most, _UNJOINED_STATES))
-        if len(whole.boxes) <= most and len(whole.arrows) <= (
-            _MAX_ARROWS if limit else len(whole.boxes) + _SPARE_ARROWS
-        ):
+        most_arrows = _MAX_ARROWS if limit else len(whole.boxes) + _SPARE_ARROWS
+        if len(whole.boxes) <= most and len(whole.arrows) <= most_arrows:
             return whole
     return _busiest(graph, limit or _PART_BOXES)
 
@@ -97,7 +97,7 @@ def neighbourhood(graph: Graph, word: Any, limit: int | None) -> Excerpt:
     excerpt.add_edges(shown_out, after="after")
     _add_rest(excerpt, np.setdiff1d(outward, shown_out))
     if len(centre) < len(forms):
-        excerpt.note += "Its rarer forms are left out. "
+        excerpt.note += "Its rarer states are left out. "
     if len(shown_in) < len(inward):
         excerpt.note += f"Of {len(inward):,} ways in, the commonest are shown. "
     return excerpt
@@ -124,8 +124,7 @@ def _add_rest(excerpt: Excerpt, hidden: Ints) -> None:
 
 
 def _whole(graph: Graph, join: bool) -> Excerpt:
-    size = len(graph) - (graph.boundary is not None)
-    excerpt = Excerpt(graph, f"A chain of {size:,} {graph.noun}{'s' * (size != 1)}")
+    excerpt = Excerpt(graph, f"A chain of {graph.described}")
     runs = _runs(graph) if join and isinstance(graph, TextGraph) else [[state] for state in range(len(graph))]
     for run in runs:
         tail = excerpt.add_box(run[0])
@@ -158,9 +157,11 @@ def _busiest(graph: Graph, most: int) -> Excerpt:
     flows, sources, targets = graph.flows, graph.sources, graph.targets
     inside = np.zeros(len(graph), np.bool_)
     links: list[int] = []
-    visits = np.where(np.arange(len(graph)) == graph.boundary, 0, graph.visits)
-    # No edge far down the ranking is likely to be chosen, and a large text has a million.
-    busy = largest(flows, 20_000)
+    busy = largest(flows, _CONTENDERS)
+    # Grown from the start of a text, it would show little but first words.
+    seeds = np.setdiff1d(sources[busy], [] if graph.boundary is None else [graph.boundary])
+    visits = np.zeros(len(graph))
+    visits[seeds] = graph.visits[seeds]
     for _ in range(min(len(graph), most - (graph.boundary is not None))):
         crossing = busy[inside[sources[busy]] != inside[targets[busy]]]
         if len(crossing):
@@ -174,7 +175,6 @@ def _busiest(graph: Graph, most: int) -> Excerpt:
     for state in np.flatnonzero(inside).tolist():
         if state != graph.boundary:
             excerpt.add_box(state)
-    size = len(graph) - (graph.boundary is not None)
-    excerpt.note = f"{len(excerpt.boxes)} of {size:,} {graph.noun}s, and {len(edges)} of {len(targets):,} arrows. "
+    excerpt.note = f"{len(excerpt.boxes)} of {graph.described}, and {len(edges)} of {len(targets):,} arrows. "
     excerpt.add_edges(edges)
     return excerpt

@@ -55,6 +55,12 @@ class Graph(ABC):
     def long_run(self, start: Floats) -> Floats:
         """(states,) the share of all time that a walk from here spends in each."""
 
+    @property
+    def described(self) -> str:
+        """Its size, as in "20 words". The boundary is not one of them."""
+        size = len(self) - (self.boundary is not None)
+        return f"{size:,} {self.noun}{'s' * (size != 1)}"
+
     @cached_property
     def flows(self) -> Floats:
         """(edges,) in proportion to how often walks take each."""

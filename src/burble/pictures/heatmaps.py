@@ -54,9 +54,8 @@ def heatmap(source: "Model | Chain", *, order: int = 1, limit: int | None = None
 
     note = "Each cell is the chance of a step from its row to its column."
     if count < len(graph):
-        extra = graph.boundary is not None
         shown = count - (graph.boundary in states.tolist())
-        note = f"The commonest {shown} of {len(graph) - extra:,} {graph.noun}s, so a row can add up to less. {note}"
+        note = f"The commonest {shown} of {graph.described}, so a row can add up to less. {note}"
     return canvas.picture("Transition matrix", note)
 
 
@@ -98,8 +97,8 @@ def _draw_names(canvas: Canvas, rows: list[str], columns: list[str], cell: int, 
         len(rows) * cell / 2,
         max(top.height if up else top.width for top, up in zip(tops, upright, strict=True)),
     )
-    canvas.write(lettered("from", 12), -max(line.width for line in lefts) - 24, middle, MUTED, upright=False)
-    canvas.write(lettered("to", 12), middle, -above - 20, MUTED)
+    canvas.write(lettered("from this state", 12), -max(line.width for line in lefts) - 24, middle, MUTED, upright=False)
+    canvas.write(lettered("to this state", 12), middle, -above - 20, MUTED)
 
 
 def _draw_legend(canvas: Canvas, x: float, height: float, highest: float) -> None:

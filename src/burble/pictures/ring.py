@@ -9,7 +9,7 @@ from math import copysign, hypot, sin
 from burble.pictures.layout import Layout, Link, Point, Route
 
 _HEAD = 10  # the length of an arrowhead
-_BEND = 0.12  # of an arrow's length: how far it bows out, so that it clears the arrow that comes back
+_BEND = 0.12  # of the ring's side: how far an arrow bows out, so that it clears the arrow that comes back
 _LOOP = -9j, 42 - 34j, 50 + 32j, 9 + 13j, 9j  # its control points and its tip, if it faces right
 
 
