@@ -1,9 +1,14 @@
 """What every area of the benchmark shares: a figure, and the ways to time one."""
 
+import re
 import subprocess
+import sysconfig
 import time
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
+
+BURBLE = Path(sysconfig.get_path("scripts"), "burble")
 
 
 class Figure(NamedTuple):
@@ -40,3 +45,8 @@ def each(work, seconds=1.0):
 
 def whole_process(command, runs=5):
     return median(once(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)) for _ in range(runs))
+
+
+def megabytes(field):
+    """Of this process, by Linux's name for the figure."""
+    return int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024

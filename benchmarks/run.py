@@ -44,11 +44,14 @@ def main():
         compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=2)
     areas = parser.parse_args().areas or AREAS
     with tempfile.TemporaryDirectory() as folder:
-        texts = write_texts(Path(folder))
+        texts, figures = write_texts(Path(folder)), []
         for area in areas:
             print(f"\n### {area}\n\n{HEADER}")
             for figure in import_module(f"bench_{area}").figures(texts):
                 print(row(figure), flush=True)
+                figures.append(figure)
+    print(f"\n### Furthest from a peer\n\n{HEADER}")
+    print(*map(row, sorted(figures, key=lambda figure: figure.ratio)[:30]), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
-"""One measurement, in a process of its own: `speed_jobs.py PEER JOB TEXT` prints a cost, where less is better.
+"""One measurement, in a process of its own: `core_jobs.py PEER JOB TEXT` prints a cost, where less is better.
 
-Costs are CPU seconds for each unit delivered (a model, a sentence, a word), or megabytes. Only the
-main thread counts: every peer uses just one, and the idle threads that NumPy starts spin for a while.
+Costs are seconds for each unit delivered (a model, a sentence, a word), or megabytes.
 """
 
 import random
@@ -9,38 +8,20 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from itertools import count
 from pathlib import Path
-from resource import RUSAGE_CHILDREN, getrusage
-from time import thread_time
+
+from harness import each, megabytes, once
 
 RULE = {"order": 2, "max_copy": 0.7, "max_copy_words": 15}  # markovify's defaults
 START, LENGTH, SHORT = "And the", 12, 60
 ADDED = "and the old owls sat on top of the barn"
 
 
-def once(work):
-    began = thread_time()
-    result = work()  # kept until the clock has stopped, so that freeing it is not counted
-    return (thread_time() - began, result)[0]
-
-
-def each(work, seconds=1.5):
-    """The cost of one unit, where `work` returns how many it delivered. A first call is not counted."""
-    work()
-    began, units = thread_time(), 0
-    while thread_time() - began < seconds:
-        units += work()
-    return (thread_time() - began) / units
-
-
 def per_word(work):
     results = []
     seconds = once(lambda: results.extend(work()))
     return seconds / sum(len(text.split()) for text in results)
-
-
-def megabytes(field):
-    return int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 def rare_words(text, last=False):
@@ -77,9 +58,9 @@ class Burble(Peer):
         model.sentence(**RULE)
         return model
 
-    def _many(self, count, **options):
+    def _many(self, number, **options):
         model = self.first_sentence()
-        return each(lambda: len(model.sentences(count, **options)))
+        return each(lambda: len(model.sentences(number, **options)))
 
     def sentences(self):
         return self._many(2000, **RULE)
@@ -131,8 +112,8 @@ class Burble(Peer):
     def reply(self):
         return self._rare(lambda model, word: model.reply(f"tell me of the {word}"))
 
-    def add(self, count=1):
-        model, messages = self.first_sentence(), [f"{ADDED} {number}" for number in range(count)]
+    def add(self, times=1):
+        model, messages = self.first_sentence(), [f"{ADDED} {number}" for number in range(times)]
         return once(lambda: ([model.learn(message) for message in messages], model.sentence(**RULE)))
 
     def add_many(self):
@@ -221,14 +202,32 @@ class Dictionary(Peer):
     running = words
 
 
+class Tokengrams(Peer):
+    """A suffix array in Rust, on all cores. It takes numbers, so a dictionary numbers the words for it."""
+
+    def __init__(self, path):
+        import tokengrams
+
+        super().__init__(path)
+        self.Index = tokengrams.InMemoryIndex
+
+    def first_sentence(self):
+        numbers = defaultdict(count().__next__)
+        tokens = list(map(numbers.__getitem__, self.text.split()))
+        index, words = self.Index(tokens, len(numbers)), list(numbers)
+        return index, " ".join(words[token] for token in index.sample_unsmoothed(tokens[:2], 3, 25, 1)[0])
+
+
 class Dadadodo(Peer):
     """A C program, of order 1 and with no copy check."""
 
     def _run(self, *arguments):
-        before = getrusage(RUSAGE_CHILDREN)
-        done = subprocess.run(["dadadodo", "-p", "0", *arguments], capture_output=True, check=True)
-        after = getrusage(RUSAGE_CHILDREN)
-        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, done.stdout
+        printed = []
+        return once(
+            lambda: printed.append(
+                subprocess.check_output(["dadadodo", "-p", "0", *arguments], stderr=subprocess.DEVNULL)
+            )
+        ), printed[0]
 
     def learn(self):
         return self._run("-c", "1", self.path)[0]
@@ -240,7 +239,13 @@ class Dadadodo(Peer):
         return (seconds - loading) / len(output.split())
 
 
-PEERS = {"burble": Burble, "markovify": Markovify, "dictionary": Dictionary, "dadadodo": Dadadodo}
+PEERS = {
+    "burble": Burble,
+    "markovify": Markovify,
+    "dictionary": Dictionary,
+    "tokengrams": Tokengrams,
+    "dadadodo": Dadadodo,
+}
 
 if __name__ == "__main__":
     peer, job, text = sys.argv[1:]
