@@ -1,0 +1,66 @@
+"""The routes for names, verse, tunes and pictures."""
+
+from base64 import b64encode
+from typing import Annotated, Literal
+
+from fastapi import File, Response
+
+from burble import forms, pictures
+from burble.errors import BadOption
+from burble.forms.naming.entries import entries_among
+from burble.limits import time_limit
+from burble.options import whole_number
+from burble.web import samples, schemas
+from burble.web.problems import Json
+from burble.web.routing import TheShelf, giving, router
+
+_PICTURES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
+_MIDI = "audio/midi"
+_OPTIONAL_BODY = {"requestBody": {"required": False}}
+
+routes = router()
+
+
+@routes.post("/names", response_model=schemas.Texts)
+def names(body: schemas.Names, shelf: TheShelf) -> Json:
+    """Invented names, from a list in `text` or from the names in a model."""
+    count = whole_number("n", body.n, 0, shelf.limits.max_n)
+    with shelf.using(body.model, body.author, body.text) as model:
+        source = model if body.text is None else entries_among([body.text])
+        return Json({"texts": forms.names(source, count, **body.given(schemas.Shape))})
+
+
+@routes.post("/poem", response_model=schemas.Text)
+def poem(body: schemas.Poem, shelf: TheShelf) -> Json:
+    """Verse that scans and rhymes. Blank lines part its stanzas."""
+    with shelf.using(body.model, body.author, body.text) as model:
+        return Json({"text": forms.poem(model, **body.given(schemas.Verse))})
+
+
+@routes.post("/tune", response_model=schemas.Composition, responses=giving(_MIDI), openapi_extra=_OPTIONAL_BODY)
+def tune(body: Annotated[schemas.Tune, File()], shelf: TheShelf) -> Response:
+    """A melody in the manner of some MIDI files."""
+    sources = [file.file.read() for file in body.files] or [samples.TUNES.read_bytes()]
+    with time_limit(shelf.limits.max_seconds):
+        made = forms.tune(*sources, **body.given(schemas.Melody))
+    if body.format == "midi":
+        return Response(made.midi, media_type=_MIDI)
+    facts = {name: getattr(made, name) for name in ("key", "metre", "bars", "tempo")}
+    return Json(facts | {"notes": [note._asdict() for note in made.notes], "midi": b64encode(made.midi).decode()})
+
+
+@routes.post("/pictures/{kind}", response_class=Response, responses=giving(*_PICTURES.values()))
+def picture(
+    kind: Literal["flowchart", "cloud", "heatmap", "convergence"], body: schemas.Drawing, shelf: TheShelf
+) -> Response:
+    """A drawing of the chain."""
+    options = body.given(schemas.Layout)
+    if kind == "cloud" and body.word is None:
+        raise BadOption("word is required for a cloud.")
+    for name, kinds in (("word", ["heatmap"]), ("order", ["cloud"]), ("steps", ["flowchart", "cloud", "heatmap"])):
+        if kind in kinds and getattr(body, name) is not None:
+            raise BadOption(f"{name} does not apply to a {kind}.")
+    words = [] if body.word is None else [body.word]
+    with shelf.using(body.model, body.author, body.text) as model:
+        drawn = getattr(pictures, kind)(model, *words, **options)
+    return Response(drawn.encoded(body.format), media_type=_PICTURES[body.format])

@@ -1,0 +1,71 @@
+"""The routes that upload, describe, download and delete models. None lists them."""
+
+import json
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import File, Path, Request, Response
+from fastapi.responses import StreamingResponse
+
+from burble.errors import BurbleError
+from burble.web import schemas
+from burble.web.problems import Json, problem_of
+from burble.web.routing import TheShelf, giving, router
+from burble.web.shelf import DEFAULT, saved
+
+_LINES = "application/x-ndjson"
+_BYTES = "application/octet-stream"
+
+Id = Annotated[str, Path(description="An id from an upload, or `default`.", examples=[DEFAULT])]
+
+routes = router()
+
+
+@routes.get("/about", response_model=schemas.About)
+async def about(request: Request, shelf: TheShelf) -> Json:
+    """The server's version and limits, and whether its own model is the sample."""
+    return Json(
+        {"version": request.app.version, "is_sample": request.app.state.is_sample, "limits": asdict(shelf.limits)}
+    )
+
+
+@routes.post("/models", response_model=schemas.Description, responses=giving(_LINES))
+async def upload(body: Annotated[schemas.Upload, File()], request: Request) -> Response:
+    """Learn files.
+
+    With `Accept: application/x-ndjson` the answer is JSON Lines: any number of `{"stage", "done", "total"}`,
+    and then the model or the problem.
+    """
+    events = request.app.state.uploads.learn(body.files, body.given(schemas.Reading))
+    if request.headers.get("accept") == _LINES:
+        return StreamingResponse(_as_lines(events), media_type=_LINES)
+    return Json([event async for event in events][-1])
+
+
+@routes.get("/models/{model}", response_model=schemas.Description)
+async def describe(model: Id, shelf: TheShelf) -> Json:
+    """What a model has learned, and from whom. The server's own is called `default`."""
+    return Json(shelf.find(model).description)
+
+
+@routes.get("/models/{model}/file", response_class=Response, responses=giving(_BYTES))
+def download(model: Id, shelf: TheShelf, author: str | None = None) -> Response:
+    """The model as a file that burble loads. It holds the whole text."""
+    with shelf.using(model, author) as found, saved(found) as path:
+        headers = {"Content-Disposition": 'attachment; filename="model.burble"'}
+        return Response(path.read_bytes(), media_type=_BYTES, headers=headers)
+
+
+@routes.delete("/models/{model}", status_code=204)
+async def delete(model: Id, shelf: TheShelf) -> None:
+    """Let go of an uploaded model."""
+    shelf.remove(model)
+
+
+async def _as_lines(events: AsyncIterator[Any]) -> AsyncIterator[str]:
+    try:
+        async for event in events:
+            yield json.dumps(event) + "\n"
+    except BurbleError as error:
+        yield json.dumps(problem_of(error)) + "\n"

@@ -1,0 +1,38 @@
+"""What the routes share."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request
+
+from burble.web.schemas import Problem
+from burble.web.shelf import Shelf
+
+_FAILURES = {
+    400: "An option, a file or the body itself is at fault.",
+    403: "The request has a foreign Host or Origin.",
+    404: "There is no such model.",
+    413: "The request is too large.",
+    422: "No text meets the request, or time ran out.",
+    429: "The server has no room for another upload just now.",
+}
+
+
+def router() -> APIRouter:
+    return APIRouter(
+        prefix="/api",
+        responses={status: {"model": Problem, "description": text} for status, text in _FAILURES.items()},
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+def giving(*media_types: str) -> dict[int | str, dict[str, Any]]:
+    """Describes an answer that is not JSON."""
+    return {200: {"content": {media_type: {} for media_type in media_types}}}
+
+
+async def _shelf(request: Request) -> Shelf:
+    shelf: Shelf = request.app.state.shelf
+    return shelf
+
+
+TheShelf = Annotated[Shelf, Depends(_shelf)]

@@ -1,0 +1,231 @@
+"""The bodies of requests and answers. Only types are checked here: the library checks the values."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import UploadFile
+from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
+
+from burble.options import MAX_ORDER, Split, Unit
+from burble.queries.suggestions import DEFAULT_ORDER
+
+MAX_PHRASES = 100
+
+Phrases = Annotated[list[str], Field(max_length=MAX_PHRASES)] | str
+
+
+def _about(text: str, default: Any = None) -> Any:
+    return Field(default, description=text)
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    def given(self, part: type[BaseModel]) -> dict[str, Any]:
+        """The fields of one of its parts that are not null."""
+        return {name: value for name in part.model_fields if (value := getattr(self, name)) is not None}
+
+
+class Chosen(_Body):
+    model: str | None = _about("The id of an uploaded model. By default, the model that the server was started with.")
+    author: str | None = _about("Use only this person's writing.")
+
+
+class Source(Chosen):
+    text: str | None = _about("A text to learn for this request alone, in place of a model.")
+
+
+class Shape(_Body):
+    seed: int | None = _about("The same model, options and seed give the same output.")
+    order: int | None = _about(f"Tokens of context, 1 to {MAX_ORDER}. By default automatic.")
+    temperature: float | None = _about("Below 1 favours common continuations, above 1 rare ones.")
+    start: str | None = _about("What the output begins with.")
+    end: str | None = _about("What the output ends with.")
+    contains: Phrases | None = _about("What the output must hold.")
+    avoid: Phrases | None = _about("What the output must not hold.")
+    min_chars: int | None = _about("At least this many characters.")
+    max_chars: int | None = _about("At most this many characters.")
+
+
+class Steering(Shape):
+    min_words: int | None = _about("At least this many words in a passage.")
+    max_words: int | None = _about("At most this many words in a passage.")
+    max_copy: float | None = _about("The longest copied run, as a share of the output. 1 allows copies.")
+    max_copy_words: int | None = _about("The longest copied run, in tokens.")
+    not_copying: Phrases | None = _about("Further texts that the copy limit covers.")
+    tidy: bool | None = _about("Only outputs whose quotes and brackets balance. On unless copies are allowed.")
+    unique: bool | None = _about("No passage twice.")
+    no_reuse: bool | None = _about("Running text that uses each transition up. It needs `words` or `chars`.")
+    start_anywhere: bool | None = _about("Begin in the middle of a passage.")
+
+
+class Generate(Steering, Source):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"n": 5, "seed": 1}]})
+
+    n: int | None = _about("How many passages. By default 1.")
+    words: int | None = _about("In place of `n`: one running text of exactly this many words.")
+    chars: int | None = _about("In place of `n`: one running text of exactly this many characters.")
+
+
+class Reply(Steering, Source):
+    message: str = Field(description="What to answer.", max_length=10_000)
+
+
+class Suggest(Chosen):
+    text: str = Field(description="What has been typed so far.")
+    n: int = _about("At most this many words.", 3)
+    order: int = _about("At most this many words of context.", DEFAULT_ORDER)
+
+
+class Explain(Chosen):
+    text: str = Field(description="The text to trace back to the source.", max_length=200_000)
+
+
+class Names(Shape, Source):
+    n: int = _about("How many names. Fewer come back if there are no more.", 10)
+
+
+class Verse(_Body):
+    form: str | None = _about("sonnet (the default), haiku, limerick or couplets.")
+    rhyme: str | None = _about("A rhyme scheme, such as ABAB.")
+    syllables: int | list[int] | str | None = _about("The syllables of every line, or of each.")
+    metre: str | list[str] | None = _about("Such as iambic pentameter, for every line or for each.")
+    acrostic: str | None = _about("What the first letters of the lines spell.")
+    seed: int | None = _about("The same model, options and seed give the same poem.")
+
+
+class Poem(Verse, Source):
+    pass
+
+
+class Layout(_Body):
+    order: int | None = _about("Tokens of context. By default 1. Not for a cloud.")
+    limit: int | None = _about("The most boxes, words, rows or lines to draw.")
+    steps: int | None = _about("How far to follow convergence. By default until it settles.")
+
+
+class Drawing(Layout, Source):
+    word: str | None = _about("The word to draw. A cloud needs one; convergence starts from it.")
+    format: Literal["svg", "png", "dot"] = _about("Only a flowchart has a `dot` form.", "svg")
+
+
+class Reading(_Body):
+    model_config = ConfigDict(strict=False)  # a form has only strings
+
+    unit: Unit | None = _about("Step over words (the default) or characters.")
+    split: Split | None = _about("What one passage is.")
+    fold: bool | None = _about("Ignore letter case and punctuation.")
+    format: str | None = _about("The files' format. By default it is worked out.")
+    encoding: str | None = _about("The files' encoding. By default it is worked out.")
+    author: str | None = _about("Keep only this person's writing.")
+    column: str | None = _about("The column of a table that holds the text.")
+    include_private: bool | None = _about("Also learn direct and followers-only posts.")
+    keep_links: bool | None = _about("Keep links, e-mail addresses and phone numbers.")
+
+
+class Upload(Reading):
+    files: list[UploadFile] = Field(description="Any files that burble reads, or saved models.")
+
+
+class Melody(_Body):
+    model_config = ConfigDict(strict=False)
+
+    bars: int | None = _about("How many bars. By default 16.")
+    track: str | None = _about("The name or number of the voice to learn. By default the melody.")
+    order: int | None = _about("Notes of context.")
+    temperature: float | None = _about("Below 1 favours common notes, above 1 rare ones.")
+    max_copy: float | None = _about("The longest copied run, as a share of the tune.")
+    max_copy_notes: int | None = _about("The longest copied run, in notes.")
+    seed: int | None = _about("The same files, options and seed give the same tune.")
+
+
+class Tune(Melody):
+    files: list[UploadFile] = _about("MIDI files. By default the sample tunes.", [])
+    format: Literal["json", "midi"] = _about("With `midi`, the answer is the file itself.", "json")
+
+
+FIELD_NAMES = {name for body in (Generate, Reply, Poem, Drawing, Upload, Tune) for name in body.model_fields}
+
+
+class Texts(TypedDict):
+    texts: list[str]
+
+
+class Text(TypedDict):
+    text: str
+
+
+class Suggestion(TypedDict):
+    text: str
+    probability: float
+
+
+class Suggestions(TypedDict):
+    suggestions: list[Suggestion]
+
+
+class Run(TypedDict):
+    """Tokens that stand together in the text, from number `start` up to `end`, and in one learned passage."""
+
+    text: str
+    start: int
+    end: int
+    source: str
+    author: str | None
+    passage: str
+
+
+class Runs(TypedDict):
+    runs: list[Run]
+
+
+class Note(TypedDict):
+    """Pitch 60 is middle C. Times are in quarter notes."""
+
+    pitch: int
+    start: float
+    duration: float
+
+
+class Composition(TypedDict):
+    """`tempo` is in quarter notes to a minute, and `midi` is the file in Base64."""
+
+    key: str
+    metre: list[int]
+    bars: int
+    tempo: float
+    notes: list[Note]
+    midi: str
+
+
+class Author(TypedDict):
+    name: str
+    passages: int
+
+
+class Description(TypedDict):
+    """A model. Whoever has its `id` can use, download and delete it."""
+
+    id: str
+    sources: list[str]
+    reading: dict[str, Any]
+    unit: str
+    passages: int
+    tokens: int
+    authors: list[Author]
+    warnings: list[str]
+
+
+class About(TypedDict):
+    version: str
+    is_sample: bool
+    limits: dict[str, float]
+
+
+class Problem(TypedDict):
+    """`detail` is for people, `option` names the field to blame, and `impossible` says that no text exists."""
+
+    error: str
+    detail: str
+    option: str | None
+    impossible: bool

@@ -1,0 +1,152 @@
+"""The models that a server holds: its own, and visitors' uploads within a limit on memory."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from time import monotonic
+from typing import Any
+
+from burble.errors import BadOption, near_spellings
+from burble.limits import time_limit
+from burble.model import Model
+from burble.web.limits import MEGABYTE, Busy, Limits, NoModel, too_much_text
+from burble.web.schemas import Description
+
+DEFAULT = "default"
+IDLE_SECONDS = 600  # unused for so long, an upload gives way to a new one
+
+_WORKING_BYTES_PER_TOKEN = 130  # the chains and suggestions that ordinary use derives
+_AUTHORS_KEPT = 8
+_AUTHORS_LISTED = 1_000
+
+
+class Held:
+    """A model, and the models of single authors that were last made from it."""
+
+    def __init__(self, model: Model, description: Description) -> None:
+        self.model, self.description = model, description
+        self.used = monotonic()
+        self.reserved = self.size = 0  # bytes: what it was admitted with, and what it has grown to
+        self._voices: dict[str, Model] = {}
+
+    def voice(self, author: str | None) -> Model:
+        if author is None:
+            return self.model
+        voice = self._voices.get(author) or _voice_of(self.model, author)
+        self._voices = dict([*self._voices.items(), (author, voice)][-_AUTHORS_KEPT:])
+        return voice
+
+    def measure(self) -> None:
+        self.size = max(self.reserved, sum(model.nbytes for model in [self.model, *self._voices.values()]))
+
+    def shrink(self) -> None:
+        """A copy holds the text alone. The rest is derived again when it is needed."""
+        self.model, self._voices, self.size = copy(self.model), {}, self.reserved
+
+
+class Shelf:
+    def __init__(self, default: Held, limits: Limits) -> None:
+        self.limits = limits
+        self._default = default
+        self._max_bytes = limits.max_memory * MEGABYTE
+        self._uploads: dict[str, Held] = {}
+        self._lock = Lock()
+
+    def find(self, key: str | None) -> Held:
+        held = self._default if key in (None, DEFAULT) else self._uploads.get(key or "")
+        if held is None:
+            raise NoModel("There is no model with that id. It may have made room for others: upload it again.")
+        held.used = monotonic()
+        return held
+
+    @contextmanager
+    def using(self, key: str | None, author: str | None, text: str | None = None) -> Iterator[Model]:
+        """The model that a request names or brings, for as long as the request may take."""
+        if text is not None and (key is not None or author is not None):
+            raise BadOption("text takes the place of a model, so give it without `model` and `author`.")
+        held = self.find(key)
+        try:
+            with time_limit(self.limits.max_seconds):
+                yield held.voice(author) if text is None else Model.from_text(text)
+        finally:
+            if held is not self._default:
+                held.measure()
+                with self._lock:
+                    self._shrink_to(self._max_bytes)
+
+    def add(self, model: Model, sources: list[str], reading: dict[str, Any], warnings: list[str]) -> Description:
+        key = secrets.token_urlsafe(24)
+        held = Held(model, described(model, key, sources, reading, warnings))
+        held.reserved = held.size = MEGABYTE + model.nbytes + _WORKING_BYTES_PER_TOKEN * held.description["tokens"]
+        if held.reserved > self._max_bytes:
+            raise too_much_text(self.limits)
+        with self._lock:
+            self._make_room(held.reserved)
+            self._uploads[key] = held
+        return held.description
+
+    def remove(self, key: str) -> None:
+        with self._lock:
+            if self._uploads.pop(key, None) is None:
+                raise NoModel("There is no uploaded model with that id.")
+
+    def _make_room(self, needed: int) -> None:
+        excess = needed + sum(held.reserved for held in self._uploads.values()) - self._max_bytes
+        leaving = []
+        for held in self._oldest_first():
+            if excess > 0 and monotonic() - held.used > IDLE_SECONDS:
+                leaving.append(held.description["id"])
+                excess -= held.reserved
+        if excess > 0:
+            raise Busy(
+                f"The {self.limits.max_memory:,} MB of memory for uploads is taken by models in use. "
+                f"Try again in {IDLE_SECONDS // 60} minutes, or start the server with a higher --max-memory."
+            )
+        for key in leaving:
+            del self._uploads[key]
+        self._shrink_to(self._max_bytes - needed)
+
+    def _shrink_to(self, max_bytes: int) -> None:
+        excess = sum(held.size for held in self._uploads.values()) - max_bytes
+        for held in self._oldest_first() if excess > 0 else ():
+            if excess > 0 and held.size > held.reserved:
+                excess -= held.size - held.reserved
+                held.shrink()
+
+    def _oldest_first(self) -> list[Held]:
+        return sorted(self._uploads.values(), key=lambda held: held.used)
+
+
+def described(
+    model: Model, key: str, sources: Sequence[str], reading: dict[str, Any], warnings: Sequence[str] = ()
+) -> Description:
+    summary = model.info()
+    return {
+        "id": key,
+        "sources": list(sources),
+        "reading": reading,
+        "unit": summary.unit,
+        "passages": summary.passages,
+        "tokens": summary.tokens,
+        "authors": [{"name": name, "passages": count} for name, count in summary.authors.most_common(_AUTHORS_LISTED)],
+        "warnings": list(warnings),
+    }
+
+
+@contextmanager
+def saved(model: Model) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="burble-") as folder:
+        model.save(path := Path(folder, "model.burble"))
+        yield path
+
+
+def _voice_of(model: Model, author: str) -> Model:
+    authors = model.info().authors
+    if author.casefold() not in map(str.casefold, authors):
+        raise BadOption(f"author {author!r:.80} wrote nothing in this text.{near_spellings(author[:80], authors)}")
+    with saved(model) as path:
+        return Model.from_files(path, author=author)

@@ -1,0 +1,80 @@
+// Small helpers for the page. Text only ever enters it as text nodes.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Tell a screen reader. */
+export function announce(text) {
+  $("#announcer").textContent = text;
+}
+
+/** A button for a word and its chance. */
+export function wordButton({ text, probability }, onclick) {
+  const chance = probability < 0.01 ? "<1%" : `${Math.round(100 * probability)}%`;
+  return make("button", { type: "button", onclick }, make("bdi", {}, text), " ", make("small", {}, chance));
+}
+
+export function copies(button, text) {
+  const label = button.textContent;
+  button.onclick = async () => {
+    const isCopied = await navigator.clipboard?.writeText(text()).then(() => true, () => false);
+    const outcome = isCopied || copyBySelecting(text(), button) ? "Copied" : "Not copied";
+    announce(outcome);
+    button.textContent = outcome;
+    setTimeout(() => (button.textContent = label), 1200);
+  };
+  return button;
+}
+
+/** A page that comes from another machine without HTTPS has no clipboard API. */
+function copyBySelecting(text, button) {
+  const box = make("textarea", { value: text, className: "unseen", readOnly: true });
+  button.after(box);
+  box.select();
+  const isCopied = document.execCommand("copy");
+  box.remove();
+  button.focus();
+  return isCopied;
+}
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The named controls that are filled in, as the API takes them. A slip is sent as typed, for the server to explain. */
+export function valuesOf(container) {
+  const values = {};
+  for (const control of $$("[name]", container)) {
+    const typed = control.value.trim();
+    if (!typed || (["checkbox", "radio"].includes(control.type) && !control.checked)) continue;
+    if (control.type === "checkbox") values[control.name] = true;
+    else if ("json" in control.dataset) values[control.name] = JSON.parse(typed);
+    else if ("list" in control.dataset) values[control.name] = typed.split(",").map((it) => it.trim()).filter(Boolean);
+    else values[control.name] = control.inputMode ? numberIn(typed, control.inputMode) : typed;
+  }
+  return values;
+}
+
+function numberIn(typed, mode) {
+  const number = Number(mode === "decimal" ? typed.replace(",", ".") : typed);
+  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : typed;
+}
+
+/** Where the arrow, Home or End key leads among some items, if it is one of those. */
+export function itemAfterKey(event, items, backwards = false) {
+  const [at, step] = [items.indexOf(event.target), backwards ? -1 : 1];
+  const place = { ArrowLeft: at - step, ArrowRight: at + step, Home: 0, End: -1 }[event.key];
+  if (at < 0 || place === undefined || event.altKey || event.metaKey) return null;
+  event.preventDefault();
+  return items.at(place % items.length);
+}

@@ -1,0 +1,210 @@
+"""Each route gives what the library gives, and each failure is a 4xx answer that says why."""
+
+import base64
+import json
+from dataclasses import fields
+
+import pytest
+
+from burble import Model, Options, ReadOptions, forms, pictures
+from burble.web import schemas
+
+SMALL = "red cats sat on warm mats\nbig dogs sat on cold logs"
+
+
+def post(api, route, **body):
+    return api.post(f"/api/{route}", json=body)
+
+
+def upload(api, *paths, **reading):
+    return api.post("/api/models", files=[("files", (path.name, path.read_bytes())) for path in paths], data=reading)
+
+
+def test_the_options_are_the_librarys():
+    assert set(schemas.Steering.model_fields) == {field.name for field in fields(Options)} - {"accept"}
+    assert set(schemas.Reading.model_fields) == {field.name for field in fields(ReadOptions)}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"start": "my aunt", "contains": ["walrus"]}, {"order": 1, "temperature": 2, "avoid": "goat", "tidy": False}],
+)
+def test_generate(api, lighthouse, options):
+    answer = post(api, "generate", n=5, seed=1, **options)
+    assert answer.json() == {"texts": lighthouse.sentences(5, seed=1, **options)}
+
+
+def test_generate_gives_one_fresh_passage_by_default(api):
+    answers = [post(api, "generate").json()["texts"] for _ in range(5)]
+    assert {len(texts) for texts in answers} == {1}
+    assert len({texts[0] for texts in answers}) > 1
+
+
+def test_running_text(api, lighthouse):
+    assert post(api, "generate", words=40, seed=2).json() == {"texts": [lighthouse.text(40, seed=2)]}
+    assert len(post(api, "generate", chars=77).json()["texts"][0]) == 77
+
+
+def test_a_request_can_bring_its_text(api):
+    assert post(api, "generate", text=SMALL, start="red").json() == {"texts": ["red cats sat on cold logs"]}
+    assert post(api, "reply", text=SMALL, message="Is it warm?").json() == {"text": "big dogs sat on warm mats"}
+
+
+def test_suggest_and_explain(api, lighthouse):
+    suggestions = post(api, "suggest", text="my aunt", n=2).json()["suggestions"]
+    assert [(it["text"], it["probability"]) for it in suggestions] == lighthouse.suggest("my aunt", 2)
+    text = lighthouse.sentence(seed=3)
+    expected = [run._replace(source="lighthouse.txt")._asdict() for run in lighthouse.explain(text)]
+    assert post(api, "explain", text=text).json() == {"runs": expected}
+
+
+def test_names_poem_and_tune(api, lighthouse, examples):
+    states = (examples / "states.txt").read_text(encoding="utf-8")
+    assert post(api, "names", text=states, n=7, seed=1).json() == {"texts": forms.names(states.splitlines(), 7, seed=1)}
+    assert post(api, "names", seed=1).json() == {"texts": forms.names(lighthouse, seed=1)}
+    assert post(api, "poem", form="haiku", seed=1).json() == {"text": forms.poem(lighthouse, "haiku", seed=1)}
+    tune = forms.tune(examples / "tunes.mid", bars=4, seed=1)
+    answer = api.post("/api/tune", data={"bars": 4, "seed": 1}).json()
+    assert (base64.b64decode(answer["midi"]), len(answer["notes"])) == (tune.midi, len(tune.notes))
+    files = {"files": (examples / "tunes.mid").read_bytes()}
+    assert api.post("/api/tune", files=files, data={"bars": 4, "seed": 1, "format": "midi"}).content == tune.midi
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"), [("flowchart", ["goat"]), ("cloud", ["goat"]), ("heatmap", []), ("convergence", ["goat"])]
+)
+def test_pictures(api, lighthouse, kind, words):
+    answer = post(api, f"pictures/{kind}", word=words[0] if words else None)
+    assert (answer.headers["content-type"], answer.text) == (
+        "image/svg+xml",
+        getattr(pictures, kind)(lighthouse, *words).svg,
+    )
+
+
+def test_other_formats_of_picture(api):
+    assert post(api, "pictures/flowchart", text=SMALL, format="png").content.startswith(b"\x89PNG")
+    assert "digraph" in post(api, "pictures/flowchart", text=SMALL, format="dot").text
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "status", "option", "words"),
+    [
+        ("generate", {"contains": "walrs"}, 422, "contains", "Did you mean 'walrus'"),
+        ("generate", {"text": "too small"}, 422, "max_copy", "too small"),
+        ("generate", {"text": ""}, 422, None, "not learned any text"),
+        ("generate", {"order": 13}, 400, "order", "from 1 to 12"),
+        ("generate", {"n": 1001}, 400, "n", "from 0 to 1,000"),
+        ("generate", {"words": 100_001}, 400, "words", "from 1 to 100,000"),
+        ("generate", {"n": "5"}, 400, "n", "should be a valid integer"),
+        ("generate", {"n": 2, "words": 9}, 400, "n", "Choose one"),
+        ("generate", {"contains": [1]}, 400, "contains", "string"),
+        ("generate", {"max_word": 3}, 400, None, "Did you mean 'max_words'"),
+        ("generate", {"text": SMALL, "model": "default"}, 400, "text", "place of a model"),
+        ("generate", {"author": "Ann"}, 400, "author", "wrote nothing"),
+        ("generate", {"model": "unknown"}, 404, None, "no model with that id"),
+        ("reply", {}, 400, "message", "is required"),
+        ("names", {"n": 1001}, 400, "n", "from 0 to 1,000"),
+        ("suggest", {"text": "a", "n": 1001}, 400, "n", "from 1 to 1,000"),
+        ("poem", {"form": "ode"}, 400, "form", "sonnet"),
+        ("pictures/cloud", {}, 400, "word", "required"),
+        ("pictures/heatmap", {"word": "goat"}, 400, "word", "does not apply"),
+        ("pictures/pie", {}, 400, None, "flowchart"),
+        ("nothing", {}, 404, None, "openapi.json"),
+    ],
+)
+def test_refusals_say_why(api, route, body, status, option, words):
+    answer = post(api, route, **body)
+    assert (answer.status_code, answer.json()["option"]) == (status, option)
+    assert words in answer.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"{", b"[]", b"\xff\xfe{", b"[" * 100_000, b'{"temperature": NaN}', b'{"seed": 1' + b"0" * 5000 + b"}"],
+    ids=lambda content: repr(content[:20]),
+)
+def test_malformed_bodies(api, content):
+    answer = api.post("/api/generate", content=content, headers={"content-type": "application/json"})
+    assert answer.status_code == 400
+    assert answer.json()["detail"]
+
+
+def test_json_that_is_not_labelled_as_such_is_told_so(api):
+    answer = api.post("/api/generate", content="{}", headers={"content-type": "application/x-www-form-urlencoded"})
+    assert "Content-Type: application/json" in answer.json()["detail"]
+
+
+EXTREMES = [10**400, 2**63, 2**31, -1, 0, 1e308, 1e-320, "\ud800", "a \udc00 b", "\0", " ", "…", ["\ud800"]]
+BODIES = {
+    "generate": (schemas.Generate, {}),
+    "reply": (schemas.Reply, {"message": "goat"}),
+    "suggest": (schemas.Suggest, {"text": "goat"}),
+    "explain": (schemas.Explain, {"text": "goat"}),
+    "names": (schemas.Names, {}),
+    "poem": (schemas.Poem, {"form": "haiku"}),
+    "pictures/cloud": (schemas.Drawing, {"word": "goat"}),
+    "pictures/flowchart": (schemas.Drawing, {"word": "goat"}),
+}
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_no_extreme_value_gives_a_500(serve, route):
+    api, (schema, body) = serve(max_seconds=0.5), BODIES[route]
+    for name in [*schema.model_fields, "\ud800"]:
+        for value in EXTREMES:
+            content = json.dumps(body | {name: value})
+            answer = api.post(f"/api/{route}", content=content, headers={"content-type": "application/json"})
+            assert answer.status_code < 500, content[:200]
+
+
+def test_an_upload_is_used_by_author_downloaded_and_deleted(api, chat, tmp_path):
+    model = upload(api, chat).json()
+    assert model["sources"] == [chat.name]
+    assert model["authors"] == [{"name": "Ann", "passages": 3}, {"name": "Bo O'Neil", "passages": 3}]
+    assert api.get(f"/api/models/{model['id']}").json() == model
+    texts = post(api, "generate", model=model["id"], author="ann", n=9, seed=1).json()["texts"]
+    assert texts == Model.from_files(chat, author="Ann").sentences(9, seed=1)
+
+    (saved := tmp_path / "ann.burble").write_bytes(api.get(f"/api/models/{model['id']}/file?author=Ann").content)
+    summary = Model.load(saved).info()
+    assert (summary.authors, summary.sources) == ({"Ann": 3}, {chat.name: 3})
+    assert upload(api, saved).json()["passages"] == 3
+
+    assert api.delete(f"/api/models/{model['id']}").status_code == 204
+    assert post(api, "generate", model=model["id"]).status_code == 404
+    assert api.delete("/api/models/default").status_code == 404
+
+
+def test_an_upload_takes_several_files_and_reading_options(api, examples):
+    paths = [examples / "states.txt", examples / "verse.txt"]
+    model, expected = upload(api, *paths, unit="char", fold="true").json(), {"unit": "char", "fold": True}
+    assert (model["reading"], model["tokens"]) == (expected, Model.from_files(*paths, **expected).info().tokens)
+
+
+@pytest.mark.parametrize(
+    "path", ["corpora/documents/alice.epub", "exports/slack/export.zip", "exports/subtitles/utf16.srt"]
+)
+def test_uploads_are_read_as_files_are(api, shared_data, path):
+    key = upload(api, shared_data / path).json()["id"]
+    texts = post(api, "generate", model=key, n=3, seed=1, max_copy=1).json()["texts"]
+    assert texts == Model.from_files(shared_data / path).sentences(3, seed=1, max_copy=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [("a.txt", b"", "a.txt is empty"), ("b.pdf", b"%PDF-1", "b.pdf is a kind"), ("c.burble", b"?", "c.burble: it is")],
+)
+def test_a_bad_upload_is_called_by_its_own_name(api, name, content, words):
+    answer = api.post("/api/models", files={"files": (name, content)})
+    assert answer.status_code == 400
+    assert answer.json()["detail"].startswith(words)
+
+
+def test_an_upload_can_report_its_progress(api, chat):
+    def events(content):
+        answer = api.post("/api/models", files={"files": content}, headers={"accept": "application/x-ndjson"})
+        return list(map(json.loads, answer.text.splitlines()))
+
+    *progress, model = events(chat.read_bytes())
+    assert (progress[0]["stage"], progress[-1]["stage"], model["passages"]) == ("Reading", "Indexing", 6)
+    assert events(b"")[-1]["error"] == "BadSource"

@@ -1,0 +1,429 @@
+"""Each feature of the page, in headless Chromium."""
+
+import os
+import subprocess
+import sysconfig
+from statistics import mean
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from burble import Model
+
+TABS = ["Sentences", "Write", "Chat", "Names", "Verse", "Tune"]
+SMALL = "red cats sat on warm mats\nbig dogs sat on cold logs"
+MARKUP = ["<img/src=x/onerror=alert(1)>", "<script>alert(2)<script>", "&lt;b&gt;", "$(echo)'`x`"]
+
+
+def settled(page):
+    expect(page.locator(".busy")).to_have_count(0)
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settled(page)
+    return page.get_by_role("tabpanel")
+
+
+def enter(control, text):
+    control.fill(text)
+    control.press("Enter")
+    settled(control.page)
+
+
+def press(within, name):
+    (button := within.get_by_role("button", name=name, exact=True)).click()
+    settled(button.page)
+
+
+def learn(page, text):
+    page.get_by_label("Use your own text").fill(text)
+    press(page, "Learn this text")
+
+
+def choose(page, path, button="Choose files…"):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).click()
+    chooser.value.set_files(path)
+
+
+def sentences(page):
+    settled(page)
+    return page.locator("#sentences .prose").all_text_contents()
+
+
+def problem_beside(control):
+    return control.locator("xpath=ancestor::*[contains(@class, 'field')][1]").get_by_role("alert")
+
+
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def downloaded(page, name, folder):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).first.click()
+    download.value.save_as(path := folder / download.value.suggested_filename)
+    return path
+
+
+@pytest.fixture
+def run_command(tmp_path, examples):
+    """Runs the command line that the open tab shows, and gives its lines."""
+    (tmp_path / "examples").symlink_to(examples)
+    env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+
+    def run(page):
+        command = page.get_by_role("tabpanel").locator("code").text_content()
+        return subprocess.check_output(command, shell=True, cwd=tmp_path, env=env, encoding="utf-8").splitlines()
+
+    return run
+
+
+def test_the_sample_gives_sentences_at_once_and_the_seed_gives_them_again(page, lighthouse):
+    seed = page.locator("#sentences").get_by_label("Seed")
+    first, first_seed = sentences(page), seed.input_value()
+    assert first == lighthouse.sentences(5, seed=int(first_seed))
+    press(page, "New sentences")
+    assert sentences(page) != first
+    enter(seed, first_seed)
+    assert sentences(page) == first
+
+
+def test_the_slider_runs_from_wild_to_faithful(page, lighthouse):
+    page.get_by_text("More options").first.click()
+    enter(page.get_by_label("How many"), "30")
+    enter(page.locator("#sentences").get_by_label("Seed"), "1")
+    copied = []
+    for stop in range(5):
+        page.get_by_role("slider").fill(str(stop))
+        runs = [(lighthouse.explain(text), len(text.split())) for text in sentences(page)]
+        copied.append(mean(max(run.end - run.start for run in found) / length for found, length in runs))
+    assert copied == sorted(copied)
+    assert copied[-1] > 1.8 * copied[0]
+
+
+def test_options_steer_and_the_command_line_gives_the_same(page, run_command):
+    page.get_by_text("More options").first.click()
+    page.get_by_role("slider").fill("1")
+    page.get_by_label("No repeats").check()
+    page.get_by_label("Paired quotes").select_option("Not required")
+    page.get_by_label("Leave out").fill("fog, bishop")
+    enter(page.locator("#start"), "my aunt")
+    assert all(text.lower().startswith("my aunt") and "bishop" not in text.split() for text in sentences(page))
+    assert run_command(page) == sentences(page)
+    press(page, "Clear the options")
+    enter(page.get_by_label("Running text"), "30")
+    assert len(sentences(page)[0].split()) == 30
+    assert run_command(page) == "\n".join(sentences(page)).splitlines()
+
+
+def test_runs_are_coloured_and_show_their_source(page):
+    learn(page, SMALL)
+    page.get_by_text("More options").first.click()
+    enter(page.locator("#start"), "red")
+    words = page.locator("#sentences li").first.locator(".word")
+    colours = words.locator(".run").evaluate_all("runs => runs.map(run => getComputedStyle(run).backgroundColor)")
+    assert colours == [colours[0]] * 4 + [colours[-1]] * 2
+    assert colours[0] != colours[-1]
+    tooltip = page.get_by_role("tooltip")
+    words.first.hover()
+    expect(tooltip).to_have_text("red cats sat on warm matsFrom pasted.txt")
+    page.keyboard.press("Escape")
+    expect(tooltip).to_be_hidden()
+    words.first.press("End")
+    expect(tooltip.locator("q")).to_have_text("big dogs sat on cold logs")
+    expect(tooltip.locator("mark")).to_have_text("sat on cold logs")
+
+
+@pytest.mark.parametrize(
+    ("text", "unit"), [("猫が庭で寝ている。\n犬が庭で走っている。\n鳥が空で寝ている。", "Words"), (SMALL, "Letters")]
+)
+def test_every_letter_is_coloured_where_tokens_are_not_words(page, text, unit):
+    learn(page, text)
+    page.get_by_text("How to read it").click()
+    page.get_by_label("Step over").select_option(unit)
+    texts = sentences(page)
+    assert len(texts) == 5
+    assert "".join(page.locator("#sentences .run").all_text_contents()).replace(" ", "") == "".join(texts).replace(
+        " ", ""
+    )
+    assert page.locator("#sentences .tint-1").count() >= 5
+
+
+def test_copy_buttons(page):
+    page.get_by_role("button", name="Copy", exact=True).nth(1).click()
+    assert clipboard(page) == sentences(page)[1]
+    press(page, "Copy the command")
+    assert clipboard(page).startswith("burble generate examples/lighthouse.txt -n 5 --seed ")
+    page.evaluate("window.kept = navigator.clipboard; Object.defineProperty(navigator, 'clipboard', {})")
+    page.get_by_role("button", name="Copy all").click()
+    assert page.evaluate("kept.readText()").splitlines() == sentences(page)
+
+
+def test_pasting_is_enough(page, run_command, tmp_path):
+    page.evaluate("text => navigator.clipboard.writeText(text)", SMALL)
+    page.get_by_label("Use your own text").press("ControlOrMeta+v")
+    expect(page.locator("#source-name")).to_have_text("Your pasted text")
+    assert set(sentences(page)) <= {"red cats sat on cold logs", "big dogs sat on warm mats"}
+    (tmp_path / "pasted.txt").write_text(SMALL)
+    assert run_command(page) == sentences(page)
+    press(page, "Back to the sample")
+    assert "sat on cold logs" not in "".join(sentences(page))
+
+
+def test_a_dropped_chat_offers_its_authors_and_its_model(page, chat, run_command, tmp_path):
+    script = "([text, name]) => { const it = new DataTransfer(); it.items.add(new File([text], name)); return it }"
+    page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(script, [chat.read_text(), chat.name])})
+    page.get_by_label("Author").select_option("Bo O'Neil")
+    assert {text.split()[1] for text in sentences(page)} <= {"dogs", "frogs", "goats"}
+    assert run_command(page) == sentences(page)
+    page.locator("#sentences .word").first.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("From Bo O'Neil, in our chat.txt")
+    assert Model.load(downloaded(page, "Download the model", tmp_path)).info().authors == {"Bo O'Neil": 3}
+
+
+def test_a_large_upload_shows_progress_and_can_be_cancelled(serve, visit, examples, tmp_path):
+    (large := tmp_path / "large.txt").write_bytes((examples / "lighthouse.txt").read_bytes() * 1000)
+    page = visit(serve())
+    choose(page, large)
+    expect(page.locator("#stage")).to_have_text("Learning…")
+    expect(page.locator("progress[value]")).to_be_visible()
+    press(page, "Cancel")
+    expect(page.get_by_role("progressbar")).to_be_hidden()
+    expect(page.locator("#source-size")).to_contain_text("Sample")
+
+
+def test_a_lost_upload_is_sent_again_and_a_replaced_one_is_let_go(serve, visit):
+    api = serve()
+    page = visit(api)
+    with page.expect_request("**/api/generate") as asked:
+        learn(page, SMALL)
+    assert api.delete(f"/api/models/{asked.value.post_data_json['model']}").status_code == 204
+    press(page, "New sentences")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    with page.expect_response(lambda response: response.request.method == "DELETE") as deleted:
+        press(page, "Back to the sample")
+    assert deleted.value.status == 204
+
+
+def test_errors_stand_beside_their_controls_in_plain_words(serve, visit, tmp_path):
+    page = visit(serve(max_upload=1))
+    page.get_by_text("More options").first.click()
+    for control, text, words in [
+        (page.locator("#contains"), "walrs", "which “Must include” asks for. Did you mean 'walrus'"),
+        (page.locator("#order"), "40", "“Order” must be a whole number from 1 to 12"),
+        (page.locator("#max_words"), "ten", "“Most words” should be a valid integer"),
+        (page.locator("#sentences").get_by_label("Seed"), "-1", "“Seed” must be"),
+    ]:
+        enter(control, text)
+        expect(problem_beside(control)).to_contain_text(words)
+        expect(control).to_have_attribute("aria-invalid", "true")
+        enter(control, "")
+        expect(page.get_by_role("alert")).to_have_count(0)
+    learn(page, "too small")
+    expect(problem_beside(page.get_by_role("slider"))).to_contain_text("The text is too small")
+    for name, content, words in [("a.pdf", b"%PDF-1", "a.pdf is a kind of file"), ("b.txt", b"b " * 2**20, "1 MB")]:
+        (tmp_path / name).write_bytes(content)
+        choose(page, tmp_path / name)
+        expect(problem_beside(page.locator("#choose"))).to_contain_text(words)
+    page.route("**/api/generate", lambda route: route.abort())
+    press(page, "New sentences")
+    expect(page.locator("#sentences").get_by_role("alert")).to_contain_text("The server does not answer")
+
+
+def test_a_table_is_read_by_the_column_named(page, tmp_path):
+    (table := tmp_path / "t.csv").write_text(
+        "long,short\nred cats sat on warm mats,a b c\nbig dogs sat on logs,d b e\n"
+    )
+    choose(page, table)
+    page.get_by_text("How to read it").click()
+    enter(page.get_by_label("Column"), "shrt")
+    expect(problem_beside(page.get_by_label("Column"))).to_contain_text("short")
+    enter(page.get_by_label("Column"), "short")
+    assert set(sentences(page)) <= {"a b e", "d b c"}
+
+
+def test_the_writing_box_suggests_and_completes(page, lighthouse, run_command):
+    box, offered = open_tab(page, "Write").get_by_role("textbox"), page.locator("#suggestions bdi")
+    box.press_sequentially("My aunt ")
+    words = [word for word, _ in lighthouse.suggest("My aunt ")]
+    expect(offered).to_have_text(words)
+    assert [line.split("\t")[0] for line in run_command(page)] == words
+    offered.first.click()
+    box.press_sequentially("the walr")
+    expect(offered.first).to_have_text("walrus")
+    settled(page)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(box).to_have_value(f"My aunt {words[0]} the walrus ")
+
+
+def test_chat(page, run_command):
+    panel = open_tab(page, "Chat")
+    for message, word in [("Any news of a walrus?", "walrus"), ("-and what's the bishop like?", "")]:
+        enter(panel.get_by_label("Message"), message)
+        answer = panel.locator(".answer").last.text_content()
+        assert word in answer
+        assert run_command(page) == [answer]
+    press(page, "Copy chat")
+    assert clipboard(page).splitlines()[::2] == ["> Any news of a walrus?", "> -and what's the bishop like?"]
+
+
+def test_a_clicked_word_is_drawn(page, tmp_path):
+    learn(page, SMALL)
+    page.locator("#sentences").get_by_role("button", name="on", exact=True).first.click()
+    dialog = page.get_by_role("dialog")
+    settled(page)
+    assert dialog.get_by_role("img").evaluate_all("all => Promise.all(all.map(it => it.decode()))") == [None, None]
+    assert "<title>warm" in downloaded(page, "Download SVG", tmp_path).read_text(encoding="utf-8")
+    press(dialog, "cold 50%")
+    expect(dialog.get_by_role("img").first).to_have_attribute("alt", "Flowchart for “cold”")
+    enter(dialog.get_by_label("Word", exact=True), "logs")
+    expect(dialog.get_by_role("img")).to_have_count(1)
+    expect(dialog.get_by_role("alert")).to_contain_text("Nothing follows")
+
+
+def test_names(page, run_command, tmp_path):
+    panel = open_tab(page, "Names")
+    names = panel.get_by_role("listitem")
+    expect(names).to_have_count(20)
+    enter(panel.get_by_label("Start with"), "m")
+    assert {name[0] for name in names.all_text_contents()} == {"M"}
+    assert run_command(page) == names.all_text_contents()
+    panel.get_by_label("Start with").fill("")
+    panel.get_by_label("Names to learn from").fill("marina\nkarin\ndario")
+    press(page, "New names")
+    assert "karina" in names.all_text_contents()
+    expect(panel.get_by_role("status")).to_contain_text(f"Only {names.count()} names")
+    panel.get_by_label("Use the main text instead").check()
+    downloaded(page, "Download the model", tmp_path)
+    settled(page)
+    assert run_command(page) == names.all_text_contents()
+
+
+def test_verse(page, run_command):
+    panel = open_tab(page, "Verse")
+    assert len(panel.locator(".poem").text_content().splitlines()) == 3
+    panel.get_by_text("More options").click()
+    enter(panel.get_by_label("Acrostic"), "sat")
+    lines = panel.locator(".poem").text_content().splitlines()
+    assert "".join(line[0] for line in lines) == "SAT"
+    assert run_command(page) == lines
+    enter(panel.get_by_label("Metre"), "wobbly")
+    expect(problem_beside(panel.get_by_label("Metre"))).to_contain_text("wobbly")
+
+
+def test_a_tune_is_drawn_played_and_downloaded(page, run_command, tmp_path, examples):
+    panel = open_tab(page, "Tune")
+    enter(panel.get_by_label("Bars"), "4")
+    expect(panel.get_by_role("status")).to_contain_text("4 bars")
+    assert panel.locator("rect").count() >= 4
+    press(page, "Play")
+    press(page, "Stop")
+    midi = downloaded(page, "Download MIDI", tmp_path).read_bytes()
+    (tmp_path / "tune.mid").unlink()
+    run_command(page)
+    assert (tmp_path / "tune.mid").read_bytes() == midi
+    choose(page, examples / "tunes.mid", "Choose MIDI files…")
+    expect(panel.get_by_role("status")).to_contain_text("after tunes.mid")
+    choose(page, examples / "states.txt", "Choose MIDI files…")
+    expect(problem_beside(page.locator("#choose-midi"))).to_contain_text("MIDI")
+
+
+def test_markup_stays_text_everywhere(page, run_command, tmp_path):
+    image, script, entity, shell = MARKUP
+    rows = f"author,text\n{image},{image} sat on {entity} mats\n{image},{script} sat on {shell} logs\n{shell},a b\n"
+    (table := tmp_path / f"{shell}.csv").write_text(rows)
+    known = {word for passage in Model.from_files(table).passages() for word in passage.text.split()}
+    assert {image, script, shell} <= known
+    choose(page, table)
+    page.get_by_label("Author").select_option(image)
+    page.get_by_text("More options").first.click()
+    page.get_by_label("Paired quotes").select_option("Not required")
+    enter(page.locator("#contains"), shell)
+    assert set(sentences(page)) == {f"{image} sat on {shell} logs"}
+    assert run_command(page) == sentences(page)
+    page.locator("#sentences .word").first.hover()
+    expect(page.get_by_role("tooltip")).to_contain_text(f"From {image}")
+    page.locator("#sentences .word").nth(1).click()
+    settled(page)
+    svg = downloaded(page, "Download SVG", tmp_path).read_text(encoding="utf-8")
+    assert "&lt;script&gt;" in svg
+    assert "<script" not in svg
+    press(page, "Close")
+    enter(page.locator("#contains"), "<b>unknown</b>")
+    expect(page.get_by_role("alert")).to_contain_text("<b>unknown</b>")
+    open_tab(page, "Write")
+    expect(page.locator("#suggestions")).to_contain_text("onerror=alert")
+    enter(open_tab(page, "Chat").get_by_label("Message"), script)
+    expect(page.locator(".said")).to_have_text(script)
+    open_tab(page, "Names").get_by_label("Names to learn from").fill("<b>arina\nk<b>arin\nd<b>ario")
+    press(page, "New names")
+    expect(page.locator(".names")).to_contain_text("<b>")
+    assert page.locator("body :is(script, b, img[onerror])").count() == 0
+
+
+def test_the_keyboard_alone_is_enough(page):
+    def tab_to(target):
+        for _ in range(30):
+            page.keyboard.press("Tab")
+            if target.evaluate("it => it === document.activeElement"):
+                return
+        pytest.fail("Tab never reaches it")
+
+    tab_to(page.get_by_role("slider"))
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "Loose")
+    settled(page)
+    words = page.locator("#sentences .word")
+    tab_to(words.first)
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_role("tooltip")).to_contain_text("From lighthouse.txt")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(words.nth(1)).to_be_focused()
+    tab_to(page.get_by_role("tab", name="Sentences"))
+    for name in [*TABS[1:], TABS[0]]:
+        page.keyboard.press("ArrowRight")
+        expect(page.get_by_role("tabpanel", name=name)).to_be_visible()
+
+
+def test_the_colours_follow_the_system_until_they_are_chosen(visit):
+    def is_dark():
+        return page.evaluate("+getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0] < 128")
+
+    page = visit(color_scheme="dark")
+    assert is_dark()
+    press(page, "Dark colours")
+    page.reload()
+    assert not is_dark()
+
+
+@pytest.mark.parametrize(("colours", "width"), [("light", 1280), ("dark", 320)])
+def test_every_view_is_accessible_and_fits(visit, chat, colours, width):
+    page = visit(color_scheme=colours, viewport={"width": width, "height": 800})
+
+    def check():
+        settled(page)
+        page.wait_for_function("() => !document.getAnimations().length")
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    page.locator("#sentences .word").first.click()
+    check()
+    press(page, "Close")
+    for name in reversed(TABS):
+        panel = open_tab(page, name)
+        if name == "Chat":
+            enter(panel.get_by_label("Message"), "Is the goat well?")
+        check()
+    choose(page, chat)
+    expect(page.get_by_label("Author")).to_be_visible()
+    page.get_by_text("How to read it").click()
+    page.get_by_text("More options").first.click()
+    enter(page.locator("#contains"), "walrus")
+    check()
