@@ -135,7 +135,9 @@ class Model:
         **named: Any,
     ) -> str:
         """Running text of exactly so many words or characters: 100 words, or under `no_reuse` all there is."""
-        options, snapshot = _options(options, named), self._current()
+        self._current()
+        options, leftovers = _options(options, named), self._leftovers
+        snapshot = leftovers.snapshot
         size = replace(Size.asked(words, chars, options, snapshot.corpus.tokenizer), progress=progress)
         if not len(snapshot.corpus):
             raise nothing_learned()
@@ -143,8 +145,10 @@ class Model:
             raise NoText(
                 f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.", True, "start"
             )
-        write = classic_text if is_classic(snapshot, options) else running_text
-        return write(snapshot, options, size, np.random.default_rng(options.seed))
+        rng = np.random.default_rng(options.seed)
+        if is_classic(snapshot, options):
+            return classic_text(snapshot, options, size, rng)
+        return running_text(leftovers, options, size, rng)
 
     def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
         """A passage built around the rarest known word of the message, and never the message itself."""

@@ -279,3 +279,7 @@ def test_a_time_limit_stops_the_work_and_leaves_the_model_as_it_was(lighthouse, 
         work(lighthouse)
     with time_limit(600):
         assert lighthouse.sentences(3, seed=1) == before
+
+
+def test_an_author_is_named_in_a_model_as_in_a_file():
+    assert Model.from_text([Document("red cats", author="Ann  Lee"), "big dogs"]).forget(author="@ann lee") == 1

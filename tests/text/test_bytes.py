@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from burble import Document
-from burble.text import numbering, passages
+from burble.text import numbering, passages, tokens
 from burble.text.numbering import Numbering
 from burble.text.strings import Strings
+from burble.text.tokens import Tokenizer
 
 SPACES = [char for char in map(chr, range(sys.maxunicode + 1)) if char.isspace() and char != "\r"]
 PIECES = ["a", "b", "\0", "\x1b", "é", "😀", "\ud800", "\u200b", "eight ch".replace(" ", "-"), "x" * 15, " ", " ", " "]
@@ -46,3 +47,23 @@ def test_a_huge_document_is_split_in_parts_that_end_with_its_passages(monkeypatc
     parts = list(passages.passages_in_parts(Document(gap.join(sentences)), "auto"))
     assert len(parts) > 20
     assert [passage for found, _ in parts for passage in found] == sentences
+
+
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*"aab \n\n\t\xa0é猫한", "e\u0301", "🇳🇴", "👩‍🚀"]), max_size=14).map("".join),
+        max_size=4,
+    ),
+    st.sampled_from(["word", "char"]),
+    st.sampled_from(["line", "document"]),
+)
+def test_every_short_cut_gives_the_tokens_of_the_full_patterns(texts, unit, split):
+    tokenizer, fast = Tokenizer(unit, split), Numbering()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tokens, "_SHORT", 0)
+        patch.setattr(numbering, "_PART", 3)
+        numbers = tokenizer.numbered(texts, fast)
+        patch.setattr(tokens, "_has_clusters", lambda text: True)
+        expected = [token for passage in tokenizer.cut(texts) for token in ("", *passage)]
+    assert [list(fast.numbers)[number] for number in numbers] == expected
+    assert list(fast.numbers) == list(dict.fromkeys(["", *expected]))

@@ -11,8 +11,8 @@ import numpy as np
 from burble.corpus.corpus import Corpus
 from burble.engine.arrays import BOUNDARY, Bools, Ints
 from burble.errors import BadOption, BadSource
-from burble.text.documents import Document
-from burble.text.passages import normalise, split_passages
+from burble.text.documents import Document, author_key
+from burble.text.passages import split_passages
 
 _MAX_WEIGHT_RATIO = 1e12
 
@@ -51,7 +51,7 @@ def passages_from(corpus: Corpus, source: str | None, author: str | None) -> Boo
     """The passages of this source and by this author; `None` matches any."""
     matches = [
         (source is None or _is_within(origin.source, source))
-        and (author is None or _caseless(origin.author or "") == _caseless(author))
+        and (author is None or author_key(origin.author or "") == author_key(author))
         for origin in corpus.origins
     ]
     return np.array(matches, np.bool_)[corpus.origin_numbers]
@@ -95,10 +95,6 @@ def _is_within(learned: str, named: str) -> bool:
         return False
     is_named = any(whole[at : at + len(part)] == part for at in range(len(whole)))
     return is_named or Path(learned).absolute().is_relative_to(Path(named).absolute())
-
-
-def _caseless(name: str) -> str:
-    return normalise(name).strip().casefold()
 
 
 def _kind(corpus: Corpus) -> str:

@@ -17,7 +17,6 @@ from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
 
 _CHUNK = 100_000  # characters, or tokens of the user's own
-_SHORT = 60_000  # characters: so few words are mostly new, and quicker to number one by one
 
 
 def corpus_of_documents(
@@ -87,12 +86,8 @@ class _Growing:
 
     def add_texts(self, passages: list[str]) -> int:
         """Returns their number of characters."""
-        whole = "".join(passages)
-        if len(whole) > _SHORT and self._tokenizer.cuts_at_spaces(whole):
-            self._add(self._numbering.of_words(passages))
-        else:
-            self.add_tokens(self._tokenizer.cut(passages))
-        return len(whole)
+        self._add(self._tokenizer.numbered(passages, self._numbering))
+        return sum(map(len, passages))
 
     def add_tokens(self, passages: list[list[str]]) -> None:
         self._add(self._numbering.of_tokens(passages))

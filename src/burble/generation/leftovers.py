@@ -16,11 +16,11 @@ _MAX_STREAMS = 16
 
 class Leftovers:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._streams: dict[tuple[int, Options], tuple[Lock, Iterator[str]]] = {}
 
     def take(self, count: int, options: Options) -> list[str]:
-        if options.seed is None and not options.unique and not options.accept:
+        if _can_share(options):
             # With the process in the key, a forked child never repeats its parent.
             key = (os.getpid(), options)
             lock, stream = self._streams.get(key) or self._open(key, options)
@@ -35,9 +35,19 @@ class Leftovers:
                     raise
                 finally:
                     lock.release()
-        return list(islice(passages(self._snapshot, options, np.random.default_rng(options.seed)), count))
+        return list(islice(passages(self.snapshot, options, np.random.default_rng(options.seed)), count))
+
+    def passages(self, options: Options, rng: np.random.Generator) -> Iterator[str]:
+        if not _can_share(options):
+            yield from passages(self.snapshot, options, rng)
+        while True:
+            yield from self.take(1, options)
 
     def _open(self, key: tuple[int, Options], options: Options) -> tuple[Lock, Iterator[str]]:
         for oldest in list(self._streams)[: 1 - _MAX_STREAMS]:
             self._streams.pop(oldest, None)
-        return self._streams.setdefault(key, (Lock(), passages(self._snapshot, options, np.random.default_rng())))
+        return self._streams.setdefault(key, (Lock(), passages(self.snapshot, options, np.random.default_rng())))
+
+
+def _can_share(options: Options) -> bool:
+    return options.seed is None and not options.unique and not options.accept

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
+from burble.generation.leftovers import Leftovers
 from burble.generation.no_reuse import Ledger
 from burble.generation.phrases import holds
 from burble.generation.pieces import Joiner, Piece, Pool, adding_up, joined, size_of
@@ -23,7 +23,7 @@ from burble.generation.size import Size
 from burble.options import Options
 from burble.text.punctuation import is_balanced
 
-_FEW, _MANY = 32, 512  # passages to choose the last ones from: at first, and if no choice adds up
+_FEWEST, _FEW, _MANY = 12, 32, 512  # passages to choose the last ones from: at first, and if no choice adds up
 _RESERVE = 24  # passages' worth of room that is left for that choice
 _TRIES = 24  # of other steered passages, and of lengths made to measure
 _LONGEST_MADE_TO_MEASURE = 400
@@ -40,13 +40,14 @@ class Steered(NamedTuple):
         return self.opening + self.middle + self.closing
 
 
-def running_text(snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> str:
-    return _Composer(snapshot, options, size, rng).compose()
+def running_text(leftovers: Leftovers, options: Options, size: Size, rng: np.random.Generator) -> str:
+    return _Composer(leftovers, options, size, rng).compose()
 
 
 class _Composer:
-    def __init__(self, snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> None:
-        self._snapshot, self._size, self._rng = snapshot, size, rng
+    def __init__(self, leftovers: Leftovers, options: Options, size: Size, rng: np.random.Generator) -> None:
+        self._snapshot = snapshot = leftovers.snapshot
+        self._size, self._rng = size, rng
         plain = replace(options, start=None, end=None, contains=(), start_anywhere=False)
         self._ledger = Ledger(snapshot, plain) if options.no_reuse else None
         order = self._ledger.order if self._ledger else options.order
@@ -57,7 +58,7 @@ class _Composer:
             self._roles.insert(0, replace(self._plain, start=options.start, start_anywhere=options.start_anywhere))
         self._roles += [replace(self._plain, contains=text) for text in options.contains]
         self._joiner = Joiner(snapshot, size, rng)
-        supply = self._ledger.passages([], rng) if self._ledger else passages(snapshot, self._plain, rng)
+        supply = self._ledger.passages([], rng) if self._ledger else leftovers.passages(self._plain, rng)
         self._pool = Pool(supply, self._joiner, size)
 
     def compose(self) -> str:
@@ -76,7 +77,7 @@ class _Composer:
 
     def _from_pool(self, longest: int, amount: int) -> str | None:
         streams = self._streams(longest)
-        for choices in [_FEW] + [_MANY] * (_TRIES if streams else 1):
+        for choices in [_FEWEST, _FEW] + [_MANY] * (_TRIES if streams else 1):
             if text := self._filled(self._steered(streams), amount, choices):
                 return text
         return None
@@ -136,7 +137,7 @@ class _Composer:
         room += last_gap * len(steered.closing)
         if room <= 0:
             return None
-        sample = self._pool.some(count=_FEW)
+        sample = self._pool.some(count=_FEWEST)
         bulk = self._pool.enough_for(room - _RESERVE * size_of(sample) // max(len(sample), 1))[:-1]
         last_few = adding_up(self._pool.some(len(bulk), choices), room - size_of(bulk), bool(steered.closing))
         return self._laid_out(steered, bulk + last_few) if last_few else None

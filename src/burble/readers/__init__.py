@@ -1,7 +1,6 @@
 """Turn files, folders and archives into documents."""
 
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from burble.readers.formats import FORMATS
 from burble.readers.reading import Reading, SourceWalk
 from burble.readers.reasons import LeftOut
 from burble.text.decoding import check_encoding
+from burble.text.documents import author_key
 
 __all__ = ["Reading", "format_names", "read_sources"]
 
@@ -65,7 +65,7 @@ def _checked(options: ReadOptions) -> ReadOptions:
 
 def _keep_author(reading: Reading, author: str) -> None:
     counts = Counter(document.author for document in reading.documents if document.author)
-    names = {name for name in counts if _comparable(name) == _comparable(author)}
+    names = {name for name in counts if author_key(name) == author_key(author)}
     if not counts:
         raise BadOption(f"--author {author!r} cannot be picked out: these sources name no authors.")
     if not names:
@@ -75,7 +75,3 @@ def _keep_author(reading: Reading, author: str) -> None:
     kept = [document for document in reading.documents if document.author in names]
     reading.left_out += Counter({LeftOut.OTHER_AUTHOR.value: len(reading.documents) - len(kept)})
     reading.documents = kept
-
-
-def _comparable(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")

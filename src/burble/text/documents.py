@@ -1,5 +1,6 @@
 """The unit that readers make and models learn."""
 
+import unicodedata
 from typing import Literal, NamedTuple
 
 Layout = Literal["unknown", "prose", "lines", "post"]
@@ -17,3 +18,8 @@ class Document(NamedTuple):
     source: str = ""
     author: str | None = None
     layout: Layout = "unknown"
+
+
+def author_key(name: str) -> str:
+    """What two spellings of one author's name have in common."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")

@@ -5,6 +5,7 @@ thousands at once, without making strings of them. The table holds the bytes of 
 a collision only sends a word on to the dictionary.
 """
 
+import sys
 from collections import defaultdict
 from functools import cached_property
 from itertools import chain, count
@@ -13,9 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from burble.limits import check_time
 from burble.text.strings import SPACE, WIDTH, Ints, decoded, gathered, padded, windows
 from burble.text.vocabulary import BOUNDARY
 
+_PART = 200_000  # characters at a time, so that a word is in the table before most of its uses are looked up
 _SLOT_BITS = 18
 _MIXERS = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F)
 _RETURN = ord("\r")  # which normalised text never holds
@@ -33,13 +36,33 @@ class Numbering:
         numbers = np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(passages)), np.int32, lengths.sum())
         return np.insert(numbers, np.cumsum(lengths) - lengths, BOUNDARY)
 
-    def of_words(self, passages: list[str]) -> Ints:
-        """The same for the words that `str.split` finds in passages, which must hold no carriage return."""
-        text = " \r ".join(["", *passages])
+    def of_characters(self, passages: list[str]) -> Ints:
+        """The same for code points. Here and in `of_words`, passages must hold no carriage return."""
+        text = "\r".join(["", *passages])
+        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+        unseen = np.flatnonzero((self._by_code.take(codes) == BOUNDARY) & (codes != _RETURN))
+        for code in dict.fromkeys(codes.take(unseen).tolist()):
+            self._by_code[code] = self.numbers[chr(code)]
+        return self._by_code.take(codes)
+
+    def of_words(self, passages: list[str], keeping_lines: bool = False) -> Ints:
+        """The same for the words that `str.split` finds; or, keeping lines, would if a line feed were a letter."""
+        text, parts, start = " \r ".join(["", *passages]), [], 0
+        while start < len(text):
+            end = text.find(" ", start + _PART) % (len(text) + 1)
+            parts.append(self._of_words(text[start:end], keeping_lines))
+            start = end
+        return np.concatenate(parts) if parts else np.zeros(0, np.int32)
+
+    def _of_words(self, text: str, keeping_lines: bool) -> Ints:
+        """The text begins with a space."""
+        check_time()
         for space in "" if text.isascii() else _WIDE_SPACES:
             text = text.replace(space, " ")
         data = padded(text)
         is_space = (data == SPACE) | (data - 9 < 4) | (data - 28 < 4)
+        if keeping_lines:
+            is_space &= data != ord("\n")
         edges = np.flatnonzero(is_space[1:] != is_space[:-1])
         starts, lengths = edges[::2] + 1, edges[1::2] - edges[::2]
         lengths[data.take(starts) == _RETURN] = 0  # the boundary is the empty word
@@ -65,3 +88,7 @@ class Numbering:
     def _table(self) -> tuple[NDArray[np.uint64], Ints]:
         """For each slot, a word and its number. At first each holds the empty word."""
         return np.zeros((2**_SLOT_BITS, 2), np.uint64), np.zeros(2**_SLOT_BITS, np.int32)
+
+    @cached_property
+    def _by_code(self) -> Ints:
+        return np.zeros(sys.maxunicode + 1, np.int32)

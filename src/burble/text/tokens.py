@@ -7,7 +7,7 @@ a token only where joining could not restore it: a line break, or a space beside
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal
@@ -18,6 +18,11 @@ from burble.text.scripts import UNSPACED_RANGES, has_unspaced
 if TYPE_CHECKING:
     import regex
 
+    from burble.text.numbering import Numbering
+    from burble.text.strings import Ints
+
+_SHORT = 60_000  # characters: so few words are mostly new, and quicker to number one by one
+_JOINING = r"[^\p{GCB=Other}\p{GCB=Control}\p{GCB=LF}\p{GCB=LV}\p{GCB=LVT}]"
 _UNSPACED = f"[{UNSPACED_RANGES}]"
 _WORD = rf"(?={_UNSPACED})\X|[^\s{UNSPACED_RANGES}]+"
 _WORD_OR_GAP = rf"\n+|(?<={_UNSPACED}) | (?={_UNSPACED})|{_WORD}"
@@ -41,22 +46,25 @@ class Tokenizer:
     def folded(self, passages: list[str]) -> list[str]:
         return [_folded(passage) for passage in passages]
 
-    def cuts_at_spaces(self, text: str) -> bool:
-        """Whether the tokens of this text are just what `str.split` gives."""
-        return self.unit != "char" and self.split != "document" and not (self.unit == "word" and has_unspaced(text))
-
     def cut(self, passages: list[str]) -> list[list[str]]:
         whole = " ".join(passages)
-        if self.cuts_at_spaces(whole):
+        if self._cuts_at_spaces(whole) and self.split != "document":
             return list(map(str.split, passages))
-        cut: Callable[[str], list[str]]
-        if self.unit == "char":
-            cut = re.compile(r"\n+|.").findall if whole.isascii() else _unicode(r"\n+|\X").findall
-        elif self.unit == "word" and has_unspaced(whole):
-            cut = _unicode(_WORD_OR_GAP).findall
-        else:
-            cut = re.compile(r"\n+|\S+").findall
-        return [cut(self._evenly_spaced(passage)) for passage in passages]
+        pattern = r"\n+|\X" if self.unit == "char" else r"\n+|\S+" if self._cuts_at_spaces(whole) else _WORD_OR_GAP
+        # Where each character stands alone, `re` will do, and is twice as fast.
+        cut = (
+            _unicode(pattern) if r"\X" in pattern and _has_clusters(whole) else re.compile(pattern.replace(r"\X", "."))
+        )
+        return [cut.findall(self._evenly_spaced(passage)) for passage in passages]
+
+    def numbered(self, passages: list[str], numbering: "Numbering") -> "Ints":
+        """What `cut` gives, as numbers. The commonest cases make no strings."""
+        whole, is_document = "".join(passages), self.split == "document"
+        if self.unit == "char" and not is_document and not _has_clusters(whole):
+            return numbering.of_characters(list(map(self._evenly_spaced, passages)))
+        if len(whole) < _SHORT or not self._cuts_at_spaces(whole):
+            return numbering.of_tokens(self.cut(passages))
+        return numbering.of_words(list(map(_with_breaks_apart, passages)) if is_document else passages, is_document)
 
     def count_words(self, text: str) -> int:
         return len(self._word_pattern(text).findall(text) if has_unspaced(text) else text.split())
@@ -68,11 +76,26 @@ class Tokenizer:
     def _word_pattern(self, text: str) -> "re.Pattern[str] | regex.Pattern[str]":
         return _unicode(_WORD) if self.unit != "token" and has_unspaced(text) else re.compile(r"\S+")
 
+    def _cuts_at_spaces(self, text: str) -> bool:
+        return self.unit == "token" or (self.unit == "word" and not has_unspaced(text))
+
     def _evenly_spaced(self, passage: str) -> str:
         if self.split != "document":
             return " ".join(passage.split())
-        lines = "\n".join(" ".join(line.split()) for line in passage.split("\n"))
-        return re.sub(r"\n{3,}", "\n\n", lines).strip()
+        return _tidy_breaks(" ".join(line.split()) for line in passage.split("\n"))
+
+
+def _tidy_breaks(lines: Iterable[str]) -> str:
+    return re.sub(r"\n\n\n+", "\n\n", "\n".join(lines)).strip()
+
+
+def _with_breaks_apart(passage: str) -> str:
+    return _tidy_breaks(map(str.strip, passage.split("\n"))).replace("\n", " \n ").replace("\n  \n", "\n\n")
+
+
+def _has_clusters(text: str) -> bool:
+    """Whether any character might join its neighbour in what a reader sees as one."""
+    return not text.isascii() and _unicode(_JOINING).search(text) is not None
 
 
 def _folded(passage: str) -> str:
