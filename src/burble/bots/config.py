@@ -32,31 +32,31 @@ class _Table(BaseModel):
 
 class Replies(_Table):
     enabled: bool = True
-    per_hour: int = Field(default=30, ge=1)
-    per_person_per_hour: int = Field(default=5, ge=1)
-    per_person_per_day: int = Field(default=20, ge=1)
-    poll_seconds: float = Field(default=60, ge=1, le=3_600)
+    per_hour: int = Field(default=30, strict=True, ge=1)
+    per_person_per_hour: int = Field(default=5, strict=True, ge=1)
+    per_person_per_day: int = Field(default=20, strict=True, ge=1)
+    poll_seconds: float = Field(default=60, strict=True, ge=1, le=3_600)
 
 
 class Learning(_Table):
     enabled: bool | None = None
     others: bool = False
     hashtags: bool = False
-    trends_per_day: float = Field(default=0, ge=0, le=24)
-    min_authors: int = Field(default=10, ge=3, le=100)
+    trends_per_day: float = Field(default=0, strict=True, ge=0, le=24)
+    min_authors: int = Field(default=10, strict=True, ge=3, le=100)
 
 
 class Config(_Table):
     platform: Platform
     sources: Annotated[list[Path], _Several] = []
     weights: list[float] | None = None
-    posts_per_hour: float = Field(default=1, ge=0, le=3_600)
+    posts_per_hour: float = Field(default=1, strict=True, ge=0, le=3_600)
     block: Annotated[list[str], _Several] = []
     server: str | None = None
     state: Path | None = None
     visibility: Literal["public", "unlisted", "private"] = "unlisted"
     channels: Annotated[list[Annotated[str, Field(pattern=r"^[0-9]{1,20}$")]], _Several] = []
-    paid_calls_per_day: int = Field(default=300, ge=1)
+    paid_calls_per_day: int = Field(default=300, strict=True, ge=1)
     replies: Replies = Replies()
     learning: Learning = Learning()
     generate: dict[str, Any] = {}

@@ -11,7 +11,7 @@ from burble.bots.messages import Mention
 from burble.bots.outbox import Outbox
 from burble.bots.services.service import Service
 from burble.bots.state import State
-from burble.bots.wishes import MAX_CHARS, wish_of
+from burble.bots.wishes import wish_of
 from burble.bots.writer import Writer
 from burble.errors import NoText
 
@@ -113,7 +113,6 @@ class Loop:
         """A cursor moves in the same step as the mentions before it are saved. Opt-outs count from that moment."""
         with self._state.together():
             for mention in mentions:
-                mention.text = mention.text[:MAX_CHARS].encode(errors="ignore").decode()
                 kind = wish_of(mention).kind
                 if kind in ("stop", "forget"):
                     self._state.opt_out(mention.author, "learning")

@@ -2,7 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
+
+MAX_CHARS = 5_000  # that are read of one post; some servers allow whole essays
 
 
 class Account(NamedTuple):
@@ -29,6 +31,12 @@ class Mention(BaseModel):
     named: dict[str, str] = {}  # the accounts in the text, from handle in lower case to id
     place: str | None = None  # the Discord server
     route: dict[str, Any] = {}  # whatever the service needs to address the answer
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _storable(cls, text: str) -> str:
+        """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+        return text[:MAX_CHARS].encode(errors="ignore").decode()
 
 
 class Draft(BaseModel):

@@ -56,7 +56,8 @@ class State:
                 raise BotError(f"{path}: cannot keep the bot's state there: {error.strerror}. Set `state`.") from None
             database = stack.enter_context(closing(sqlite3.connect(real, isolation_level=None)))
             is_new = _is_new(database, path)
-            real.chmod(0o600)  # SQLite gives its journals the same mode
+            for file in filter(Path.exists, (real, Path(f"{real}-wal"), Path(f"{real}-shm"))):
+                file.chmod(0o600)  # journals made from now on take the mode of the database
             database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
             if is_new:
                 database.executescript(_SCHEMA)

@@ -5,10 +5,8 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 from burble.bots.guards import hazard_in, words_of
-from burble.bots.messages import Mention
+from burble.bots.messages import MAX_CHARS, Mention
 from burble.readers.posts import GAP, close_gaps, visible, without_addresses
-
-MAX_CHARS = 5_000  # of one post; some servers allow whole essays
 
 _HANDLE = re.compile(r"@(\w(?:[\w.@-]*\w)?)")
 _HASHTAG = re.compile(r"(?<![\w&/])#(?=\d*[^\W\d])([^\s#@!-/:-?\[-^`{-~’”…。、]{1,100})")

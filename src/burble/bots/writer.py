@@ -1,10 +1,12 @@
 """Write the words of each post. Every text that a bot sends has come through `Writer._written`."""
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from itertools import filterfalse
 
 from burble.bots.config import Config
 from burble.bots.faults import Refused
@@ -18,7 +20,7 @@ from burble.model import Model
 from burble.options import Options
 from burble.text.documents import Document
 
-_RUN_OF_MESSAGE, _RUN_OF_POST = 3, 5  # the most words in a row that may be taken from each
+_RUN_OF_MESSAGE, _RUN_OF_POST = 2, 5  # the most words in a row that may be taken from each
 _MIN_POSTS = 5  # to imitate a person
 _POSTS_EACH = 5  # in a discussion, so that nobody can drown out the rest
 _POSTS_EACH_IN_TALK = 200
@@ -98,7 +100,9 @@ class Writer:
         """The posts that may be learned, cleaned. A text counts once, however many accounts post it."""
         kept: dict[str, Post] = {}
         withheld = set(filter(self._is_withheld, {post.author for post in posts}))
-        for post in posts:
+        # What is said to the bot would be a way to dictate to it.
+        to_bot = re.compile(rf"@{re.escape(self._service.account.handle)}\b", re.IGNORECASE)
+        for post in filterfalse(lambda post: to_bot.search(post.text), posts):
             if post.is_bot or post.author in withheld or (post.is_shy and post.author != asker):
                 continue
             if (text := prose_of(post.text)) and not self._blocked.matches(text):
@@ -119,6 +123,7 @@ class Writer:
         limits = [CopyLimit([to.text] if to else [], _RUN_OF_MESSAGE), CopyLimit(learned, _RUN_OF_POST)]
         refusals: Counter[str] = Counter()
 
+        @cache  # a small source offers the same texts again and again
         def objection(text: str) -> str | None:
             whole = f"{notice} {text}".strip()
             if hazard := hazard_in(whole):

@@ -153,7 +153,9 @@ def _named(record: Any) -> dict[str, str]:
     data = record["text"].encode(errors="replace")
     for facet in record.get("facets", ()):
         shown = data[facet["index"]["byteStart"] : facet["index"]["byteEnd"]].decode(errors="ignore")
-        named |= {shown.lstrip("@").lower(): feature["did"] for feature in facet["features"] if "did" in feature}
+        # Features of other types can hold anything.
+        people = [each["did"] for each in facet["features"] if each["$type"] == "app.bsky.richtext.facet#mention"]
+        named |= {shown.lstrip("@").lower(): person for person in people}
     return named
 
 

@@ -34,7 +34,8 @@ class Mastodon(Service):
     _is_marked = False
 
     def is_fatal(self, refusal: Refused) -> bool:
-        return refusal.status in (401, 403)  # a 403 is a missing scope or a disabled account
+        # A 403 is a missing scope or a disabled account, and a 422 at sign-in a token that is nobody's.
+        return refusal.status in (401, 403) or (refusal.status == 422 and not self.account.id)
 
     def sign_in(self) -> Account:
         me = self._call("GET", "v1/accounts/verify_credentials")
@@ -69,11 +70,15 @@ class Mastodon(Service):
         return str(self._call("POST", "v1/statuses", {"Idempotency-Key": draft.key}, json=body)["id"])
 
     def find(self, draft: Draft) -> str | None:
-        # The key is kept for only an hour, and some servers ignore it.
-        for status in self._call("GET", f"v1/accounts/{self.account.id}/statuses", params={"limit": 40}):
-            if status["in_reply_to_id"] == draft.to.id if draft.to else gist(_text(status)) == gist(draft.text):
-                return str(status["id"])
-        return None
+        # The key is kept for only an hour. Some servers ignore it, and list only an account's open posts.
+        if draft.to:
+            thread = self._call("GET", f"v1/statuses/{draft.to.id}/context")["descendants"]
+            matches = [status for status in thread if status["in_reply_to_id"] == draft.to.id]
+        else:
+            recent = self._call("GET", f"v1/accounts/{self.account.id}/statuses")
+            recent += [] if self.config.visibility in _OPEN else self._call("GET", "v1/timelines/home")
+            matches = [status for status in recent if gist(_text(status)) == gist(draft.text)]
+        return next((status["id"] for status in matches if status["account"]["id"] == self.account.id), None)
 
     def mentions(self, cursor: Any) -> Pages:
         if cursor is None:

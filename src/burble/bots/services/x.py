@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import httpx
 import regex
@@ -20,7 +20,7 @@ from burble.bots.services.service import Pages, Service, graphemes
 _BEARER = "BURBLE_X_BEARER_TOKEN"
 _POST_PRICE = 0.015  # dollars; nothing that the bot does costs more
 _LIGHT = re.compile("[\0-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
-_PICTURE = r"\p{Extended_Pictographic}\ufe0f?\p{Emoji_Modifier}?"
+_PICTURE = r"\p{Extended_Pictographic}\ufe0f?\p{Emoji_Modifier}?[\U000e0020-\U000e007f]*"
 _EMOJI = regex.compile(
     rf"(?![©®]$){_PICTURE}(?:\u200d{_PICTURE}){{0,3}}|\p{{Regional_Indicator}}{{2}}|[\d#*]\ufe0f?\u20e3"
 )
@@ -162,7 +162,9 @@ class X(Service):
                 return
             query = query | {"pagination_token": token}
 
-    def _call(self, method: str, path: str, query: dict[str, Any] | None = None, **request: Any) -> Any:
+    def _call(
+        self, method: Literal["GET", "POST"], path: str, query: dict[str, Any] | None = None, **request: Any
+    ) -> Any:
         day = int(self.clock.now() // DAY)
         counted_day, paid = self.state.get("paid", [day, 0])
         paid *= counted_day == day
@@ -172,7 +174,8 @@ class X(Service):
             self.state.set("paid", [day, paid + 1])
         url = str(httpx.URL(f"{self.server}/2/{path}", params=query))
         if "headers" not in request:
-            request["headers"] = oauth1.Client(*map(self.secrets.get, self.secret_names)).sign(url, method)[1]
+            key, key_secret, token, token_secret = (self.secrets[name] for name in self.secret_names)
+            request["headers"] = oauth1.Client(key, key_secret, token, token_secret).sign(url, method)[1]
         answer = self.wire.call(method, url, self.secrets.values(), **request)
         if method == "GET" and (data := answer.get("data")):  # reads are billed by the item
             self.state.set("paid", [day, paid + (len(data) if isinstance(data, list) else 1) + len(_users(answer))])

@@ -1,0 +1,209 @@
+"""What is particular to Discord, on its stand-in, with discord.py on a real WebSocket."""
+
+import logging
+import time
+from contextlib import contextmanager
+
+import httpx
+import pytest
+from bots.bot_helpers import eventually, in_background, posts_on
+from bots.stand_in_discord import CONTENT_INTENT, DIRECT, ELSEWHERE, GENERAL, RANDOM, TOKEN, UNNAMED, error
+
+from burble.bots import BotError, Clock
+
+LEARNING = {"learning": {"enabled": True}}
+UNLIMITED = {"per_person_per_hour": 99, "per_person_per_day": 99, "per_hour": 99}
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def connected(discord, new_bot):
+    @contextmanager
+    def connect(**settings):
+        with in_background(new_bot(discord, **settings)) as errors:
+            eventually(lambda: discord.intents or errors)
+            yield errors
+        eventually(lambda: not discord.intents)
+
+    return connect
+
+
+def outcome(calls):
+    """What a slash command ends in: its answer, or the private note that takes its place."""
+    return eventually(lambda: next((body["content"] for name, body in calls if name in ("edit", "follow")), None))
+
+
+def answer_to(discord, asked):
+    return eventually(lambda: next((text for text, parent in discord.sent if parent == asked), None))
+
+
+def fill(discord, name, noun, channel=GENERAL, count=15):
+    return [discord.say(name, text, channel) for text in posts_on(noun, count)]
+
+
+def test_scheduled_posts_go_to_the_first_channel(discord, run_once):
+    assert run_once(discord, posts_per_hour=1, channels=[]) == []
+    (post,) = run_once(discord, posts_per_hour=1, channels=[int(RANDOM), GENERAL])
+    assert [(each["content"], each["channel_id"]) for each in discord.posts] == [(post, RANDOM)]
+
+
+def test_it_catches_up_in_the_named_channels_through_every_page(discord, run_once):
+    discord.mention("ann", "an old question")
+    assert run_once(discord) == []
+    asked = [discord.mention("ann", "hello")]
+    fill(discord, "ben", "kazoo", count=110)
+    asked += [discord.mention("ann", "hello"), discord.mention("ann", "hello", ELSEWHERE)]
+    discord.mention("ann", "hello", UNNAMED)
+    discord.user("robot", bot=True)
+    discord.mention("robot", "hello")
+    discord.say("hook", f"<@{discord.me}> hello", webhook_id="9")
+    run_once(discord)
+    assert [parent for _, parent in discord.sent] == asked
+    assert run_once(discord) == []
+
+
+def test_live_mentions_are_answered_once_wherever_they_are(discord, connected, run_once):
+    with connected() as errors:
+        asked = [discord.mention("ann", "hi", channel) for channel in (GENERAL, UNNAMED)]
+        asked.append(discord.say("ann", "hello", DIRECT))
+        answer_to(discord, asked[-1])
+        assert not discord.intents & CONTENT_INTENT
+    run_once(discord)
+    assert ([parent for _, parent in discord.sent], errors) == (asked, [])
+    assert discord.posts[-1]["channel_id"] == DIRECT
+
+
+def test_generate(discord, connected, caplog):
+    caplog.set_level(logging.DEBUG)
+    with connected(replies={"per_person_per_hour": 3}):
+        calls = discord.command("ann", "generate", about="lamp")
+        assert "lamp" in outcome(calls).lower()
+        assert [name for name, _ in calls] == ["acknowledge", "edit"]
+        assert calls[1][1]["allowed_mentions"] == {"parse": []}
+        outcome(discord.command("ann", "generate", about="stop"))
+        assert outcome(discord.command("ann", "imitate")).startswith("I am not set up to imitate")
+        calls = discord.command("ann", "generate")
+        assert outcome(calls) == "You have had all your answers for now."
+        assert [name for name, _ in calls] == ["acknowledge", "delete", "follow"]
+        assert calls[-1][1]["flags"] == 64
+    ours = " ".join(record.getMessage() for record in caplog.records if not record.name.startswith("aiohttp"))
+    assert TOKEN not in ours
+    assert "interaction-" not in ours
+
+
+def test_it_learns_only_in_the_named_channels_of_the_same_server(discord, connected):
+    fill(discord, "ann", "zeppelin", RANDOM)
+    for noun, channel in (("kazoo", ELSEWHERE), ("secret", UNNAMED), ("hidden", DIRECT)):
+        fill(discord, "ann", noun, channel, 40)
+    with connected(**LEARNING, replies=UNLIMITED):
+        assert discord.intents & CONTENT_INTENT
+        for _ in range(5):
+            assert "zeppelin" in outcome(discord.command("ann", "imitate"))
+            assert "kazoo" in outcome(discord.command("ann", "imitate", ELSEWHERE))
+        assert "too little" in answer_to(discord, discord.say("ann", "imitate me", DIRECT))
+        assert "only when they ask" in outcome(discord.command("ben", "imitate", member=discord.user("ann")))
+
+
+def test_a_servers_talk_joins_the_bots_voice_there_alone(discord, run_once):
+    for number, text in enumerate(posts_on("kazoo", 130)):
+        discord.say(f"fan{number % 10}", text)
+    run_once(discord, **LEARNING)
+    for channel in (RANDOM, ELSEWHERE):
+        discord.mention("ann", "kazoo?", channel)
+    assert ["kazoo" in answer for answer in run_once(discord, **LEARNING)] == [True, False]
+
+
+def test_deleted_and_edited_messages_are_forgotten(discord, connected):
+    def imitation():
+        return outcome(discord.command("ben", "imitate", member=discord.user("ann")))
+
+    settings = {"learning": {"enabled": True, "others": True}, "replies": UNLIMITED}
+    first = fill(discord, "ann", "zeppelin")
+    with connected(**settings):
+        assert "zeppelin" in imitation()
+        discord.delete(*first)
+        assert "too little" in imitation()
+        second = fill(discord, "ann", "kazoo")
+        assert "kazoo" in imitation()
+        for message, text in zip(second, posts_on("teapot", 15), strict=True):
+            discord.edit(message, text)
+        assert "teapot" in imitation()
+        for message in second:
+            discord.delete(message)
+        assert "too little" in imitation()
+
+
+def test_what_is_deleted_during_a_gap_in_the_events_is_forgotten(discord, connected, tmp_path):
+    messages = fill(discord, "ann", "zeppelin")
+    with connected(**LEARNING):
+        assert "zeppelin" in outcome(discord.command("ann", "imitate"))
+        discord.posts = [post for post in discord.posts if post["id"] not in messages]
+        discord.invalidate_session()
+        eventually(lambda: discord.logins_left == 998 and discord.intents)
+        assert "too little" in outcome(discord.command("ann", "imitate"))
+    assert b"zeppelin" not in (tmp_path / "bot.state").read_bytes()
+
+
+def test_forget_me_lasts(discord, connected, run_once):
+    fill(discord, "ann", "zeppelin")
+    with connected(**LEARNING):
+        assert "zeppelin" in outcome(discord.command("ann", "imitate"))
+        calls = discord.command("ann", "forget-me")
+        assert outcome(calls).startswith("I have forgotten your messages")
+        assert calls[0] == ("acknowledge", {"type": 5, "data": {"flags": 64}})
+    discord.mention("ann", "imitate me")
+    (answer,) = run_once(discord, **LEARNING)
+    assert "too little" in answer
+
+
+def test_a_reset_token_stops_it(discord, connected):
+    with connected() as errors:
+        discord.hang_up(4004)
+        eventually(lambda: errors)
+    assert "wrong or revoked" in str(errors[0])
+
+
+def test_an_expired_command_is_not_taken_for_a_reset_token(discord, connected, network):
+    with connected() as errors:
+        network.spoil("PATCH", "webhooks", error(401, 50027, "Invalid Webhook Token"))
+        discord.command("ann", "generate")
+        eventually(lambda: network.count("PATCH", "webhooks"))
+        outcome(discord.command("ann", "generate"))
+    assert errors == []
+
+
+def test_it_keeps_clear_of_the_limit_on_logins(discord, new_bot, run_once):
+    discord.logins_left = 100
+    run_once(discord)
+    asked = discord.mention("ann", "hello")
+    with in_background(new_bot(discord)):
+        answer_to(discord, asked)
+        time.sleep(0.3)
+    assert discord.logins_left == 100
+
+
+def test_a_post_in_doubt_is_found_in_a_busy_channel(discord, run_once, network):
+    fill(discord, "ben", "kazoo", count=110)
+    network.spoil("POST", "messages", httpx.Response(502), delivered=True)
+    assert run_once(discord, posts_per_hour=1) == [text for text, _ in discord.sent]
+    assert len(discord.sent) == 1
+
+
+def test_check_gives_the_invitation_and_names_what_is_amiss(discord, new_bot):
+    assert "client_id=77" in " ".join(new_bot(discord).check())
+    with pytest.raises(BotError, match="cannot see channel 404"):
+        new_bot(discord, channels=["404"]).check()
+    discord.grants_content = False
+    with pytest.raises(BotError, match="Message Content intent"):
+        new_bot(discord, **LEARNING).check()
+
+
+def test_a_channel_out_of_reach_does_not_stop_the_others(discord, run_once, caplog):
+    run_once(discord, channels=["404", GENERAL])
+    discord.mention("ann", "hello")
+    assert len(run_once(discord, channels=["404", GENERAL])) == 1
+    assert "Cannot read channel 404" in caplog.text

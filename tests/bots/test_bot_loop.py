@@ -1,0 +1,294 @@
+"""The rules and faults that all services share, on the stand-in for X."""
+
+import logging
+import re
+from email.utils import formatdate
+from itertools import pairwise
+
+import httpx
+import pytest
+from bots.bot_helpers import START, Killed, posts_on
+from bots.stand_in_x import problem
+
+from burble import Model, NoText
+from burble.bots import BotError, Unavailable
+
+HOUR, DAY = 3_600, 86_400
+LEARNING = {"enabled": True}
+
+
+@pytest.fixture
+def started(x, run_once):
+    """The stand-in, once the bot is past its first start."""
+    run_once(x)
+    return x
+
+
+@pytest.fixture
+def run_for(new_bot, clock):
+    """Leave a bot running for so many seconds, and return the time of each post from the start."""
+
+    def run(service, seconds, **settings):
+        bot, began, times = new_bot(service, **{"replies": {"poll_seconds": 600}} | settings), clock.time, []
+        clock.on_doze = lambda: clock.time - began >= seconds and bot.stop()
+        bot.run(on_post=lambda text: times.append(clock.time - began))
+        clock.on_doze = lambda: None
+        return times
+
+    return run
+
+
+def answered(service):
+    return [parent for _, parent in service.sent]
+
+
+def test_it_posts_on_schedule_and_makes_up_for_no_downtime(x, run_for, clock):
+    assert run_for(x, 2 * HOUR, posts_per_hour=2) == [0, 1800, 3600, 5400]
+    clock.time += 10 * DAY
+    assert run_for(x, HOUR, posts_per_hour=2) == [0, 1800]
+
+
+def test_a_restart_loop_does_not_speed_up_posting(x, run_once, clock):
+    for _ in range(25):
+        run_once(x, posts_per_hour=1)
+        clock.time += 300
+    assert len(x.sent) == 3  # at 0, 60 and 120 minutes
+
+
+def test_an_hourly_cron_job_posts_every_time(x, run_once, clock):
+    for hour, delay in enumerate([3, 1, 2, 0]):
+        clock.time = START + hour * HOUR + delay
+        assert len(run_once(x, posts_per_hour=1)) == 1
+
+
+def test_a_clock_put_back_costs_one_turn(x, run_once, run_for, clock):
+    run_once(x, posts_per_hour=1)
+    clock.time -= 365 * DAY
+    assert run_for(x, HOUR + 1, posts_per_hour=1) == [HOUR]
+
+
+def test_no_post_is_made_twice_even_with_a_seed(x, run_once, new_bot, clock):
+    model = Model.from_text("red cats sat on warm mats\nbig dogs sat on cold logs")
+    settings = {"model": model, "posts_per_hour": 1, "generate": {"seed": 5}}
+    x.refuses_duplicates = False
+    foreseen = new_bot(x, **settings).preview(2)
+    assert run_once(x, **settings) == foreseen[:1]
+    assert new_bot(x, **settings).preview(1) == foreseen[1:]
+    clock.time += HOUR
+    assert run_once(x, **settings) == foreseen[1:]
+    clock.time += HOUR
+    with pytest.raises(NoText, match="has been posted before"):
+        run_once(x, **settings)
+
+
+def test_a_source_that_runs_dry_does_not_end_a_running_bot(x, run_for, caplog):
+    model = Model.from_text("red cats sat on warm mats\nbig dogs sat on cold logs")
+    assert len(run_for(x, 4 * HOUR, model=model, posts_per_hour=1)) == 2
+    assert caplog.text.count("Add to the sources") == 2
+
+
+def test_it_answers_on_the_subject_and_leaves_the_backlog(x, run_once):
+    x.mention("ann", "an old question")
+    assert run_once(x) == []
+    asked = x.mention("ann", "zzz lamp?")
+    (answer,) = run_once(x)
+    assert x.sent == [(answer, asked)]
+    assert "lamp" in answer.lower()
+
+
+def test_bots_and_the_bot_itself_get_no_answer(started, run_once):
+    started.user("robot", description="An automated account by @ann")
+    started.mention("robot", "hello")
+    started.say("bot", "I am @bot")
+    assert run_once(started) == []
+
+
+def test_stop_is_for_good_and_covers_what_was_waiting(started, run_once, clock):
+    for text in posts_on("zeppelin", 20):
+        started.say("ann", text)
+    started.mention("ann", "hello")
+    started.mention("ann", "Stop!")
+    assert run_once(started) == []
+    clock.time += 400 * DAY
+    started.mention("ann", "hello again")
+    asked = started.mention("ben", "imitate @ann")
+    (answer,) = run_once(started, learning=LEARNING | {"others": True})
+    assert answered(started) == [asked]
+    assert "zeppelin" not in answer
+
+
+def test_stop_withdraws_an_answer_that_failed_to_go(started, run_once, network):
+    started.mention("ann", "hello")
+    network.spoil("POST", "tweets", Killed())
+    with pytest.raises(Killed):
+        run_once(started)
+    started.mention("ann", "stop")
+    assert run_once(started) == []
+
+
+def test_one_person_gets_only_so_many_answers(started, run_once, clock):
+    counts = []
+    for _ in range(3):
+        for _ in range(7):
+            started.mention("ann", "hello")
+        counts.append(len(run_once(started, replies={"per_person_per_day": 8})))
+        clock.time += HOUR
+    assert counts == [5, 3, 0]
+
+
+def test_over_the_hourly_limit_mentions_wait_up_to_a_day(started, run_once, clock):
+    asked = [started.mention(f"fan{number}", "hello") for number in range(9)]
+    for wait, total in [(0, 2), (HOUR - 1, 2), (1, 4), (DAY, 6), (HOUR, 6)]:
+        clock.time += wait
+        run_once(started, replies={"per_hour": 2})
+        assert answered(started) == asked[:total]
+
+
+def test_imitation_needs_the_operators_leave(started, run_once):
+    for text in posts_on("zeppelin", 20):
+        started.say("ann", text)
+
+    def answer(asker, text, **learning):
+        started.mention(asker, text)
+        (posted,) = run_once(started, learning=learning)
+        return posted
+
+    assert answer("ann", "imitate me").startswith("I am not set up to imitate that. ")
+    assert "zeppelin" in answer("ann", "imitate me", **LEARNING)
+    assert answer("ben", "imitate @ann", **LEARNING).startswith("I imitate people only when they ask me themselves. ")
+    assert "zeppelin" in answer("ben", "imitate @ANN", **LEARNING, others=True)
+    assert answer("ben", "imitate me", **LEARNING).startswith("I found too little to imitate. ")
+    assert answer("ben", "imitate #zeppelin", **LEARNING).startswith("I am not set up")
+    assert not answer("ben", "nice #zeppelin", **LEARNING).startswith("I am not set up")
+
+
+def test_a_hashtag_needs_many_authors_who_say_different_things(started, run_once):
+    def is_imitated():
+        started.mention("ann", "#kazoos")
+        (answer,) = run_once(started, learning=LEARNING | {"hashtags": True})
+        return "kazoo" in answer
+
+    texts = [f"{text} #kazoos" for text in posts_on("kazoo", 28)]
+    for number, text in enumerate(texts[:27]):
+        started.say(f"fan{number % 9}", text)
+    for number in range(5):
+        started.user(f"robot{number}", description="A bot")
+        started.say(f"robot{number}", f"{posts_on('kazoo', 5, seed=1)[number]} #kazoos")
+    assert not is_imitated()
+    started.say("fan8", texts[27])
+    started.say("copycat", texts[27].upper())
+    started.say("fan8", texts[27])
+    assert not is_imitated()
+    started.say("fan9", "My kazoo sulks all day. #kazoos")
+    assert is_imitated()
+
+
+def test_a_search_that_keeps_failing_does_not_hold_up_the_answer(started, run_once, network):
+    for _ in range(3):
+        network.spoil("GET", "search", httpx.Response(500))
+    started.mention("ann", "#kazoos")
+    (answer,) = run_once(started, learning=LEARNING | {"hashtags": True})
+    assert answer.startswith("I found too little")
+
+
+@pytest.mark.parametrize("delivered", [True, False])
+@pytest.mark.parametrize("mishap", [httpx.ReadTimeout("late"), httpx.Response(503), httpx.Response(200, json={})])
+def test_a_post_in_doubt_is_read_back_before_it_is_sent_again(started, run_once, network, mishap, delivered):
+    started.refuses_duplicates = False
+    asked = started.mention("ann", "hello")
+    network.spoil("POST", "tweets", mishap, delivered)
+    (answer,) = run_once(started)
+    assert started.sent == [(answer, asked)]
+    bodies = [request.content for request in network.requests if request.method == "POST"]
+    assert bodies == bodies[:1] * (2 - delivered)
+
+
+def test_a_post_that_can_never_be_made_is_given_up(started, run_once, network, caplog):
+    started.mention("ann", "hello")
+    second = started.mention("ben", "hello")
+    network.spoil("POST", "tweets", problem(400, "That post was deleted."))
+    run_once(started)
+    assert answered(started) == [second]
+    assert "given up. 127.0.0.1 answered 400: That post was deleted." in caplog.text
+
+
+def test_a_post_that_fails_for_a_day_makes_way(started, run_for, network, caplog):
+    started.mention("ann", "hello")
+    for _ in range(200):
+        network.spoil("POST", "tweets", httpx.Response(500))
+    run_for(started, DAY + HOUR)
+    assert re.search(r"given up\. It failed \d+ times", caplog.text)
+
+
+def test_it_backs_off_and_a_restart_does_not_cut_the_pause_short(started, run_for, run_once, network, clock):
+    times = []
+    for _ in range(12):
+        network.spoil("GET", "mentions", httpx.Response(503))
+    handle = network.handle_request
+    network.handle_request = lambda request: times.append(clock.time) or handle(request)
+    run_for(started, 2_000)
+    assert [late - early for early, late in pairwise(times)] == [2, 4, 8, 16, 32, 64, 128, 256, 512, 900]
+    clock.time = times[-1] + 5
+    with pytest.raises(Unavailable, match=r"503.*in 895 seconds"):
+        run_once(started)
+    assert len(times) == 11
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"x-rate-limit-remaining": "0", "x-rate-limit-reset": f"{START + 300:.0f}"},
+        {
+            "x-rate-limit-remaining": "9",
+            "x-user-limit-24hour-remaining": "0",
+            "x-user-limit-24hour-reset": f"{START + 300:.0f}",
+        },
+        {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "2027-01-15T08:05:00.000000Z"},
+        {"ratelimit-remaining": "0", "ratelimit-reset": f"{START + 300:.0f}"},
+        {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": "1.5", "X-RateLimit-Reset-After": "300.0"},
+        {"Retry-After": "300"},
+        {"Retry-After": formatdate(START + 300, usegmt=True)},
+    ],
+)
+@pytest.mark.parametrize("status", [200, 429])
+def test_each_services_rate_limit_headers_are_honoured(started, run_for, network, headers, status):
+    network.spoil("GET", "mentions", httpx.Response(status, headers=headers, json={"meta": {"result_count": 0}}))
+    assert run_for(started, 400, posts_per_hour=1) == [300]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        httpx.Response(200, text="<html>Sign in to the wifi"),
+        httpx.Response(403, text="<html>"),
+        httpx.Response(302),
+        httpx.Response(200, json=[]),
+        httpx.Response(404),
+    ],
+)
+def test_an_answer_from_something_else_is_waited_out(started, run_once, network, answer):
+    started.mention("ann", "hello")
+    network.spoil("GET", "mentions", answer)
+    assert len(run_once(started)) == 1
+
+
+def test_revoked_credentials_stop_it_and_lose_nothing(started, run_once, run_for, network):
+    asked = started.mention("ann", "hello")
+    network.spoil("POST", "tweets", problem(401, "Unauthorized"))
+    with pytest.raises(BotError, match=r"401: Unauthorized\. The credentials are wrong or revoked.*BURBLE_X_API_KEY"):
+        run_for(started, DAY)
+    run_once(started)
+    assert answered(started) == [asked]
+
+
+def test_secrets_reach_no_log_error_or_state(started, run_once, network, caplog, tmp_path):
+    caplog.set_level(logging.DEBUG)
+    secrets = [value for name, value in started.environ.items() if "BEARER" not in name]
+    network.spoil("GET", "mentions", httpx.ConnectError(" ".join(secrets)))
+    network.spoil("GET", "mentions", problem(500, " ".join(secrets)))
+    network.spoil("POST", "tweets", problem(401, " ".join(secrets)))
+    with pytest.raises(BotError) as caught:
+        run_once(started, posts_per_hour=1)
+    written = caplog.text + str(caught.value) + (tmp_path / "bot.state").read_text("latin-1")
+    assert written.count("[secret]") >= 12
+    assert [secret for secret in secrets if secret in written] == []

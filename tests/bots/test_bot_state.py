@@ -1,0 +1,87 @@
+import os
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from bots.bot_helpers import START
+
+from burble.bots import BotError
+from burble.bots.messages import Draft, Mention
+from burble.bots.state import FORMAT_VERSION, State
+
+
+def execute(path, script):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def test_a_state_of_format_1_opens_whole(tmp_path, x, run_once, clock):
+    """format-1.sql is a dump of what the first release saved, and must never change."""
+    path = tmp_path / "bot.state"
+    execute(path, Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8"))
+    with State.open(path) as state:
+        assert state.has_written("the LAMP was lit")
+        assert state.count_replies(0, "2") == 1
+        assert [state.has_opted_out("4", scope) for scope in ("replies", "learning")] == [True, True]
+        assert state.get("paid") == [START // 86_400, 12]
+        assert state.get("bluesky_session")["refreshJwt"] == "refresh"
+        asked = Mention(id=str(10**18 + 1), author="2", text="@bot hello", named={"bot": "1"})
+        assert state.next_draft() == Draft(
+            text="The sea was calm.", key="b" * 24, written=START, to=asked, tries=1, tried=START
+        )
+
+    x.mention("ann", "before the cursor")
+    in_doubt, waiting = x.mention("ann", "hello"), x.mention("ben", "hello")
+    x.mention("cat", "I have opted out")
+    fresh = x.mention("dan", "hello")
+    clock.time += 60
+    assert run_once(x, posts_per_hour=1)[0] == "The sea was calm."
+    assert [parent for _, parent in x.sent] == [in_doubt, waiting, fresh]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="modes are POSIX's")
+def test_only_its_owner_can_read_it(tmp_path):
+    path = tmp_path / "bot.state"
+    for _ in range(2):
+        with State.open(path) as state:
+            state.set("secret", os.urandom(4).hex())
+            assert {stat.S_IMODE(file.stat().st_mode) for file in tmp_path.iterdir()} == {0o600}
+        path.chmod(0o644)  # as a careless copy would leave it
+
+
+def test_a_second_copy_is_refused_under_any_name(tmp_path, x, run_once):
+    (tmp_path / "link").symlink_to("bot.state")
+    with State.open(tmp_path / "link"), pytest.raises(BotError, match="another copy of this bot is running"):
+        run_once(x)
+    run_once(x)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.write_text("Call me Ishmael. " * 99), "not a database"),
+        (lambda path: execute(path, "CREATE TABLE notes (text)"), "not a bot's state"),
+        (lambda path: execute(path, f"PRAGMA user_version = {FORMAT_VERSION + 1}"), "Upgrade burble"),
+    ],
+)
+def test_another_file_is_refused_and_left_as_it_is(tmp_path, x, run_once, spoil, message):
+    path = tmp_path / "bot.state"
+    spoil(path)
+    before = path.read_bytes(), path.stat().st_mode
+    with pytest.raises(BotError, match=message):
+        run_once(x)
+    assert (path.read_bytes(), path.stat().st_mode) == before
+
+
+def test_a_path_that_cannot_be_used_is_named(tmp_path, x, run_once):
+    for path in (tmp_path / "missing" / "bot.state", tmp_path):
+        with pytest.raises(BotError, match="state"):
+            run_once(x, state=path)
+
+
+def test_a_state_serves_one_account(x, discord, run_once):
+    run_once(x)
+    with pytest.raises(BotError, match="belongs to another account"):
+        run_once(discord)

@@ -1,0 +1,118 @@
+"""What is particular to X, on its stand-in."""
+
+import httpx
+import pytest
+from bots.bot_helpers import posts_on
+from bots.stand_in_x import problem
+from jsonschema import ValidationError
+
+from burble.bots import BotError, Unavailable
+
+
+def test_the_stand_in_refuses_what_the_description_does(x):
+    for query, failure in (("max_results=3", ValidationError), ("tweet.fields=id", KeyError)):
+        with pytest.raises(failure):
+            x.handle(httpx.Request("GET", f"{x.url}/2/users/1/mentions?{query}"))
+
+
+def test_a_wrong_secret_fails_the_signature(x, new_bot):
+    assert "Signed in to X as bot." in new_bot(x).check()
+    with pytest.raises(BotError, match="wrong or revoked"):
+        new_bot(x, environ=x.environ | {"BURBLE_X_ACCESS_SECRET": "wrong"}).check()
+
+
+@pytest.mark.parametrize("empty_pages", [False, True])
+def test_mentions_are_read_through_every_page(x, run_once, empty_pages):
+    x.page_size, x.empty_pages = 3, empty_pages
+    x.mention("ann", "an old question")
+    run_once(x)
+    asked = [x.mention(f"fan{number}", "hello") for number in range(10)]
+    run_once(x)
+    assert sorted(parent for _, parent in x.sent) == asked
+    assert run_once(x) == []
+
+
+def test_an_answer_names_only_the_person_who_asked(x, run_once):
+    x.user("kit")
+    run_once(x)
+    x.mention("ann", "say hello to @Kit & co")
+    (answer,) = run_once(x)
+    assert x.posts[-1]["text"].count("@") == 1
+    assert (x.posts[-1]["said"], x.posts[-1]["text"][:5]) == (answer, "@ann ")
+
+
+def test_protected_accounts_are_neither_answered_nor_learned(x, run_once):
+    x.user("ann", protected=True)
+    run_once(x)
+    for text in posts_on("zeppelin", 20):
+        x.say("ann", text)
+    x.mention("ann", "imitate me")
+    asked = x.mention("ben", "imitate @ann")
+    (answer,) = run_once(x, learning={"enabled": True, "others": True})
+    assert x.sent == [(answer, asked)]
+    assert "zeppelin" not in answer
+
+
+def test_nothing_is_read_to_be_learned_by_default(x, run_once, network):
+    run_once(x)
+    for text in ("imitate me", "imitate #kazoos"):
+        x.mention("ann", text)
+    assert len(run_once(x)) == 2
+    assert {request.url.path.rpartition("/")[2] for request in network.requests if request.method == "GET"} == {
+        "me",
+        "mentions",
+    }
+
+
+def test_a_trend_is_imitated_without_its_hashtag(x, run_once):
+    x.trends = ["Quiet Topic", "#kazoos"]
+    for number, text in enumerate(posts_on("kazoo", 30)):
+        x.say(f"fan{number}", f"{text} #kazoos")
+    (post,) = run_once(x, learning={"enabled": True, "trends_per_day": 2})
+    assert "kazoo" in post
+    assert "#" not in post
+
+
+def test_a_duplicate_refusal_on_a_retry_is_success(x, run_once, network):
+    network.spoil("POST", "tweets", httpx.ReadTimeout("late"), delivered=True)
+    for _ in range(2):
+        network.spoil("GET", "/tweets", httpx.Response(200, json={"meta": {"result_count": 0}}))
+    assert run_once(x, posts_per_hour=1) == [text for text, _ in x.sent]
+    assert (len(x.sent), network.count("POST", "tweets")) == (1, 2)
+
+
+def test_the_daily_cap_holds_across_restarts_and_loses_no_mention(x, run_once, network, clock):
+    x.page_size = 4
+    for _ in range(20):  # looking at an empty page is free, and the account is asked for once
+        run_once(x, paid_calls_per_day=10)
+    asked = [x.mention(f"fan{number}", "hello") for number in range(12)]
+    for _ in range(2):
+        with pytest.raises(Unavailable, match="paid calls are used up"):
+            run_once(x, paid_calls_per_day=10)
+    assert (network.count("GET", "mentions"), x.sent) == (21, [])  # 1 + 4 mentions + 5 accounts
+    asked.append(x.mention("late", "hello"))
+    clock.time += 86_400
+    run_once(x, paid_calls_per_day=100)
+    assert sorted(parent for _, parent in x.sent) == asked
+
+
+def test_posts_count_towards_the_cap(x, run_once, clock):
+    for _ in range(2):
+        run_once(x, posts_per_hour=60, paid_calls_per_day=3)
+        clock.time += 60
+    with pytest.raises(Unavailable, match="paid calls are used up"):
+        run_once(x, posts_per_hour=60, paid_calls_per_day=3)
+    assert len(x.sent) == 2
+
+
+@pytest.mark.parametrize(
+    ("answer", "cure"),
+    [
+        (problem(402, "No credits."), "Buy more"),
+        (problem(403, "Not allowed.", kind="https://api.x.com/2/problems/oauth1-permissions"), "Read and write"),
+    ],
+)
+def test_what_only_the_operator_can_mend_stops_it(x, run_once, network, answer, cure):
+    network.spoil("POST", "tweets", answer)
+    with pytest.raises(BotError, match=cure):
+        run_once(x, posts_per_hour=1)
