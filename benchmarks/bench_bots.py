@@ -2,7 +2,7 @@
 
 Both bots talk to one Mastodon stand-in inside the process, through httpx, with their model already learned. The
 clock runs from the request that fetches a mention to the arrival of the answer. For burble that covers the guards
-and two synced writes to its state. Each mention is a question about another word drawn from the text's vocabulary.
+and saving the mention and the answer, with one sync to the disk. Each mention is a question about another word drawn from the text's vocabulary.
 A figure is the mean of 100 mentions (20 for the slow peer), after one that is not counted.
 
 markovify has no `reply`, so there are two peers, neither with guards or state. The first does the same job, and

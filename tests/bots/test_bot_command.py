@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 import tomllib
 from pathlib import Path
@@ -111,6 +112,9 @@ def test_a_file_as_windows_saves_it(burble, encoding):
         (smallest() + 'api_key = "hunter2"', "Secrets go in the environment"),
         (smallest() + 'server = "http://example.org"', "https://"),
         (smallest() + 'server = "https://me:hunter2@example.org"', "no user name or password"),
+        (smallest("mastodon") + 'server = "example.social/@bot"', "no user name"),
+        ('platform = "x"\nsources = ["~nobody-at-all/book.txt"]', "book.txt"),
+        (smallest() + 'state = "a\\u0000b"', "state"),
         (smallest() + 'channels = ["1"]', "only for Discord"),
         (smallest("discord") + 'channels = ["general"]', "Copy Channel ID"),
         (smallest("discord") + "[learning]\nenabled = true", "Set channels"),
@@ -166,6 +170,20 @@ def test_every_setting_and_secret_is_in_the_manual():
     names = [*Config.model_fields, *Replies.model_fields, *Learning.model_fields]
     names += [name for service in SERVICES.values() for name in service.secret_names]
     assert [name for name in names if not re.search(rf"[`.\[]{name}[`\]]", manual)] == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="cron is POSIX's")
+def test_the_manuals_cron_line(burble, x, tmp_path):
+    (line,) = re.findall(r"(?m)^\*/5 \* \* \* \* (.*)", (DOCS / "bots.md").read_text(encoding="utf-8"))
+    Path("mybot").symlink_to(".")
+    Path(".local").mkdir()
+    Path(".local/bin").symlink_to(sysconfig.get_path("scripts"))
+    Path("bot.toml").write_text(smallest() + f'server = "{x.url}"')
+    Path("bot.env").write_text("".join(f"{name}={value}\n" for name, value in x.environ.items()))
+    for _ in range(2):
+        subprocess.run(line, shell=True, env={"HOME": str(tmp_path)}, check=True)
+    ((text, _),) = x.sent
+    assert text in Path("bot.log").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(os.name != "posix", reason="signals are POSIX's")

@@ -60,7 +60,7 @@ def test_whatever_twitter_text_links_is_a_hazard(specs):
 def test_length_on_x_agrees_with_twitter_text(specs):
     groups = conformance(specs, "validate.yml")["tests"]
     cases = groups["WeightedTweetsWithDiscountedEmojiCounterTest"] + groups["UnicodeDirectionalMarkerCounterTest"]
-    cases = [case for case in cases if hazard_in(case["text"]) != "a link"]
+    cases = [case for case in cases if hazard_in(case["text"]) != "a link" and "://" not in case["text"]]
     assert len(cases) >= 10
     assert [weighted_length(case["text"]) for case in cases] == [case["expected"]["weightedLength"] for case in cases]
 

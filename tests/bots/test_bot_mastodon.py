@@ -75,7 +75,7 @@ def test_it_posts_and_answers_but_not_the_backlog(new_account, run_once):
     assert answer.startswith(f"@{ann.name} ")
     (received,) = eventually(ann.mentions)
     assert received["in_reply_to_id"] == asked
-    assert [each["id"] for each in received["mentions"]] == [ann.id]
+    assert [status["id"] for status in eventually(bystander.mentions)] == [asked]
     assert run_once(bot) == []
 
 
@@ -130,6 +130,17 @@ def test_a_hashtag_is_imitated_from_many_authors(new_account, run_once):
 def test_a_wrong_token_stops_it(new_account, run_once):
     with pytest.raises(BotError, match=r"wrong or revoked.*BURBLE_MASTODON_TOKEN"):
         run_once(new_account("bot"), environ={"BURBLE_MASTODON_TOKEN": "0123abcd"})
+
+
+def test_a_forbidden_reply_does_not_stop_it_but_a_missing_scope_does(mock, run_once, network):
+    run_once(mock.bot)
+    for _ in range(3):
+        mock.grace.say("@ada hello")
+    for reason in ("You may not reply to this status", "This action is outside the authorized scopes"):
+        network.spoil("POST", "statuses", httpx.Response(403, json={"error": reason}))
+    with pytest.raises(BotError, match=r"authorized scopes.*write:statuses"):
+        run_once(mock.bot)
+    assert len(run_once(mock.bot)) == 2
 
 
 def test_check_reports_the_account_and_the_servers_limit(mock, new_bot):

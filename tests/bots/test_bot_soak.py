@@ -84,12 +84,9 @@ def test_soak(platform, new_bot, clock, tmp_path, monkeypatch, caplog):
     own = {"paid_calls_per_day": 10**6} if platform == "x" else {"channels": [GENERAL]}
 
     class Doomed(sqlite3.Connection):
-        def execute(self, *query):
+        def execute(self, query, *values):
             world.maybe_kill(0.002)
-            return super().execute(*query)
-
-        def executescript(self, script):
-            return super().executescript(script.replace("FULL", "OFF"))  # only a power cut would tell them apart
+            return super().execute(query.replace("FULL", "OFF"), *values)  # only a power cut would tell them apart
 
     monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Doomed))
     with (tmp_path / "ledger").open("w", encoding="utf-8", buffering=1) as ledger:

@@ -73,6 +73,13 @@ def test_a_trend_is_imitated_without_its_hashtag(x, run_once):
     assert "#" not in post
 
 
+def test_trends_need_the_bearer_token_too(x, new_bot):
+    learning = {"enabled": True, "trends_per_day": 1}
+    for token, message in (("", "Set BURBLE_X_BEARER_TOKEN too"), ("wrong", "wrong or revoked")):
+        with pytest.raises(BotError, match=message):
+            new_bot(x, learning=learning, environ=x.environ | {"BURBLE_X_BEARER_TOKEN": token}).check()
+
+
 def test_a_duplicate_refusal_on_a_retry_is_success(x, run_once, network):
     network.spoil("POST", "tweets", httpx.ReadTimeout("late"), delivered=True)
     for _ in range(2):

@@ -1,5 +1,6 @@
 """A bot's settings, and the TOML file that holds them."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -94,12 +95,19 @@ class Config(_Table):
         except httpx.InvalidURL:
             url = httpx.URL()
         if (
-            url.userinfo
+            "@" in server
             or not url.host
             or not (url.scheme == "https" or (url.scheme == "http" and url.host in _LOOPBACK))
         ):
             raise ValueError("Give an https:// address, with no user name or password in it")
         return str(url).rstrip("/")
+
+    @field_validator("sources", "state")
+    @classmethod
+    def _without_nul(cls, paths: list[Path] | Path | None) -> list[Path] | Path | None:
+        if any("\0" in str(path) for path in (paths if isinstance(paths, list) else [paths])):
+            raise ValueError("A path cannot hold a NUL character")
+        return paths
 
     @field_validator("generate")
     @classmethod
@@ -147,8 +155,12 @@ def read_settings(path: Path) -> dict[str, Any]:
             f"It is not valid TOML: {error}. Text goes in straight quotes, and a path with backslashes in single ones."
         ) from None
     config = Config.of(settings)
-    sources = [path.parent / source.expanduser() for source in config.sources]
-    state = path.parent / config.state.expanduser() if config.state else path.with_suffix(".state")
+
+    def located(name: Path) -> Path:
+        return path.parent / os.path.expanduser(name)  # noqa: PTH111 (Path's raises on an unknown user)
+
+    sources = [located(source) for source in config.sources]
+    state = located(config.state) if config.state else path.with_suffix(".state")
     return settings | {"sources": sources, "state": state}
 
 

@@ -102,8 +102,8 @@ class Loop:
             log.info("Signed in to %s as %s.", self._service.title, account.handle)
 
     def _take_in(self) -> None:
-        if not self._once:
-            self._receive(self._service.live())
+        if not self._once and (pushed := self._service.live()):
+            self._receive(pushed)
         if not self._polled <= self._clock.now() < self._polled + self._config.replies.poll_seconds:
             for mentions, cursor in self._service.mentions(self._state.get("cursor")):
                 self._receive(mentions, cursor)
@@ -111,7 +111,7 @@ class Loop:
 
     def _receive(self, mentions: Iterable[Mention], cursor: object = None) -> None:
         """A cursor moves in the same step as the mentions before it are saved. Opt-outs count from that moment."""
-        with self._state.together():
+        with self._state.together(synced=cursor is None):  # what was polled can be fetched again
             for mention in mentions:
                 kind = wish_of(mention).kind
                 if kind in ("stop", "forget"):

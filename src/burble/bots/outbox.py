@@ -56,7 +56,8 @@ class Outbox:
             raise Unavailable("The last post may still be on its way.", draft.tried + TIMEOUT)
         else:
             draft = draft.model_copy(update={"tries": draft.tries + 1, "tried": now})
-            self._state.update_draft(draft)
+            with self._state.together():
+                self._state.update_draft(draft)
             self._send(draft)
         return draft
 

@@ -1,4 +1,4 @@
-"""All that a bot must remember, in one SQLite file. Each change is on the disk before the bot acts on it."""
+"""All that a bot must remember, in one SQLite file. Each change is saved before the bot acts on it."""
 
 import hashlib
 import json
@@ -58,7 +58,7 @@ class State:
             is_new = _is_new(database, path)
             for file in filter(Path.exists, (real, Path(f"{real}-wal"), Path(f"{real}-shm"))):
                 file.chmod(0o600)  # journals made from now on take the mode of the database
-            database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON")
+            database.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
             if is_new:
                 database.executescript(_SCHEMA)
             yield cls(database)
@@ -77,11 +77,16 @@ class State:
             yield cls(database)
 
     @contextmanager
-    def together(self) -> Iterator[None]:
-        """The changes made in the block are saved all at once, or not at all."""
+    def together(self, synced: bool = True) -> Iterator[None]:
+        """The changes made in the block are saved all at once, or not at all.
+
+        Every change survives a kill. `synced` makes these, and all before them, survive a power cut too.
+        """
+        self._db.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
         self._db.execute("BEGIN")
         with self._db:
             yield
+        self._db.execute("PRAGMA synchronous = NORMAL")
 
     def get(self, name: str, default: Any = None) -> Any:
         value = self._one("SELECT value FROM facts WHERE name = ?", name)

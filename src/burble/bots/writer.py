@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import filterfalse
+from math import inf
 
 from burble.bots.config import Config
 from burble.bots.faults import Refused
@@ -30,6 +31,10 @@ _TRENDS_TRIED = 3
 _NOT_LEARNING = "I am not set up to imitate that."
 _ONLY_YOURSELF = "I imitate people only when they ask me themselves."
 _TOO_LITTLE = "I found too little to imitate."
+
+
+class _OutOfPatience(Exception):
+    """Ends a search from within."""
 
 
 class Writer:
@@ -70,8 +75,11 @@ class Writer:
     def _in_own_voice(self, to: Mention | None, notice: str = "") -> str:
         talk = self._discussion(self._service.talk(to), _POSTS_EACH_IN_TALK) if self._config.learns else []
         model = self._voice(tuple(talk)) if talk else self._model
-        make = partial(model.reply, prose_of(to.text)) if to and not notice else model.sentence
-        return self._written(make, self._options, to, talk, notice)
+        if to and not notice:
+            # A message that quotes the source may leave no way to use its rare words without repeating it.
+            with suppress(_OutOfPatience):
+                return self._written(partial(model.reply, prose_of(to.text)), self._options, to, talk, patience=100)
+        return self._written(model.sentence, self._options, to, talk, notice)
 
     def _imitation(self, texts: list[str], to: Mention | None) -> str:
         own = self._options  # the rest of them suit the sources, and no other text
@@ -118,7 +126,13 @@ class Writer:
         return Model.blend([self._model, learned])
 
     def _written(
-        self, make: Callable[[Options], str], options: Options, to: Mention | None, learned: list[str], notice: str = ""
+        self,
+        make: Callable[[Options], str],
+        options: Options,
+        to: Mention | None,
+        learned: list[str],
+        notice: str = "",
+        patience: float = inf,
     ) -> str:
         limits = [CopyLimit([to.text] if to else [], _RUN_OF_MESSAGE), CopyLimit(learned, _RUN_OF_POST)]
         refusals: Counter[str] = Counter()
@@ -141,6 +155,8 @@ class Writer:
         def accept(text: str) -> bool:
             if reason := objection(text):
                 refusals[reason] += 1
+                if refusals.total() > patience:
+                    raise _OutOfPatience
             return not reason
 
         # With one seed for good, each post would have to wade through all the earlier ones.

@@ -28,6 +28,9 @@ class Bluesky(Service):
     )
     _session: dict[str, str]
 
+    def is_fatal(self, refusal: Refused) -> bool:
+        return refusal.status == 401 or refusal.code in ("AccountTakedown", "AccountDeactivated")
+
     def sign_in(self) -> Account:
         # Logins are rationed, so the tokens outlive the process.
         self._session = self.state.get("bluesky_session", {})

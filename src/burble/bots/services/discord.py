@@ -12,6 +12,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from burble.bots.faults import BotError, Refused
+from burble.bots.guards import gist
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.services.service import Pages, Service
 from burble.readers.chat_marks import unmark, without_emoji_codes
@@ -112,7 +113,7 @@ class Discord(Service):
         after = draft.to.id if draft.to else str(max(int(draft.written - 600) * 1000 - 1420070400000, 0) << 22)
         while page := self._page(self._channel(draft), after=after):
             for message in page:
-                if message["author"]["id"] == self.account.id and message["content"] == draft.text:
+                if message["author"]["id"] == self.account.id and gist(message["content"]) == gist(draft.text):
                     return str(message["id"])
             after = page[-1]["id"]
         return None

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from burble.bots.faults import Refused
 from burble.bots.guards import gist
@@ -34,8 +34,11 @@ class Mastodon(Service):
     _is_marked = False
 
     def is_fatal(self, refusal: Refused) -> bool:
-        # A 403 is a missing scope or a disabled account, and a 422 at sign-in a token that is nobody's.
-        return refusal.status in (401, 403) or (refusal.status == 422 and not self.account.id)
+        if not self.account.id:  # still signing in
+            return refusal.status in (401, 403, 422)
+        # Any other 403 may be a stranger's doing, such as a post that allows no replies.
+        is_barred = refusal.status == 403 and any(words in refusal.code for words in ("scope", "Your login"))
+        return refusal.status == 401 or is_barred
 
     def sign_in(self) -> Account:
         me = self._call("GET", "v1/accounts/verify_credentials")
@@ -52,7 +55,10 @@ class Mastodon(Service):
         return [f"The server takes posts of {self._limit:,} characters.", *unmarked]
 
     def spelled(self, words: str, to: Mention | None) -> str:
-        return f"@{to.route['acct']} {words}" if to else words
+        if to is None:
+            return words
+        here = f"@{urlsplit(self.server).netloc}"  # some servers add it even to their own accounts
+        return f"@{to.route['acct'].removesuffix(here)} {words}"
 
     def takes(self, text: str, to: Mention | None) -> bool:
         if to:  # the server's name in a handle is free

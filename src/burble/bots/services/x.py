@@ -72,7 +72,7 @@ class X(Service):
         return (
             refusal.status in (401, 402)
             or is_barred
-            or bool(re.search("account is (suspended|temporarily locked)", str(refusal)))
+            or bool(re.search("Your account|used for authentication", str(refusal)))
         )
 
     def cure(self, refusal: Refused) -> str:
@@ -87,6 +87,9 @@ class X(Service):
             self.state.set("x_account", [self.fingerprint, *account])
         self.account = Account(*account)
         return self.account
+
+    def advice(self) -> list[str]:
+        return [f"Trending now: {', '.join(self.trends())}."] if _BEARER in self.secrets else []
 
     def takes(self, text: str, to: Mention | None) -> bool:
         return len(text) <= 280 if text.isascii() else weighted_length(text) <= 280
