@@ -1,10 +1,13 @@
 """Chain analysis beside quantecon, deeptime and PyDTMC.
 
-Stationary distribution: the best of three runs from the bare matrix, checks of the input included, after one run that
-is not counted. The peer shown is the fastest. Each matrix has balanced weights, so the exact answer is known, and the
-input's name gives the greatest relative error of burble and of that peer. On the nearly decomposable chain, only a peer
-with nine right digits counts. quantecon and PyDTMC make a sparse matrix dense, and would take minutes over 10,000
-states: they are run on the dense inputs, and on a sparse one of 2,000 states to show that they are not the fastest.
+Stationary distribution: from the bare matrix, checks of the input included. Each time is the best of three runs after
+one that is not counted, unless that one takes over 3 s. The peer shown is the fastest. Each matrix has balanced
+weights, so the exact answer is known, and the input's name gives the greatest relative error of burble and of that
+peer. On the nearly decomposable chain, only a peer with nine right digits counts. quantecon and PyDTMC make a sparse
+matrix dense, and would take minutes over 10,000 states, so they are compared at 1,500.
+
+A text: learning is timed up to the first sentence, as in the other areas. Each job on the chain starts from a model
+that has only read its text, and so pays for the index too.
 
 Simulation: quantecon's functions are compiled beforehand, and cached on disk for the whole process.
 
@@ -37,8 +40,9 @@ print(time.perf_counter() - began, *found)
 
 def best(work):
     """The seconds that it takes, and what it returns."""
-    result = work()
-    return min(once(work) for _ in range(3)), result
+    results = []
+    first = once(lambda: results.append(work()))
+    return first if first > 3 else min(once(work) for _ in range(3)), results[0]
 
 
 def by_pydtmc(matrix):
@@ -101,18 +105,17 @@ def stationary(name, weights, peers, target, most_error=np.inf):
     return Figure("stationary distribution", "library", name, ours, peer, theirs, target)
 
 
-def many_paths(name, matrix, paths, steps):
+def many_paths(name, matrix, paths, steps, target=2):
     ours, _ = best(lambda: Chain(matrix).simulate_many(paths, steps, 0, seed=1))
     theirs, _ = best(lambda: quantecon.MarkovChain(matrix).simulate_indices(steps + 1, 0, paths, random_state=1))
     job, count = f"a step, {paths:,} paths of {steps:,}", paths * steps
-    return Figure(job, "library", name, ours / count, "quantecon", theirs / count, 2)
+    return Figure(job, "library", name, ours / count, "quantecon", theirs / count, target)
 
 
 def on_a_text(path):
-    """Each job starts from a model that has just learned, and so pays for the index too."""
     learn = partial(Model.from_files, path, split="line")
-    learning, model = best(learn)
-    name = f"text of {len(model.chain(2)):,} states"
+    learning, _ = best(lambda: learn().sentence())
+    name = f"text of {len(learn().chain(2)):,} states"
     jobs = {
         "stationary distribution": (lambda chain: chain.stationary(), 1),
         "classes and periods": (lambda chain: chain.classes, None),
@@ -140,14 +143,15 @@ def whole_processes():
 def figures(texts):
     yield stationary("1,000 dense states", dense_weights(1_000), PEERS, 2)
     yield stationary("the same, nearly decomposable", dense_weights(1_000, 1e-12), PEERS, 2, most_error=1e-9)
-    yield stationary("2,000 sparse states", sparse_weights(2_000), PEERS, None)
+    yield stationary("1,500 sparse states", sparse_weights(1_500), PEERS, None)
     yield stationary("10,000 sparse states", sparse_weights(10_000), ["deeptime"], 10)
     yield stationary("10,000 words, as a bare matrix", text_weights(texts["0.8M"], 10_000), ["deeptime"], 10)
     yield from on_a_text(texts["0.8M"])
-    yield many_paths("2 states", MOOD, 10_000, 1_000)
-    yield many_paths("2 states", MOOD, 1_000, 10_000)
-    yield many_paths("100 dense states", matrix_of(dense_weights(100)), 10_000, 1_000)
-    yield many_paths("1,000 dense states", matrix_of(dense_weights(1_000)), 10_000, 1_000)
-    yield many_paths("10,000 sparse states", matrix_of(sparse_weights(10_000)), 10_000, 1_000)
-    yield many_paths("10,000 words", matrix_of(text_weights(texts["0.8M"], 10_000)), 10_000, 1_000)
+    yield many_paths("2 states", MOOD, 10_000, 500)
+    yield many_paths("2 states", MOOD, 1_000, 5_000)
+    yield many_paths("2 states", MOOD, 100, 10_000, target=None)
+    yield many_paths("100 dense states", matrix_of(dense_weights(100)), 10_000, 500)
+    yield many_paths("1,000 dense states", matrix_of(dense_weights(1_000)), 10_000, 500)
+    yield many_paths("10,000 sparse states", matrix_of(sparse_weights(10_000)), 10_000, 500)
+    yield many_paths("10,000 words", matrix_of(text_weights(texts["0.8M"], 10_000)), 10_000, 500)
     yield from whole_processes()

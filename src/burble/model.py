@@ -16,6 +16,7 @@ from burble.corpus.corpus import MAX_TOKENS, Corpus
 from burble.corpus.learning import corpus_of_documents, corpus_of_sequences
 from burble.corpus.snapshot import Snapshot
 from burble.errors import BadOption, BadSource, NoText
+from burble.extras import needing
 from burble.generation.classic import classic_text, is_classic
 from burble.generation.leftovers import Leftovers
 from burble.generation.refusals import nothing_learned
@@ -169,7 +170,8 @@ class Model:
 
     def chain(self, order: int = 1) -> "Chain":
         """The chain of contexts of `order` tokens, to analyse. Its first state begins and ends every passage."""
-        from burble.chain.text import TextChain  # SciPy is an extra, and slow to load
+        with needing("chain"):
+            from burble.chain.text import TextChain
 
         return TextChain(self._current(), whole_number("order", order, 1, MAX_ORDER))
 

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -20,16 +22,20 @@ def test_paths_follow_the_matrix(paths, steps):
     assert_follows(WEATHER, WEATHER.simulate_many(paths, steps, seed=1))
 
 
-def test_a_table_too_coarse_for_the_steps_is_still_exact():
+@pytest.mark.parametrize("size", [3, 20, 40])
+def test_a_table_too_coarse_for_the_steps_is_still_exact(size):
     # So short a run gets a table of a few cells for each state, nearly all of which two steps share.
-    chain = Chain.from_counts(np.random.default_rng(0).integers(1, 4, (20, 20)))
-    assert_follows(chain, np.vstack([chain.simulate_many(100, 2, seed=seed) for seed in range(500)]))
+    chain = Chain.from_counts(np.random.default_rng(0).integers(1, 4, (size, size)))
+    assert_follows(chain, np.vstack([chain.simulate_many(100, 8, seed=seed) for seed in range(300)]))
 
 
 @pytest.mark.parametrize("paths", [1, 50])
-def test_a_path_begins_after_the_burn_in(paths):
-    assert RING.simulate_many(paths, 3, start=2, burn_in=4).tolist() == [[6, 0, 1, 2]] * paths
-    assert RING.simulate_many(paths, 0).tolist() == [[0]] * paths
+@pytest.mark.parametrize("size", [7, 1_100])
+def test_a_path_begins_after_the_burn_in(paths, size):
+    ring = Chain(np.roll(np.eye(size), 1, axis=1))
+    for burn_in, steps in product([0, 1, 15, 16, 17, 40], repeat=2):
+        expected = [(2 + burn_in + step) % size for step in range(steps + 1)]
+        assert ring.simulate_many(paths, steps, start=2, burn_in=burn_in).tolist() == [expected] * paths
 
 
 def test_a_long_path_has_no_seams():

@@ -1,3 +1,4 @@
+import json
 import pickle
 import subprocess
 import sys
@@ -55,6 +56,15 @@ def test_a_blend_carries_its_weights():
 )
 def test_states_are_spelled_as_in_the_text_and_never_alike(model, order, states):
     assert sorted(model.chain(order).states) == sorted(states)
+
+
+def test_an_imported_chain_whose_counts_do_not_balance(tmp_path):
+    begin, end = "___BEGIN__", "___END__"
+    rows = [[[begin], {"a": 1}], [["a"], {"a": 9, "b": 1}], [["b"], {"a": 5, end: 5}]]
+    (tmp_path / "pruned.json").write_text(json.dumps(rows))
+    chain = Model.from_files(tmp_path / "pruned.json", report=lambda report: None).chain()
+    # A passage visits b twice on average, and a ten times before each.
+    assert dict(zip(chain.states, chain.stationary() * 23, strict=True)) == pytest.approx({MARK: 1, "a": 20, "b": 2})
 
 
 def test_a_chain_outlives_changes_to_its_model_and_copies_as_a_plain_one():

@@ -6,6 +6,7 @@ from burble.chain.elimination import Escape
 from burble.chain.graph import Classes, reached
 from burble.chain.matrices import Sparse, of_edges, sources, with_entries
 from burble.engine.arrays import Bools, Floats
+from burble.limits import check_time
 
 
 def hitting_probabilities(matrix: Sparse, targets: Bools) -> Floats:
@@ -46,6 +47,7 @@ def first_passage(matrix: Sparse, start: Floats, targets: Bools, steps: int) -> 
     """(steps + 1,) the chance that the first arrival is at each step."""
     forwards, present, chances = matrix.T, start.copy(), np.empty(steps + 1)
     for step in range(steps + 1):
+        check_time()
         chances[step] = present[targets].sum()
         present[targets] = 0
         present = forwards @ present

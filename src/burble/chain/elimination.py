@@ -15,11 +15,12 @@ from typing import Any, Protocol
 import numpy as np
 from scipy.sparse import diags_array
 
-from burble.chain.errors import NotConverged
+from burble.chain.errors import NotConverged, OutOfRange
 from burble.chain.graph import Classes
 from burble.chain.iteration import Iteration
 from burble.chain.matrices import Sparse, of_edges, sources
 from burble.engine.arrays import Bools, Floats
+from burble.limits import check_time
 
 MAX_DENSE = 2_000  # states for which work on the whole table is quick
 _LEAF = 32  # states eliminated one by one; above that, halves are, by matrix products
@@ -69,10 +70,6 @@ class Escape:
         return answer
 
 
-class OutOfRange(NotConverged):
-    pass
-
-
 @dataclass(frozen=True, eq=False)
 class _Inverse:
     visits: Any  # (I - Q)^-1
@@ -93,6 +90,7 @@ class _Split:
         self.gone, self.kept = gone, kept
 
     def eliminate(self, moves: Any, exits: Floats, solver: Callable[[Any, Floats], Solver]) -> tuple[Any, Floats]:
+        check_time()
         gone, kept = self.gone, self.kept
         out, self.into = _part(moves, gone, kept), _part(moves, kept, gone)
         self.inner = solver(_part(moves, gone, gone), exits[gone] + out.sum(axis=1))

@@ -1,5 +1,7 @@
 """What the analysis of a chain raises on purpose."""
 
+from collections.abc import Sequence
+
 from burble.errors import BadSource, BurbleError
 
 
@@ -13,3 +15,11 @@ class NoAnswer(BurbleError, ValueError):
 
 class NotConverged(BurbleError, ArithmeticError):
     """The answer exists, but could not be computed to full trust."""
+
+
+class OutOfRange(NotConverged):
+    """A number on the way to the answer is too large for a float."""
+
+
+def row_name(row: int, states: Sequence[object] = ()) -> str:
+    return f"Row {row + 1:,}" + (f" (state {states[row]!r})" if row < len(states) else "")

@@ -13,6 +13,7 @@ from scipy.sparse.linalg import gcrotmk
 from burble.chain.errors import NotConverged
 from burble.chain.matrices import Sparse, sources, with_entries
 from burble.engine.arrays import Floats
+from burble.limits import check_time
 
 MAX_ERROR = 1e-8  # proved of each entry, relative to that entry; the true error is far smaller
 _ROUNDING = float(np.finfo(np.float64).eps)
@@ -68,6 +69,7 @@ def _scaled(jumps: Sparse, scale: Floats) -> Sparse:
 
 
 def _roughly(system: Sparse, wanted: Floats, relative: float, absolute: float) -> Floats:
+    check_time()
     if not (np.isfinite(system.data).all() and np.isfinite(wanted).all()):
         raise NotConverged
     found, failed = gcrotmk(system, wanted, rtol=relative, atol=absolute, maxiter=_RESTARTS, m=20, k=5)

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse import kron
 
-from burble.chain.elimination import MAX_DENSE, Escape, OutOfRange
+from burble.chain.elimination import MAX_DENSE, Escape
+from burble.chain.errors import OutOfRange
 from burble.chain.graph import Classes
 from burble.chain.iteration import MAX_ERROR
 from burble.chain.matrices import Sparse, of_edges, sources, with_entries

@@ -1,14 +1,14 @@
 """Turn what a user gives into a checked transition matrix: row = from, column = to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from burble.chain.errors import BadChain
+from burble.chain.errors import BadChain, row_name
 from burble.engine.arrays import Floats, Ints, owners
 
 State: TypeAlias = Any  # anything that can be a key of a dictionary
@@ -116,10 +116,6 @@ def with_entries(matrix: Sparse, entries: Floats) -> Sparse:
 def sources(matrix: Sparse) -> Ints:
     """The row of each stored entry."""
     return owners(np.diff(matrix.indptr))
-
-
-def row_name(row: int, states: Sequence[State] = ()) -> str:
-    return f"Row {row + 1:,}" + (f" (state {states[row]!r})" if row < len(states) else "")
 
 
 def _labels(states: Iterable[State]) -> States:

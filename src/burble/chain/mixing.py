@@ -8,6 +8,7 @@ from burble.chain.elimination import Escape
 from burble.chain.errors import NoAnswer
 from burble.chain.matrices import Sparse
 from burble.engine.arrays import Floats
+from burble.limits import check_time
 
 _MAX_WORK = 20_000_000_000  # entries visited in steps taken one by one: about half a minute
 _STEP_OVERHEAD = 4_000  # Python's cost of a step, in entries
@@ -33,6 +34,7 @@ def after(matrix: Sparse, present: Floats, steps: int) -> Floats:
     if stepping <= squaring:
         forwards = matrix.T
         for _ in range(steps):
+            check_time()
             present = forwards @ present
         return present
     power = matrix.toarray()
@@ -90,6 +92,7 @@ def _group_inverse(matrix: Sparse, stationary: Floats) -> Floats:
 
 def _squared(power: Floats) -> Floats:
     """Each squaring would double the rounding error in the sums of the rows."""
+    check_time()
     square = power @ power
     square /= square.sum(axis=1, keepdims=True)
     return square

@@ -14,8 +14,7 @@ from statistics import median
 from typing import Any
 
 from burble.chain.cells import SAMPLE, ZEROS, Rows, are_mostly_numbers, count_numbers, is_word, number_in, rows_in
-from burble.chain.errors import BadChain
-from burble.chain.matrices import row_name
+from burble.chain.errors import BadChain, row_name
 
 _MAX_NOTES = 12  # rows above the table, or columns before its labels
 _LABEL_WORDS = 4  # more than this in the usual cell of a column is prose
@@ -160,7 +159,12 @@ class _Bare:
         cells = [cell for row in self.body for cell in row]
         width, are_chances = max(map(len, self.body)), all((number_in(cell) or 0) < 2 for cell in cells)
         fits = len(self.body) <= (2 * width + 1 if are_chances else width)
-        return fits and are_mostly_numbers(cells) and not _has_prose([[label] for label in self.labels])
+        return (
+            fits
+            and are_mostly_numbers(cells)
+            and not _has_prose(self.body)
+            and not _has_prose([[label] for label in self.labels])
+        )
 
     def read(self) -> tuple[list[list[float]], list[str] | None]:
         return [_values(row, number, self.labels) for number, row in enumerate(self.body)], self.labels or None
@@ -175,7 +179,7 @@ def _columns(rows: Rows, places: list[int]) -> Rows:
 
 
 def _has_prose(rows: Rows) -> bool:
-    return any(median(len(cell.split()) for cell in column) > _LABEL_WORDS for column in zip(*rows, strict=True))
+    return any(median(len(cell.split()) for cell in column) > _LABEL_WORDS for column in zip(*rows, strict=False))
 
 
 def _key(name: str) -> str | float:

@@ -22,7 +22,7 @@ MARK = "<start/end>"
 
 
 class TextChain(Chain):
-    """The matrix and the labels are made on first use: the stationary distribution needs neither."""
+    """The matrix and the labels are made on first use: where counts balance, their shares need neither."""
 
     def __init__(self, snapshot: Snapshot, order: int) -> None:
         if not len(snapshot.corpus):
@@ -38,13 +38,15 @@ class TextChain(Chain):
         return Chain, (self.sparse, self.states)
 
     def stationary(self) -> Floats:
-        """Every passage returns to the start, so the counts balance and each state's share of them is exact."""
-        visits = self._transitions.outflow
-        return visits / float(visits.sum())
+        """Every passage returns to the start, so there is one class and no need to look for others."""
+        return self._shares.copy()
 
     @cached_property
     def _shares(self) -> Floats:
-        return self.stationary()
+        if not self._transitions.is_balanced:  # an imported chain may have been pruned or reweighted
+            return super()._shares
+        visits = self._transitions.outflow
+        return visits / float(visits.sum())
 
     @cached_property
     def sparse(self) -> Sparse:

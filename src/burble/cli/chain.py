@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from burble import Model, ReadOptions
+from burble.chain import files
 from burble.cli import flags
 from burble.cli.output import as_json, write_lines
+from burble.extras import needing
 from burble.readers.files import MAX_BYTES, reporting_damage
+from burble.storage import is_model_file
 
 if TYPE_CHECKING:
     from burble.chain import Chain
@@ -44,7 +47,8 @@ def command(
       burble chain novel.txt --fold --to whale
       burble chain novel.txt --order 2 --json
     """
-    from burble.chain import report
+    with needing("chain"):
+        from burble.chain import report
 
     chain = chain_from(sources, given)
     if isinstance(chain, Model):
@@ -60,10 +64,8 @@ def command(
 
 def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
     """The chain of a matrix file, or else the model of the texts. Any flag for reading text makes it a text."""
-    from burble.chain import Chain, files
-
     is_text = given.get("weights") or flags.given(given, ReadOptions).keys() - {"encoding"}
-    if len(paths) > 1 or is_text or Path(path := paths[0]).is_dir():
+    if len(paths) > 1 or is_text or Path(path := paths[0]).is_dir() or is_model_file(path):
         return flags.model_from(paths, given)
     if path != "-" and Path(path).is_file():
         with reporting_damage(path), Path(path).open("rb") as file:
@@ -73,6 +75,8 @@ def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
             data = stream.read(MAX_BYTES + 1)
         path, sys.stdin = "-", io.TextIOWrapper(io.BytesIO(data))
     if files.holds_matrix(data):
+        from burble.chain import Chain
+
         return Chain.from_file(path, encoding=given.get("encoding"))
     return flags.model_from([path], given)
 
