@@ -155,6 +155,27 @@ def test_every_form_gives_the_same_chain(given):
     np.testing.assert_allclose(chain.matrix.sum(axis=1), 1, 1e-15)
 
 
+class Frame:
+    """What burble uses of a data frame."""
+
+    def __init__(self, index, columns):
+        self.index, self.columns = index, columns
+
+    def __array__(self, dtype=None, copy=None):
+        return np.array([[0.25, 0.75], [0.9, 0.1]])
+
+
+def test_a_data_frame_is_read_by_its_labels():
+    assert Chain(Frame("ab", "ba")).matrix.tolist() == MOOD.matrix.tolist()
+    assert Chain(Frame(range(2), "ab")).states == Chain(Frame("ab", range(2))).states == ("a", "b")
+    with pytest.raises(BadChain, match="named twice"):
+        Chain(Frame("aa", "ab"))
+
+
+def test_counts_may_lead_to_a_state_that_is_never_left():
+    assert Chain.from_counts({"well": {"well": 3, "gone": 1}}).matrix.tolist() == [[0.75, 0.25], [0, 1]]
+
+
 def test_a_chain_shares_nothing_with_its_caller():
     given = sparse.csr_array(MOOD.matrix)
     chain = Chain(given)

@@ -49,7 +49,7 @@ class Chain:
     @staticmethod
     def from_counts(counts: Any, states: Iterable[State] | None = None) -> "Chain":
         """From how often each step was taken, in any form that `Chain` takes. A state never left is absorbing."""
-        weights, labels = matrices.weights_and_states(counts, states)
+        weights, labels = matrices.weights_and_states(counts, states, dead_ends=True)
         matrix, visits = matrices.of_counts(weights)
         chain = Chain(matrix, labels)
         if visits is not None:
@@ -328,6 +328,7 @@ class Chain:
 
     def _start(self, start: Start) -> Floats:
         given: Any = {self.states[self.index(start)]: 1} if self._is_one_state(start) else start
+        given = given.to_dict() if hasattr(given, "to_dict") else given  # a pandas Series may be in any order
         places = [self.index(state) for state in given] if isinstance(given, Mapping) else range(len(self))
         chances = np.zeros(len(self))
         try:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,13 +18,16 @@ Sparse: TypeAlias = csr_array  # sorted, with no repeats and no stored zeros
 TOLERANCE = 5e-6  # of a sum that should be 1: six sixths, written to six places, are off by 2e-6
 
 
-def weights_and_states(given: Any, states: Iterable[State] | None) -> tuple[Sparse, States]:
-    """A square matrix of its own with no negative or missing entry, and a label for each row."""
+def weights_and_states(given: Any, states: Iterable[State] | None, dead_ends: bool = False) -> tuple[Sparse, States]:
+    """A square matrix of its own with no negative or missing entry, and a label for each row.
+
+    With `dead_ends`, a dictionary may lead to states that have no row.
+    """
     labels = None if states is None else _labels(states)
-    if hasattr(given, "columns") and hasattr(given, "to_dict"):  # a data frame's columns may be in any order
-        given = given.to_dict("index")
+    if hasattr(given, "columns") and hasattr(given, "index"):
+        given, labels = _of_frame(given, labels)
     if isinstance(given, Mapping) and not issparse(given):
-        weights, labels = _of_mapping(given, labels)
+        weights, labels = _of_mapping(given, labels, dead_ends)
     else:
         weights = _of_sparse(given) if issparse(given) else _of_rows(given)
     size = weights.shape[0]
@@ -136,7 +139,15 @@ def _plain(items: Iterable[State]) -> Iterable[State]:
     return items.tolist() if isinstance(items, np.ndarray) else items
 
 
-def _of_mapping(given: Mapping[State, Any], labels: States | None) -> tuple[Sparse, States]:
+def _of_frame(frame: Any, labels: States | None) -> tuple[Any, States | None]:
+    """A data frame's columns are matched to its rows by name, unless only one side has names."""
+    rows, columns, table = _labels(frame.index), _labels(frame.columns), np.asarray(frame)
+    if set(rows).isdisjoint(columns):
+        return table, labels or (columns if rows == tuple(range(len(rows))) else rows)
+    return {row: dict(zip(columns, entries, strict=True)) for row, entries in zip(rows, table, strict=True)}, labels
+
+
+def _of_mapping(given: Mapping[State, Any], labels: States | None, dead_ends: bool) -> tuple[Sparse, States]:
     """From {from: {to: chance}} or {(from, to): chance}."""
     rows: dict[State, Mapping[State, Any]] = {}
     pairs: dict[State, dict[State, Any]] = defaultdict(dict)
@@ -148,7 +159,8 @@ def _of_mapping(given: Mapping[State, Any], labels: States | None) -> tuple[Spar
         else:
             raise BadChain(f"The row of {key!r} must be a dictionary of next states and chances, not {value!r:.40}.")
     rows |= pairs
-    labels = tuple(rows) if labels is None else labels
+    if labels is None:
+        labels = tuple(dict.fromkeys(chain(rows, *(rows.values() if dead_ends else ()))))
     _check_square(len(labels), len(labels))
     numbers = {label: number for number, label in enumerate(labels)}
     if unlisted := [state for state in rows if state not in numbers]:

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from burble.chain import files
 from burble.cli import flags
 from burble.cli.output import as_json, write_lines
 from burble.extras import needing
+from burble.options import whole_number
 from burble.readers.files import MAX_BYTES, reporting_damage
 from burble.storage import is_model_file
 
@@ -57,7 +59,8 @@ def command(
         raise click.UsageError(f"--order is for texts, and {sources[0]} is a matrix. Leave it out.")
     walk = None
     if start is not None or steps is not None:
-        walk = chain.states[0] if start is None else _state(chain, start), 1 if steps is None else steps
+        count = whole_number("--steps", 1 if steps is None else steps, 0, inf)
+        walk = chain.states[0] if start is None else _state(chain, start), count
     facts = report.facts(chain, walk, [_state(chain, target) for target in targets])
     write_lines([as_json(**report.for_json(facts))] if json_lines else report.lines(facts))
 
