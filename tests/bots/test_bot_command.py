@@ -85,7 +85,7 @@ def test_paths_start_from_the_files_folder(burble, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_as_windows_saves_it(burble, encoding):
-    settings = '# Le robot du café, écrit à la hâte\r\nplatform = "X"\r\nsources = "book.txt"\r\n'
+    settings = '# Le robot du café, écrit à la hâte\r\nplatform =\xa0"X"\r\nsources = "book.txt"\r\n'
     assert burble("preview -n 1", settings.encode(encoding))[0] == 0
 
 

@@ -61,8 +61,11 @@ def test_an_hourly_cron_job_posts_every_time(x, run_once, clock):
         assert len(run_once(x, posts_per_hour=1)) == 1
 
 
-def test_a_clock_put_back_costs_one_turn(x, run_once, run_for, clock):
+def test_a_clock_put_back_costs_one_turn(x, run_once, run_for, clock, network):
     run_once(x, posts_per_hour=1)
+    network.spoil("GET", "mentions", httpx.Response(429, headers={"Retry-After": "300"}))
+    with pytest.raises(Unavailable):
+        run_once(x)
     clock.time -= 365 * DAY
     assert run_for(x, HOUR + 1, posts_per_hour=1) == [HOUR]
 

@@ -147,7 +147,7 @@ def read_settings(path: Path) -> dict[str, Any]:
         decoded = decode(data) if len(data) <= _MAX_BYTES else None
         if decoded is None:
             raise BadOption("It is not a bot's settings. `burble bot init` writes such a file.")
-        settings = tomllib.loads(with_lf(decoded.text))
+        settings = tomllib.loads(with_lf(decoded.text).replace("\xa0", " "))  # as web pages write spaces
     except OSError as error:
         raise BadOption(f"Cannot read it: {error.strerror}. `burble bot init` writes a bot's settings.") from None
     except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""The one loop: take in mentions, settle what is in doubt, answer, and post what is due."""
+"""The one loop: take in mentions, settle what is in doubt, post what is due, and answer."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -141,7 +141,7 @@ class Loop:
                 log.warning("%s", error)
                 reason = "I have nothing new to say."
         self._state.dismiss(mention)
-        log.info("No answer to %s: %s", mention.id, reason)
+        log.info('No answer to %s ("%s")', mention.id, reason)
         self._service.decline(mention, reason)
 
     def _reason_for_silence(self, mention: Mention) -> str | None:

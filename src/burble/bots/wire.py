@@ -67,6 +67,8 @@ class Wire:
     def _keep_to_limit(self, host: str) -> None:
         until = self._state.get("limited_until", 0)
         wait = until - self._clock.now()
+        if wait > DAY:  # no limit is kept that long, so the clock has been put back
+            return
         if wait > _SHORT_WAIT:
             raise Unavailable(f"The rate limit of {host} is used up.", until)
         if wait > 0:

@@ -1,8 +1,4 @@
-"""Discord. Calls go over HTTP; the gateway brings live mentions, slash commands and deletions.
-
-What is learned stays in memory, and is read afresh after any gap in the events. So no message is written to the
-disk to be learned, and one that was deleted while the bot was away is forgotten too.
-"""
+"""Discord. Calls go over HTTP; the gateway brings live mentions, slash commands and deletions."""
 
 import logging
 import re
@@ -11,11 +7,16 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
+from burble.bots.clock import Clock
+from burble.bots.config import Config
 from burble.bots.faults import BotError, Refused
 from burble.bots.guards import gist
 from burble.bots.messages import Account, Draft, Mention, Post
+from burble.bots.services.discord_history import PAGE, History
+from burble.bots.services.discord_messages import COMMANDS, EPHEMERAL, command_of, is_spoken, mention_of
 from burble.bots.services.service import Pages, Service
-from burble.readers.chat_marks import unmark, without_emoji_codes
+from burble.bots.state import State
+from burble.bots.wire import Wire
 
 if TYPE_CHECKING:
     from burble.bots.services.discord_gateway import Gateway
@@ -23,31 +24,14 @@ if TYPE_CHECKING:
 log = logging.getLogger("burble.bots")
 
 _TOKEN = "BURBLE_DISCORD_TOKEN"
-_REMEMBERED = 1_000  # the latest messages of each channel
-_PAGE = 100
+_USER_AGENT = f"DiscordBot (burble, {version('burble')})"
 _SPARE_LOGINS = 100  # of the day's 1,000: one too many, and Discord resets the token
 _PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 16 | 1 << 38  # view, send, read history, send in threads
 _CONTENT_INTENT = 1 << 18 | 1 << 19  # among an application's flags
-_NO_PREVIEWS, _EPHEMERAL = 4, 64
-_SPOKEN = (0, 19)  # the types of a plain message and a reply
+_NO_PREVIEWS = 4
 _EXPIRED_COMMAND = "50027"
-_USER = re.compile(r"<@!?(\d+)>")
-_MARKUP = re.compile(r"<(?:@&|#|a?:\w+:|t:|/[\w -]+:)[-\d]+(?::\w)?>")
 _MARKDOWN = re.compile(r"[\\*_~|`\[<]|^[>#-]", re.MULTILINE)
 _COMMAND_PREFIX = re.compile(r"\\?[!?/.$%&;+=>~,^-]")  # other bots would take it for an order
-_COMMANDS = [
-    {
-        "name": "generate",
-        "description": "Say something new",
-        "options": [{"type": 3, "name": "about", "description": "A word to bring in"}],
-    },
-    {
-        "name": "imitate",
-        "description": "Write in a member's voice",
-        "options": [{"type": 6, "name": "member", "description": "Whom to imitate, if not you"}],
-    },
-    {"name": "forget-me", "description": "Forget my messages, and never learn from me again"},
-]
 
 
 class Discord(Service):
@@ -63,12 +47,15 @@ class Discord(Service):
         "messages without Discord's permission, so learning from Discord is off unless you turn it on. Learning also "
         "needs the Message Content intent, on the application's Bot page.",
     )
-    _gateway: "Gateway | None" = None
-    _next_login = 0.0
 
-    @property
-    def can_post(self) -> bool:  # type: ignore[override]
-        return bool(self.config.channels)
+    def __init__(self, config: Config, secrets: dict[str, str], wire: Wire, state: State, clock: Clock) -> None:
+        super().__init__(config, secrets, wire, state, clock)
+        self.can_post = bool(config.channels)
+        self._api = f"{self.server}/api/v10"
+        self._gateway: Gateway | None = None
+        self._next_login = 0.0
+        self._places: dict[str, str | None] = {}  # each channel's server
+        self._history = History(self._page, self._calls_me)
 
     def is_fatal(self, refusal: Refused) -> bool:
         return refusal.status == 401 and refusal.code != _EXPIRED_COMMAND
@@ -127,7 +114,7 @@ class Discord(Service):
                     yield [], cursor
                 while page := self._page(channel, after=cursor[channel]):
                     cursor[channel] = page[-1]["id"]
-                    yield [self._mention(each, self._place(channel)) for each in page if self._is_called(each)], cursor
+                    yield [mention_of(each, self._place(channel)) for each in page if self._calls_me(each)], cursor
             except Refused as refusal:
                 if self.is_fatal(refusal):
                     raise
@@ -141,11 +128,11 @@ class Discord(Service):
             return []
         mentions, has_ended = [], gateway.has_ended()
         for kind, event in gateway.events():
-            self._follow(kind, event)
+            self._history.follow(kind, event)
             if kind == "INTERACTION_CREATE":
-                mentions.append(_command(event))
-            elif kind == "MESSAGE_CREATE" and self._is_called(event, is_direct="guild_id" not in event):
-                mentions.append(self._mention(event, event.get("guild_id")))
+                mentions.append(command_of(event))
+            elif kind == "MESSAGE_CREATE" and self._calls_me(event, is_direct="guild_id" not in event):
+                mentions.append(mention_of(event, event.get("guild_id")))
         if has_ended and not mentions:
             self._gateway = None
             gateway.report()
@@ -157,17 +144,20 @@ class Discord(Service):
         with suppress(Refused):
             if not mention.route["is_private"]:  # or else the reason would take the place of the public "thinking"
                 self._to_command("DELETE", mention, "/messages/@original")
-            self._to_command("POST", mention, "", json={"content": reason, "flags": _EPHEMERAL})
+            self._to_command("POST", mention, "", json={"content": reason, "flags": EPHEMERAL})
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
         return [post for post in self.talk(asked) if post.author == person]
 
     def talk(self, to: Mention | None) -> list[Post]:
+        here = to.place if to else self._place(self.config.channels[0])
+        if here is None:  # a direct message
+            return []
         posts: list[Post] = []
         for channel in self.config.channels:
             with suppress(Refused):  # polling reports a channel that is out of reach
-                if self._place(channel) == (to.place if to else self._place(self.config.channels[0])) is not None:
-                    posts += reversed(self._remembered(channel).values())
+                if self._place(channel) == here:
+                    posts += self._history.newest_first(channel)
         return posts
 
     def close(self) -> None:
@@ -177,15 +167,6 @@ class Discord(Service):
     @cached_property
     def _application(self) -> Any:
         return self._call("GET", "oauth2/applications/@me")
-
-    @cached_property
-    def _history(self) -> dict[str, dict[str, Post]]:
-        """By channel and then by message, oldest first."""
-        return {}
-
-    @cached_property
-    def _places(self) -> dict[str, str | None]:
-        return {}
 
     def _listen(self) -> None:
         if self.clock.now() < self._next_login:
@@ -198,55 +179,12 @@ class Discord(Service):
             self._next_login = self.clock.now() + logins["reset_after"] / 1000
             log.warning("The bot has been started too often today. For now it answers only in the named channels.")
             return
-        self._call("PUT", f"applications/{self._application['id']}/commands", json=_COMMANDS)
+        self._call("PUT", f"applications/{self._application['id']}/commands", json=COMMANDS)
         self._gateway = Gateway(self._api, entry["url"], self.secrets[_TOKEN], self.config.learns, self.clock.wake)
 
-    def _follow(self, kind: str, event: Any) -> None:
-        """Keep what has been learned in step with the channels."""
-        if kind in ("READY", "CHANNEL_DELETE", "THREAD_DELETE", "GUILD_DELETE"):
-            self._history.clear()
-        elif (history := self._history.get(event.get("channel_id"))) is None:
-            return
-        elif kind.startswith("MESSAGE_DELETE"):
-            for message_id in event.get("ids") or [event["id"]]:
-                history.pop(message_id, None)
-        elif kind == "MESSAGE_CREATE" or (kind == "MESSAGE_UPDATE" and event["id"] in history):
-            self._remember(history, event)
-
-    def _remembered(self, channel: str) -> dict[str, Post]:
-        if channel not in self._history:
-            messages = page = self._page(channel)
-            while len(page) == _PAGE and len(messages) < _REMEMBERED:
-                page = self._page(channel, before=page[0]["id"])
-                messages = page + messages
-            self._history[channel] = {}
-            for message in messages:
-                self._remember(self._history[channel], message)
-        return self._history[channel]
-
-    def _remember(self, history: dict[str, Post], message: Any) -> None:
-        if message["type"] not in _SPOKEN or _is_bot(message) or self._is_called(message):
-            history.pop(message["id"], None)  # what is said to the bot would be a way to dictate to it
-            return
-        text = without_emoji_codes(unmark(_plain(message["content"])))
-        history[message["id"]] = Post(message["author"]["id"], text)
-        if len(history) > _REMEMBERED:
-            del history[next(iter(history))]
-
-    def _is_called(self, message: Any, is_direct: bool = False) -> bool:
+    def _calls_me(self, message: Any, is_direct: bool = False) -> bool:
         is_named = any(user["id"] == self.account.id for user in message["mentions"])
-        return (is_named or is_direct) and message["type"] in _SPOKEN and message["author"]["id"] != self.account.id
-
-    def _mention(self, message: Any, place: str | None) -> Mention:
-        return Mention(
-            id=message["id"],
-            author=message["author"]["id"],
-            text=_plain(message["content"]),
-            is_bot=_is_bot(message),
-            named={person: person for person in _USER.findall(message["content"])},
-            place=place,
-            route={"channel": message["channel_id"]},
-        )
+        return (is_named or is_direct) and is_spoken(message) and message["author"]["id"] != self.account.id
 
     def _channel(self, draft: Draft) -> str:
         return str(draft.to.route["channel"] if draft.to else self.config.channels[0])
@@ -258,47 +196,14 @@ class Discord(Service):
 
     def _page(self, channel: str, **query: Any) -> list[Any]:
         """Oldest first."""
-        page = self._call("GET", f"channels/{channel}/messages", params={"limit": _PAGE, **query})
+        page = self._call("GET", f"channels/{channel}/messages", params={"limit": PAGE, **query})
         return sorted(page, key=lambda message: int(message["id"]))
 
     def _to_command(self, method: str, command: Mention, path: str, **request: Any) -> Any:
         token = command.route["token"]
         return self._call(method, f"webhooks/{self._application['id']}/{token}{path}", token, **request)
 
-    @property
-    def _api(self) -> str:
-        return f"{self.server}/api/v10"
-
     def _call(self, method: str, path: str, *more_secrets: str, **request: Any) -> Any:
         token = self.secrets[_TOKEN]
         headers = {"Authorization": f"Bot {token}", "User-Agent": _USER_AGENT}
         return self.wire.call(method, f"{self._api}/{path}", [token, *more_secrets], headers=headers, **request)
-
-
-_USER_AGENT = f"DiscordBot (burble, {version('burble')})"
-
-
-def _plain(content: str) -> str:
-    return _MARKUP.sub("", _USER.sub(r"@\1", content))
-
-
-def _is_bot(message: Any) -> bool:
-    return bool(message["author"].get("bot") or message.get("webhook_id"))
-
-
-def _command(interaction: Any) -> Mention:
-    """A slash command, as the mention that would ask for the same."""
-    author = interaction.get("member", interaction)["user"]["id"]
-    name = interaction["data"]["name"]
-    value = next((option["value"] for option in interaction["data"].get("options", ())), "")
-    about = " ".join(["about", *re.findall(r"[\w'’-]+", _plain(value))])  # a word to bring in, even if it is "stop"
-    text = {"imitate": f"imitate @{value or author}", "forget-me": "forget me"}.get(name, about)
-    return Mention(
-        id=interaction["id"],
-        author=author,
-        text=text,
-        is_command=True,
-        named={value or author: value or author} if name == "imitate" else {},
-        place=interaction.get("guild_id"),
-        route={"token": interaction["token"], "is_private": name == "forget-me"},
-    )

@@ -9,6 +9,7 @@ from threading import Thread
 from typing import Any
 
 from burble.bots.faults import Refused, Unavailable
+from burble.bots.services.discord_messages import EPHEMERAL, FORGET
 from burble.extras import needing
 
 with needing("bots"):
@@ -18,7 +19,7 @@ with needing("bots"):
     from discord.gateway import DiscordWebSocket
     from discord.http import Route
 
-_DISPATCH, _SLASH_COMMAND, _THINKING, _EPHEMERAL, _BAD_TOKEN = 0, 2, 5, 64, 4004
+_DISPATCH, _SLASH_COMMAND, _THINKING, _BAD_TOKEN = 0, 2, 5, 4004
 
 
 class Gateway(discord.Client):
@@ -63,7 +64,7 @@ class Gateway(discord.Client):
                 return
             # Discord waits three seconds for this, and the loop may be busy for longer.
             route = Route("POST", "/interactions/{id}/{token}/callback", id=event["id"], token=event["token"])
-            flags = _EPHEMERAL * (event["data"]["name"] == "forget-me")
+            flags = EPHEMERAL * (event["data"]["name"] == FORGET)
             with suppress(discord.HTTPException, aiohttp.ClientError, OSError):  # "forget me" holds regardless
                 await self.http.request(route, json={"type": _THINKING, "data": {"flags": flags}})
         self._events.put((payload["t"], event))
