@@ -1,9 +1,9 @@
 """The time from a mention to its answer, apart from the network.
 
-Both bots talk to one Mastodon stand-in inside the process, through httpx, with their model already learned. The
-clock runs from the request that fetches a mention to the arrival of the answer. For burble that covers the guards
-and saving the mention and the answer, with one sync to the disk. Each mention is a question about another word drawn from the text's vocabulary.
-A figure is the mean of 100 mentions (20 for the slow peer), after one that is not counted.
+Both bots talk to one Mastodon stand-in inside the process, through httpx, with their model already learned. The clock
+runs from the request that fetches a mention to the arrival of the answer. For burble that covers the guards and
+saving the mention and the answer, with one sync to the disk. Each mention is a question about another word drawn from
+the text's vocabulary. A figure is the mean of 100 mentions (20 for the slow peer), after one that is not counted.
 
 markovify has no `reply`, so there are two peers, neither with guards or state. The first does the same job, and
 answers with the mention's rarest word through `make_sentence_with_start(strict=False)`. The second ignores what was
