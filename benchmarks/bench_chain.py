@@ -11,9 +11,11 @@ that has only read its text, and so pays for the index too.
 
 Simulation: quantecon's functions are compiled beforehand, and cached on disk for the whole process.
 
+Linear algebra gets one thread, for burble and its peers alike: with more, any other load slows it tenfold.
 PyDTMC needs NumPy 1 on Python 3.11, so uv runs it in an environment of its own.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -25,10 +27,12 @@ import quantecon
 from deeptime.markov.tools.analysis import stationary_distribution
 from harness import Figure, once, whole_process
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from burble import Chain, Model
 
 MOOD = [[0.75, 0.25], [0.1, 0.9]]
+ONE_THREAD = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
 PYDTMC = """
 import sys, time, numpy, pydtmc
 matrix = numpy.load(sys.argv[1])
@@ -49,7 +53,7 @@ def by_pydtmc(matrix):
     with tempfile.TemporaryDirectory() as folder:
         np.save(path := Path(folder) / "matrix.npy", matrix.toarray() if sparse.issparse(matrix) else matrix)
         command = ["uv", "run", "--quiet", "--isolated", "--no-project", "--with", "PyDTMC", "python", "-c", PYDTMC]
-        seconds, *found = map(float, subprocess.check_output([*command, path]).split())
+        seconds, *found = map(float, subprocess.check_output([*command, path], env=ONE_THREAD).split())
     return seconds, np.array(found)
 
 
@@ -141,6 +145,12 @@ def whole_processes():
 
 
 def figures(texts):
+    with threadpool_limits(1):
+        yield from in_this_process(texts)
+    yield from whole_processes()
+
+
+def in_this_process(texts):
     yield stationary("1,000 dense states", dense_weights(1_000), PEERS, 2)
     yield stationary("the same, nearly decomposable", dense_weights(1_000, 1e-12), PEERS, 2, most_error=1e-9)
     yield stationary("1,500 sparse states", sparse_weights(1_500), PEERS, None)
@@ -154,4 +164,3 @@ def figures(texts):
     yield many_paths("1,000 dense states", matrix_of(dense_weights(1_000)), 10_000, 500)
     yield many_paths("10,000 sparse states", matrix_of(sparse_weights(10_000)), 10_000, 500)
     yield many_paths("10,000 words", matrix_of(text_weights(texts["0.8M"], 10_000)), 10_000, 500)
-    yield from whole_processes()

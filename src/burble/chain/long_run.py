@@ -13,7 +13,7 @@ from burble.engine.arrays import Floats
 _FEW = 200  # states that are eliminated sooner than they settle
 _MAX_SPREADING = 30  # steps in which to come to every state
 _SLOWEST_RATE = 0.7  # at which the changes must then shrink
-_SETTLED = 1e-14
+_SETTLED = 1e-15  # a relative change that is only rounding
 _POLISHING_STEPS = 20
 _MAX_LIFTED = 2_000_000  # steps of a chain with a clock
 _SAME = 1e-9  # relative difference below which two computed probabilities are equal
@@ -41,13 +41,13 @@ def _settled(matrix: Sparse, hub: int) -> Floats | None:
     """
     forwards, present = matrix.T, np.zeros(matrix.shape[0])
     present[hub] = 1
-    allowed, steps = 4.0, 0
+    allowed, change, steps = 4.0, np.inf, 0
     while steps < _MAX_SPREADING or present.all():
         before, present, steps = present, forwards @ present, steps + 1
         if before.all():
-            change, allowed = abs(present / before - 1).max(), allowed * _SLOWEST_RATE
-            if change <= _SETTLED:
-                return present if 2 * steps * _SETTLED <= MAX_ERROR * present[hub] else None
+            last, change, allowed = change, abs(present / before - 1).max(), allowed * _SLOWEST_RATE
+            if change <= _SETTLED or last <= change <= 30 * _SETTLED:  # long sums round more
+                return present if 2 * steps * max(change, _SETTLED) <= MAX_ERROR * present[hub] else None
             if change > allowed and steps > _MAX_SPREADING // 3:
                 break
     return None
