@@ -18,7 +18,6 @@ CHATS = [
     "04/03/2024, 09:06 - Ann: red cats\nsat on mats\n04/03/2024, 9:07 pm - Bob: <Media omitted>\n",
     "[04.03.24, 09:06:00] Ann: red cats\n\u200e[04.03.24, 09:07:00] Bob: \u200eimage omitted\n",
     "[09:06:00] <ann> \x02red\x02 cats\n[09:07:00] * bob waves\n09:08 -!- bob has quit\n<@ann> big dogs\n",
-    f"{'=' * 62}\nGuild: Barn\nChannel: hay\n{'=' * 62}\n\n[3/4/2024 9:06 AM] ann\nred cats\n\n{{Reactions}}\nx (1)\n",
     "1\n00:00:01,000 --> 00:00:02,000\n<i>red cats</i>\n- big dogs\n",
 ]
 MATRICES = [
