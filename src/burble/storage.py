@@ -140,7 +140,7 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
             f"this one reads up to {FORMAT_VERSION}). Upgrade burble."
         )
     if is_format_1 := header["version"] == 1:
-        names = ["tokens", "places", "shared", "breaks", "origins"] + ["weights"] * header["weighted"]
+        names = ["tokens", "places", "shared", "breaks", "origins"] + ["weights"] * bool(header["weighted"])
         header |= {"max_order": MAX_ORDER, "has_text": True, "arrays": names}
     arrays = {name: archive.array(name) for name in header["arrays"]}
     if is_format_1:

@@ -7,7 +7,7 @@ import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
-from burble.generation.search import passages
+from burble.generation.search import one_off, passages
 from burble.options import MAX_PHRASE, Options
 from burble.text.lexicon import keys_of
 from burble.text.passages import normalise
@@ -26,7 +26,7 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
     request = replace(options, accept=is_answer)
     for keyword in _rarest_first(said, snapshot.by_word)[:_MAX_KEYWORDS]:
         with suppress(NoText):
-            return next(passages(snapshot, replace(request, contains=(*options.contains, keyword)), rng, hasty=True))
+            return one_off(snapshot, replace(request, contains=(*options.contains, keyword)), rng)
     try:
         return next(passages(snapshot, request, rng))
     except NoText as error:

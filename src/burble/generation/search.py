@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -51,8 +51,20 @@ def passages(
 
     A hasty search has another request to fall back on. `seen` holds what `unique` must not repeat.
     """
-    plan = plan_for(snapshot, options)
-    search = _Search(snapshot, options, rng, set() if seen is None else seen)
+    return _following(None, snapshot, options, rng, hasty, set() if seen is None else seen)
+
+
+def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> str:
+    """One passage, hastily, for a request that is unlikely to come again. The probe's own drafts will do for it."""
+    plan, texts = _probed(snapshot, options, rng)
+    return next(chain(filter(options.accept, texts), _following(plan, snapshot, options, rng, True, set())))
+
+
+def _following(
+    plan: Plan | None, snapshot: Snapshot, options: Options, rng: np.random.Generator, hasty: bool, seen: set[str]
+) -> Iterator[str]:
+    plan = plan or plan_for(snapshot, options)
+    search = _Search(snapshot, options, rng, seen)
     for rung in plan.rungs[: -plan.floors]:
         yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
     for rung in plan.rungs[-plan.floors :]:
@@ -65,37 +77,41 @@ def plan_for(snapshot: Snapshot, options: Options) -> Plan:
     if not len(snapshot.corpus):
         raise nothing_learned()
     options = replace(options, seed=None, accept=None, unique=False, temperature=1)
-
-    def make() -> Plan:
-        ladder = ladder_of(snapshot, options)
-        rng = np.random.default_rng(0)
-        for place, rung in enumerate(ladder.choices):
-            drafter = Drafter(snapshot, options, rung)
-            if _has_plenty(snapshot, options, rung, drafter, rng):
-                return Plan(ladder.rungs[place:], len(ladder.floors), drafter.guided)
-        return Plan(ladder.floors, len(ladder.floors))
-
-    return snapshot.cache.get(("plan", options), make)
+    return snapshot.cache.get(("plan", options), lambda: _probed(snapshot, options, np.random.default_rng(0))[0])
 
 
-def _has_plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator) -> bool:
+def _probed(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> tuple[Plan, list[str]]:
+    """The plan, and the outputs that showed its first rung to have plenty."""
+    ladder = ladder_of(snapshot, options)
+    for place, rung in enumerate(ladder.choices):
+        drafter = Drafter(snapshot, options, rung)
+        if texts := _plenty(snapshot, options, rung, drafter, rng):
+            return Plan(ladder.rungs[place:], len(ladder.floors), drafter.guided), texts
+    return Plan(ladder.floors, len(ladder.floors)), []
+
+
+def _plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator) -> list[str]:
+    """Some outputs of the rung, or none if it lacks plenty."""
     wanted, drafts_each = _PLENTY_WITH_PHRASE if options.has_phrase else _PLENTY
     if snapshot.is_huge and not options.has_phrase:  # its drafts are dear, and seldom alike
         wanted //= 5
     judge = Judge(snapshot, options, rung)
     found: list[list[int]] = []
+    texts: list[str] = []
     while len(found) < wanted:
         is_slow = drafter.tries > drafts_each * (len(found) + 1)
         if is_slow or drafter.work > _WORK_PER_DRAFT * drafter.patience * (len(found) + 1) or drafter.is_barren:
-            return False
+            return []
         drafts = drafter.draw(rng)
-        found += drafts[judge.passing(drafts)[1][: wanted - len(found)]].lists()
+        passed, places = judge.passing(drafts)
+        texts += passed
+        found += drafts[places[: wanted - len(found)]].lists()
         if len(found) - len(set(map(tuple, found))) > (1 - _DISTINCT) * wanted:
-            return False
+            return []
         # The strictest limits are a luxury, not worth outputs that only rearrange the same phrases.
         if rung.varied and rung.copy_share <= _STRICT_SHARE and Variety(snapshot.tokens_per_word).is_repetitive(found):
-            return False
-    return True
+            return []
+    return texts
 
 
 class _Search:
