@@ -2,6 +2,7 @@
 
 import json
 
+import markovify
 import pytest
 
 from burble import Model, ReadOptions
@@ -32,6 +33,21 @@ def run(capfd):
         ("plain.txt", LINES),
         ("untidy.txt", each("  {0} \t\r\n\r\n").replace("Anna ", "Anna\xa0 ").replace("Zo", "\u200bZo")),
         ("title.txt", f"Our cats\n\n{LINES}\n"),
+        ("groups.txt", "Our cats\n\n" + LINES.replace("\nZo", "\n\nZo")),
+        ("wordy.txt", f"A list of all our cats\n{LINES}\n"),
+        ("underlined.txt", f"Cats\n====\n{LINES}\n-----\n"),
+        ("index.txt", "A\nB\nC\n" + each("{0[0]}\n{0}\n")),
+        ("dots.txt", each("•{0}\n")),
+        ("curly.txt", each("“{0}”\n")),
+        ("sentence.txt", ", ".join(LIST[:-1]) + f" and {LIST[-1]}.\n"),
+        ("wrapped.txt", "{}, {},\n{}, {},\n{}, {},\n{}".format(*LIST)),
+        ("arabic.txt", "، ".join(LIST)),
+        ("meanings.txt", each("{0} - a name that means beloved of the gods\n")),
+        ("colons.txt", each("{0}: beloved\n")),
+        ("years.txt", each("{0} (born 200{1})\n")),
+        ("spaced.txt", each("{0}      2.629  2.629   {1}\n")),
+        ("tabs.txt", each("{0}\tTown{1}\n")),
+        ("words.txt", each("{0},F,France\n")),
         ("heading.txt", f"# from the register\nCats:\n{LINES}\n"),
         ("label.csv", f"cat\n{LINES}\n"),
         ("header.txt", f"Name\n{LINES}\n"),
@@ -53,9 +69,18 @@ def test_a_list_reads_the_same_however_it_was_saved(tmp_path, name, text, encodi
     assert read_entries([str(tmp_path / name)], ReadOptions()) == (LIST, [])
 
 
-@pytest.mark.parametrize("entries", [["Smith, John", "Jones, Ann"], ["3M", "7 Up", "Acme", "Bolt", "Cog"]])
-def test_commas_and_numbers_that_belong_to_names_stay(tmp_path, entries):
-    (tmp_path / "list.txt").write_text("\n".join(entries))
+@pytest.mark.parametrize(
+    "entries",
+    [
+        ["Smith, John", "Jones, Ann"],
+        ["3M", "7 Up", "Acme", "Bolt", "Cog"],
+        ["Apollo 11", "Newport (Wales)", "Halo: Reach", "Acme", "Bolt"],
+        ["#️⃣🐈", "🐈🐕"],
+        ["The Goat Who Sold the Bishop", "One Long Night at the Lighthouse"],
+    ],
+)
+def test_what_belongs_to_names_stays(tmp_path, entries):
+    (tmp_path / "list.txt").write_text("\n".join(entries), encoding="utf-8")
     assert read_entries([str(tmp_path / "list.txt")], ReadOptions())[0] == entries
 
 
@@ -81,6 +106,33 @@ def test_a_saved_model_is_a_source_and_no_source_is_overwritten(run, examples, t
     assert run(model, "-o", model)[0] == 2
     assert run(model, "-o", tmp_path / "out.txt") == (0, "", "")
     assert len((tmp_path / "out.txt").read_text().splitlines()) == 10
+
+
+def test_markovify_files_are_sources(run, examples, tmp_path):
+    text = (states := examples / "states.txt").read_text()
+    (whole := tmp_path / "whole.json").write_text(markovify.NewlineText(text).to_json())
+    assert run(whole, "--seed", 1) == run(states, "--seed", 1)
+    assert run(whole, states, "--seed", 1) == run(states, states, "--seed", 1)
+    (bare := tmp_path / "bare.json").write_text(markovify.NewlineText(text, retain_original=False).to_json())
+    assert "copies cannot be checked" in run(bare)[2]
+    assert "copies cannot be checked" in run(bare, states)[2]
+
+
+@pytest.mark.parametrize("share", [0.2, 0.8])
+def test_a_blend_keeps_to_its_weights(run, examples, tmp_path, share):
+    text = (examples / "states.txt").read_text().lower().replace(" ", "")
+    greek = text.translate({ord("a") + letter: ord("α") + letter for letter in range(26)})
+    Model.blend([Model.from_text(text), Model.from_text(greek * 5)], [share, 1 - share]).save(tmp_path / "both.burble")
+    found = run(tmp_path / "both.burble", "-n", 400, "--order", 1, "--seed", 1)[1].splitlines()
+    assert sum(map(str.isascii, found)) / 400 == pytest.approx(share, abs=0.07)
+
+
+def test_a_column_of_sentences_is_not_taken_for_the_names(run, tmp_path):
+    (table := tmp_path / "cats.csv").write_text("Cat,Notes\n" + each("{0},Sleeps on the mat all day {1}\n"), "utf-8")
+    status, out, err = run(table)
+    assert (status, out) == (2, "")
+    assert "--column" in err
+    assert read_entries([str(table)], ReadOptions(column="cat"))[0] == LIST
 
 
 def test_real_lists_and_a_novel(run, shared_data):

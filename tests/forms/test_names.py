@@ -57,6 +57,13 @@ def test_the_states_give_floridaho_and_oklabama(states):
     assert "Oklabama" in names(states, 100, start="OK", end="ma")
 
 
+def test_the_few_names_of_a_higher_order_are_mixed_in_first(states):
+    best = {*slow_names(states, 4, 4, 14), *slow_names(states, 3, 4, 14)}
+    tens = [names(states, seed=seed) for seed in range(10)]
+    assert all(5 <= len(best.intersection(ten)) < 10 for ten in tens)
+    assert len({ten[0] for ten in tens}) > 3
+
+
 def test_names_are_distinct_new_and_like_the_list(states):
     found = names(states, 5_000, seed=1)
     whole = "\n".join(states).lower()
@@ -222,6 +229,7 @@ def test_threads_share_a_model(states):
         ("states.txt", {}, BadSource, "list of names"),
         (["ann", 3], {}, BadSource, "must be a string, not 3"),
         (["a" * 200], {}, BadSource, "too long"),
+        (Model.from_text("吾輩は猫である。名前はまだ無い。"), {}, BadSource, "prose without spaces"),
         (["bob"], {}, NoText, "Add entries"),
         (TINY, {"contains": "z"}, NoText, "no 'z'"),
         (TINY, {"end": "ar"}, NoText, "keeps to `end`"),

@@ -8,6 +8,7 @@ from burble import ReadOptions
 from burble.cli import flags
 from burble.cli.output import as_json, counted, note, refuse_to_overwrite, write_lines
 from burble.options import whole_number
+from burble.sources import is_saved_model
 
 
 @click.command("names")
@@ -43,10 +44,13 @@ def command(sources: tuple[str, ...], count: int, output: str | None, json_lines
     whole_number("-n", count, 0, MAX_NAMES)
     refuse_to_overwrite(output, sources)
     reading = ReadOptions(**{name: given.pop(name) for name in ("column", "format", "encoding")})
-    entries, warnings = read_entries(sources, reading)
-    for warning in warnings:
-        note(f"burble: warning: {warning}")
-    found = names(entries, count, **given)
+    if len(sources) == 1 and is_saved_model(sources[0]):  # as a model, a blend keeps its weights
+        found = names(flags.model_from(sources, {}), count, **given)
+    else:
+        entries, warnings = read_entries(sources, reading)
+        for warning in warnings:
+            note(f"burble: warning: {warning}")
+        found = names(entries, count, **given)
     write_lines((as_json(text=name) for name in found) if json_lines else found, output)
     if len(found) < count:
         note(f"burble: found only {counted(len(found), 'name')}, not {count:,}. Add entries, or loosen a limit.")

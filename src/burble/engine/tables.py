@@ -135,10 +135,13 @@ class Table:
     def tokens(self, states: Ints) -> Ints:
         return self._graph.heads.take(states % self._node_count)
 
-    def all_walks(self, limit: int) -> Paths:
-        """The tokens and weight of each walk of at most `limit` tokens."""
+    def all_walks(self, limit: int, steps: int | None = None) -> Paths:
+        """The tokens and weight of each walk of at most `limit` tokens.
+
+        Where walks are short, `steps` lets more be followed: it bounds the steps from all that are under way at once.
+        """
         widest = int(np.diff(self._first)[BEGINNING + 1 :].max(initial=1))
-        width = max(2_000, min(len(self._graph.sources), 20_000_000 // widest))
+        width = steps // widest if steps else max(2_000, min(len(self._graph.sources), 20_000_000 // widest))
         paths = list_paths(np.array([BEGINNING]), np.ones(1), self._branch, lambda at: at == END, limit + 1, width)
         return paths._replace(nodes=paths.nodes.holding(self.tokens(paths.nodes.values)).trimmed(1, 1))
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
+import numpy as np
+
+from burble.corpus.corpus import Corpus
 from burble.errors import NoText
 from burble.forms.naming.entries import entries_among, entries_of
 from burble.forms.naming.letters import Letters
@@ -68,8 +71,21 @@ def _letters_of(source: Iterable[str] | Model) -> Letters:
     if not isinstance(source, Model):
         return Letters(entries_of(source))
     snapshot = snapshot_of(source)
-    corpus = snapshot.corpus
-    return snapshot.cache.get("names", lambda: Letters(entries_among(corpus.spell(corpus.passages))))
+    return snapshot.cache.get("names", lambda: _letters_in(snapshot.corpus))
+
+
+def _letters_in(corpus: Corpus) -> Letters:
+    """Each part of a blend is read alone, and its entries divide its share among them."""
+    if corpus.weights is None:
+        return Letters(entries_among(corpus.spell(corpus.passages)))
+    entries: list[str] = []
+    weights: list[float] = []
+    for weight in np.unique(corpus.weights):
+        part = corpus.passages[corpus.weights == weight]
+        if found := entries_among(corpus.spell(part)):
+            entries += found
+            weights += [weight * len(part) / len(found)] * len(found)
+    return Letters(entries, np.array(weights))
 
 
 def _none_found(asked: list[str], lowest_order: int, is_proved: bool) -> NoText:

@@ -12,15 +12,18 @@ from burble.errors import BadOption, BadSource
 from burble.model import Model
 from burble.options import ReadOptions
 from burble.readers import Reading, read_sources
-from burble.storage import is_model_file
+from burble.sources import is_saved_model
 from burble.text.passages import normalise
-from burble.text.scripts import has_unspaced
+from burble.text.scripts import UNSPACED_RANGES, has_unspaced
 
 _SAMPLE = 200  # lines that show how a text is laid out
 _MOST_WORDS = 5  # in a line, on average: any more is prose or verse
 _ENOUGH_NAMES = 20  # in prose, or else all its words are learned
-_SEPARATOR = r"[,;\t|、，]"
-_BULLET = r"(?:[-*+•–]\s+|\d+(?:[.):]\s*|\s+))"
+_SEPARATOR = r"[,;\t|、，،]"
+_BULLET = r"(?:[-*+–]\s+|•\s*|\d+(?:[.):]\s*|\s+))"
+_NOTED = r"^(.{0,60}?[^\d\s])(?:(?: [-–—] |: | \(| ?\t).*|(?: +\d[\d.,%]*)+ *$)"  # "Ann - grace" or "Ann 7,065"
+_HEADING = r"#(?!\ufe0f)|.*:$|[-=_*]{3,}$"
+_QUOTES = "\"'“”‘’"
 _TABLES = (".csv", ".tsv", ".json", ".jsonl")
 
 
@@ -42,10 +45,10 @@ def entries_of(source: Iterable[str]) -> list[str]:
 
 def entries_among(texts: Iterable[str]) -> list[str]:
     """The entries of texts that may be a list, or may be prose."""
-    text = _one_to_a_line("\n".join(texts))
+    text = _as_list(texts)
     lines = _lines(text)
-    sample = lines[:: 1 + len(lines) // _SAMPLE]
-    if _is_prose(sample, _MOST_WORDS):
+    sample = _sample(lines)
+    if _is_prose(sample, _MOST_WORDS) and not _are_titles(sample):
         return _names_in(" ".join(lines))
     lines = _without_headings(lines, text)
     if 2 * sum(bool(re.match(_BULLET, line)) for line in sample) > len(sample):
@@ -55,38 +58,59 @@ def entries_among(texts: Iterable[str]) -> list[str]:
 
 def read_entries(paths: Sequence[str], options: ReadOptions) -> tuple[list[str], list[str]]:
     """The entries of files, folders and saved models, and any warnings from reading them."""
-    entries, warnings = [], []
+    entries: list[str] = []
+    warnings: list[str] = []
     for path in paths:
-        if is_model_file(path):
-            documents = list(Model.load(path).passages())
+        if is_saved_model(path):
+            documents = list(Model.from_files(path, report=lambda found: warnings.extend(found.warnings)).passages())
         else:
             reading = _read(path, options)
             documents = reading.documents
-            warnings += reading.warnings
+            warnings.extend(reading.warnings)
         entries += entries_among(document.text for document in documents)
     return entries, warnings
 
 
 def _read(path: str, options: ReadOptions) -> Reading:
     """Left to itself, the reader of tables would take a column of sentences over one of names."""
-    if options.column is None and path.lower().endswith(_TABLES) and Path(path).is_file():
-        with suppress(BadOption):
-            return read_sources([path], replace(options, column="name"))
-    return read_sources([path], options)
+    if options.column is not None or not (path.lower().endswith(_TABLES) and Path(path).is_file()):
+        return read_sources([path], options)
+    with suppress(BadOption):
+        return read_sources([path], replace(options, column="name"))
+    reading = read_sources([path], options)
+    cells = [document.text for document in reading.documents]
+    if reading.formats.keys() <= {"csv", "json"} and _is_prose(_sample(cells), _MOST_WORDS):
+        raise BadSource(f"{path} holds sentences, and no column is called 'name'. Give a name or number with --column.")
+    return reading
 
 
-def _one_to_a_line(text: str) -> str:
-    """Takes apart a table with numbers, as in "Mary,F,7065", or names typed in a row, as in "Ann, Bob, Cy"."""
-    rows = [re.split(_SEPARATOR, line) for line in text[:20_000].splitlines() if line.strip()]
-    cells = [cell for row in rows for cell in row if cell.strip()]
-    if _is_prose(cells, _MOST_WORDS / 2):
-        return text
-    if 2 * sum(len(row) > 1 and any(map(_is_number, row)) for row in rows) > len(rows):
-        table = (re.split(_SEPARATOR, line) for line in text.splitlines())
-        return "\n".join(next(filterfalse(_is_number, row), "") for row in table)
-    if len(cells) > 2.5 * len(rows):
-        return "\n".join(filter(str.strip, re.split(_SEPARATOR, text)))
+def _sample(lines: list[str]) -> list[str]:
+    return lines[:: 1 + len(lines) // _SAMPLE]
+
+
+def _as_list(texts: Iterable[str]) -> str:
+    """Takes apart a table, as in "Mary,F,7065"; names in a row, as in "Ann, Bob and Cy"; or names with notes."""
+    text = "\n".join(texts)
+    lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
+    rows = [[cell for cell in re.split(_SEPARATOR, line) if cell.strip()] for line in lines]
+    if not _is_prose([cell for row in rows for cell in row], _MOST_WORDS / 2):
+        if _is_table(rows):
+            table = (filter(str.strip, re.split(_SEPARATOR, line)) for line in text.splitlines())
+            return "\n".join(next(filterfalse(_is_number, row), "") for row in table)
+        wraps = 2 * sum(line.endswith(",") for line in lines) > len(lines)
+        if wraps or sum(map(len, rows)) > 2.5 * len(rows):
+            *others, last = filter(str.strip, re.split(_SEPARATOR, text))
+            return "\n".join([*map(str.strip, others), *last.strip(". \r\n").split(" and ")])
+    if len(lines) > 2 and sum(bool(re.match(_NOTED, line)) for line in lines) >= 0.8 * len(lines):
+        return "\n".join(re.sub(_NOTED, r"\1", line) for line in text.splitlines())
     return text
+
+
+def _is_table(rows: list[list[str]]) -> bool:
+    """Whether most rows have a number, or have a second cell that keeps repeating."""
+    rows, count = [row for row in rows if len(row) > 1], len(rows)
+    repeats = 2 * len(rows) > count and 2 * len({row[1] for row in rows}) <= len(rows)
+    return repeats or 2 * sum(any(map(_is_number, row)) for row in rows) > count
 
 
 def _is_number(cell: str) -> bool:
@@ -109,10 +133,18 @@ def _is_prose(sample: list[str], most_words: float) -> bool:
     return len(text.split()) > most_words * len(sample)
 
 
+def _are_titles(sample: list[str]) -> bool:
+    """Titles have capitals on all but their small words."""
+    words = " ".join(sample).split()
+    return not _is_prose(sample, 2 * _MOST_WORDS) and 0.6 < sum(map(str.istitle, words)) / len(words) < 0.95
+
+
 def _names_in(prose: str) -> list[str]:
     """Words that are capitalised within a sentence and never in lower case; failing that, the other words."""
     import regex
 
+    if has_unspaced(prose) and 2 * len(re.findall(f"[{UNSPACED_RANGES}]", prose)) > len(prose):
+        raise BadSource("This is prose without spaces, in which names cannot be told. Give a list of names.")
     words = dict.fromkeys(regex.findall(r"\b\p{L}[\p{L}\p{M}]{2,19}\b", " ".join(dict.fromkeys(prose.split()))))
     capitalised = dict.fromkeys(regex.findall(r"(?<=[\p{Ll},;] )\p{Lu}\p{Ll}[\p{L}\p{M}]{1,18}\b", prose))
     names = [word for word in capitalised if word.lower() not in words]
@@ -123,21 +155,23 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
     """Leaves out comments, headings, a table's total, and a first line that is plainly a title or a label."""
     if len(lines) < 2:
         return lines
-    title, gap, rest = re.sub(r"(?m)^[ \t]+$", "", normalise(text)).strip().partition("\n\n")
-    stands_apart = bool(gap) and "\n" not in title and "\n" in rest.strip() and "\n\n" not in rest.strip()
-    is_label = lines[0].islower() and all(line[0].isupper() for line in lines[1:]) and len(lines) > 5
-    if stands_apart or is_label or lines[0].lower() in ("name", "names"):
+    stands_apart = re.match(r"[^\n]+\n(?:[-=]{3,}\s*\n|\s*\n[^\n]+\n *\S)", normalise(text).strip())
+    is_wordy = lines[0].count(" ") > 1 + max(line.count(" ") for line in _sample(lines[1:]))
+    is_label = lines[0].islower() and all(line[0].isupper() for line in lines[1:])
+    if stands_apart or ((is_wordy or is_label) and len(lines) > 5) or lines[0].lower() in ("name", "names"):
         lines = lines[1:]
     if lines[-1].lower() in ("total", "grand total"):
         lines = lines[:-1]
-    if "#" in text or ":" in text:
-        return [line for line in lines if not line.startswith("#") and not line.endswith(":")] or lines
+    if any(sign in text for sign in ("#", ":", "---", "===", "___", "***")):
+        lines = list(filterfalse(re.compile(_HEADING).match, lines)) or lines
+    if all(letter in lines for letter in "ABC"):  # an index, with each letter above its names
+        return [line for line in lines if len(line) > 1] or lines
     return lines
 
 
 def _unquoted(lines: list[str]) -> list[str]:
     """A list pasted from a program has quotation marks and commas that are no part of its names."""
     sample = lines[:_SAMPLE]
-    if 2 * sum(line.endswith((",", ";", '"', "'")) for line in sample) <= len(sample):
+    if 2 * sum(line[-1] in ",;" + _QUOTES for line in sample) <= len(sample):
         return lines
-    return list(filter(None, (line.strip("[],;\"' ") for line in lines)))
+    return list(filter(None, (line.strip("[],; " + _QUOTES) for line in lines)))

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
 from burble.engine.index import Index
 from burble.engine.transitions import Transitions
 from burble.errors import BadSource
@@ -20,7 +20,7 @@ MAX_LETTERS = 50_000_000  # in a list
 class Letters:
     """Capitals are letters of their own, so a walk puts them only where the list does."""
 
-    def __init__(self, entries: list[str]) -> None:
+    def __init__(self, entries: list[str], weights: Floats | None = None) -> None:
         if not entries:
             raise BadSource("There are no names to learn from. Give a list with a name on each line.")
         text = "\n".join(entries)
@@ -34,12 +34,16 @@ class Letters:
         self._folds = np.array([self._cases[caseless(spelling)][0] for spelling in spellings], np.int32)
         boundaries = np.flatnonzero(self.tokens == BOUNDARY)
         self.entries = Spans(self.tokens, boundaries + 1, np.diff(boundaries, append=len(self.tokens)) - 1)
+        self.weights = weights  # of each entry, in a blend
         self._chains: dict[int, Transitions] = {}
         self.nbytes = 100 * len(self.tokens)  # with both indexes and the chains
 
     def chain(self, order: int) -> Transitions:
         if order not in self._chains:
-            self._chains[order] = Transitions.of_order(self._index, order)
+            index, weights = self._index, self.weights
+            if weights is not None:
+                weights = np.repeat(weights, self.entries.lengths + 1)[index.places]
+            self._chains[order] = Transitions.of_order(index, order, weights)
         return self._chains[order]
 
     def cases(self, letter: str) -> frozenset[int]:

@@ -1,7 +1,7 @@
 """Draw new names, from the highest order that has plenty down to the last name of the lowest."""
 
 from collections.abc import Iterator
-from itertools import chain, repeat
+from itertools import chain, repeat, zip_longest
 
 import numpy as np
 
@@ -16,9 +16,10 @@ from burble.options import Options
 from burble.text.punctuation import is_balanced
 
 _TOP_ORDER = 4
-_PLENTY = 0.3  # the share of walks that must be new names, to stay at an order above 2
+_PLENTY = 0.1  # the share of walks that must be new names, to stay at an order above 2
 _DRY = 0.03  # the share at which listing the names that are left beats drawing them
 _TABLE_BELOW = 0.05  # the share of walks that fit, at which guided ones become cheaper
+_LISTED_STEPS = 3_000_000  # names are so short that a hundred thousand can be listed
 # The batches do not depend on how many names are wanted, so that asking for more only adds to a seed's names.
 _FIRST_BATCHES, _BATCH = (256, 1024, 4096), 8192
 
@@ -28,6 +29,7 @@ class Search:
         self._letters, self._shape, self._options = letters, shape, options
         self._rng = np.random.default_rng(options.seed)
         self._seen: set[str] = set()
+        self._rarities: dict[str, str] = {}  # from orders that have too few names to stay at
         self._has_brackets = not all(map(is_balanced, letters.vocabulary.spellings))
         self.is_exhausted = False  # whether it is proved that there are no more
 
@@ -55,6 +57,7 @@ class Search:
             fresh = self._fresh(drafts)
             is_dry = len(fresh) <= (_DRY if to_the_last else _PLENTY) * max(len(drafts), _TABLE_BELOW * size)
             if is_dry and not to_the_last:
+                self._rarities |= fresh
                 return
             yield self._taken(fresh)
             if is_dry and (table or size == _BATCH):
@@ -62,7 +65,7 @@ class Search:
         table = table or self._shape.table(steps)
         self.is_exhausted = bool(table and table.proves_none)
         if table and table.has_walks:
-            walks = table.every_walk(self._shape.most)
+            walks = table.all_walks(self._shape.most, _LISTED_STEPS)
             self.is_exhausted = walks.complete
             # This order is that of drawing by weight without putting back (Efraimidis and Spirakis).
             by_chance = np.argsort(self._rng.exponential(size=len(walks.weights)) / walks.weights)
@@ -85,5 +88,10 @@ class Search:
         return {key: name for key, name in zip(keys, names, strict=True) if key not in self._seen}
 
     def _taken(self, fresh: dict[str, str]) -> list[str]:
+        """Rarities read best, but every seed finds the same few. So they are shuffled, and take every other place."""
+        if rarities := list(self._rarities.items()):
+            self._rng.shuffle(rarities)
+            fresh = dict(filter(None, chain.from_iterable(zip_longest(rarities, fresh.items()))))
+            self._rarities = {}
         self._seen.update(fresh)
         return list(fresh.values())

@@ -3,9 +3,8 @@
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans
-from burble.engine.paths import Paths, list_paths
 from burble.engine.patterns import Automaton, Pattern, Slot
-from burble.engine.tables import BEGINNING, END, Length, Table, product
+from burble.engine.tables import Length, Table, product
 from burble.engine.transitions import Transitions
 from burble.errors import BadOption, BadSource, NoText
 from burble.forms.naming.letters import Letters, letters_in
@@ -16,16 +15,7 @@ MAX_CONTAINS = 8
 MAX_AVOIDED = 3_000  # letters in all
 _ODD_SHARE = 20  # one entry in so many, at each end, is too short or too long to go by
 _MAX_TABLE_WORK = 60_000_000  # edges times lengths: a second or so
-_LISTED_STEPS = 3_000_000  # from all the walks under way at one length
 _EDGE = (Slot(frozenset({BOUNDARY})),)
-
-
-class NameTable(Table):
-    def every_walk(self, limit: int) -> Paths:
-        """Like `all_walks`, but far wider: names are so short that a hundred thousand can be listed."""
-        width = _LISTED_STEPS // int(np.diff(self._first)[BEGINNING + 1 :].max(initial=1))
-        paths = list_paths(np.array([BEGINNING]), np.ones(1), self._branch, lambda at: at == END, limit + 1, width)
-        return paths._replace(nodes=paths.nodes.holding(self.tokens(paths.nodes.values)).trimmed(1, 1))
 
 
 class Shape:
@@ -55,7 +45,7 @@ class Shape:
             fits[fits] = self._banned.first_match(walks[fits]) < 0
         return fits
 
-    def table(self, chain: Transitions) -> NameTable | None:
+    def table(self, chain: Transitions) -> Table | None:
         """A chain of just the walks that fit, unless it would take too long to make."""
         if len(chain.merged.targets) * self._combinations * max(self.most, 30) > _MAX_TABLE_WORK:
             return None
@@ -65,7 +55,7 @@ class Shape:
             openings = states, chain.outflow[states]
         graph = product(chain, openings, self._automata, self._banned)
         length = Length(_one_each, self.least, self.most)
-        return NameTable(graph, length) if graph and Table.fits(graph, length) else None
+        return Table(graph, length) if graph and Table.fits(graph, length) else None
 
     def _pattern(self, text: str) -> Pattern:
         return tuple(Slot(self._letters.cases(letter)) for letter in letters_in(text))
@@ -98,9 +88,9 @@ def _lengths(letters: Letters, options: Options, required: int) -> tuple[int, in
     """The limits that were set. One that was not is that of most entries, moved if the request needs room."""
     if (options.min_chars or 0) > LONGEST_NAME:
         raise BadOption(f"min_chars must be at most {LONGEST_NAME}, which is the longest that a name can be.")
-    lengths = np.sort(letters.entries.lengths)
-    odd = len(lengths) // _ODD_SHARE
-    short, long = int(lengths[odd]), int(lengths[-1 - odd])
+    weights = np.bincount(letters.entries.lengths, letters.weights)
+    below, odd = np.cumsum(weights), weights.sum() / _ODD_SHARE
+    short, long = int(below.searchsorted(odd, "right")), int(below.searchsorted(below[-1] - odd))
     if short > LONGEST_NAME:
         raise BadSource(f"The entries are too long for names, which have at most {LONGEST_NAME} letters.")
     needed = max(options.min_chars or 0, required + 1)
