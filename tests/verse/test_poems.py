@@ -84,6 +84,7 @@ def test_poems_differ(model):
         ({"rhyme": "AA", "metre": ["001 001"]}, "AA", ["001001"]),
         ({"rhyme": "ABA BCB CC"}, "ABA BCB CC", [PENTAMETER]),
         ({"syllables": (5, 7, 5, 7, 7)}, "ABCDE", [5, 7, 5, 7, 7]),
+        ({"syllables": "3-5-3"}, "ABC", [3, 5, 3]),
         ({"syllables": (2, 4, 6, 8, 2)}, "ABCDE", [2, 4, 6, 8, 2]),
         ({"form": "couplets", "metre": "iambic tetrameter"}, "AA BB CC DD", ["01010101"]),
         ({"form": "limerick", "syllables": "9,9,6,6,9"}, "AABBA", [9, 9, 6, 6, 9]),
@@ -166,6 +167,7 @@ def test_lines_that_need_no_rhyme_may_share_one_if_they_must():
         (CATS, {"syllables": "5,5,5"}, "too few different last words: 2 for 3", False),
         ("Als Gregor eines Morgens aus unruhigen Träumen erwachte", {}, "needs English", True),
         ("吾輩は猫である。", {}, "needs English", True),
+        ("吾輩は猫である。" * 20 + "The end.", {}, "needs English", True),
         ("... !", {}, "needs English", True),
     ],
 )

@@ -48,6 +48,8 @@ class LineTable:
         self._fits = [_fits(material, pattern, at) for at in range(size)]
         # Row `at` is for a line that has `at` syllables: the weight of going on by writing each place...
         self._writing = np.zeros((size, len(words) + 1))
+        # ...of each kind of splice, from each of its groups...
+        self._splicing: dict[int, list[Floats]] = {}
         # ...and of going on in any way, when each place has just been written.
         onward = np.zeros((size + 1, len(words)))
         onward[size] = _endings(material, pattern, is_rhymed)
@@ -56,6 +58,8 @@ class LineTable:
             check_time()
             self._writing[at, :-1] = self._fits[at][words] * onward[at:].take(cells, mode="clip")
             if at:
+                weighted = self._writing[at, 1:] * material.weights
+                self._splicing[at] = [np.bincount(each.groups, weighted) * each.scales for each in material.splices]
                 onward[at] = going_on * sum(self._ways_on(at, slice(None)))
 
     def draw(self, count: int, openers: Iterable[Bools], rng: np.random.Generator) -> Lines:
@@ -81,12 +85,8 @@ class LineTable:
 
     def _ways_on(self, at: int, places: Ints | slice) -> list[Floats]:
         """The weight of going straight on from these places, and of making each kind of splice."""
-        straight = self._writing[at, 1:]
-        ways = [straight[places]]
-        for splice in self._material.splices:
-            totals = np.bincount(splice.groups, straight * splice.shares) * splice.chance
-            ways.append(totals.astype(np.float64, copy=False).take(splice.groups[places]))
-        return ways
+        splices = zip(self._material.splices, self._splicing[at], strict=True)
+        return [self._writing[at, 1:][places], *(totals.take(splice.groups[places]) for splice, totals in splices)]
 
     def _step(self, at: int, places: Ints, rng: np.random.Generator) -> tuple[Ints, Floats]:
         """The place that each walker writes next, and the merit of the step to it."""
@@ -94,11 +94,12 @@ class LineTable:
         tickets = rng.random(len(places)) * totals
         ways = sum(bound <= tickets for bound in bounds)
         reached, merits = places.copy(), np.ones(len(places))
-        live = np.flatnonzero(self._writing[at, 1:] > 0)
+        onward = self._writing[at, 1:] * self._material.weights
+        live = np.flatnonzero(onward > 0)
         for way, splice in enumerate(self._material.splices, 1):
             walkers = np.flatnonzero(ways == way)
             if len(walkers):
-                reached[walkers] = _spliced(splice, places[walkers], live, self._writing[at, 1:], rng)
+                reached[walkers] = _spliced(splice, places[walkers], live, onward, rng)
                 merits[walkers] = splice.merit
         return reached + 1, np.where(reached == places, 1, merits)
 
@@ -106,12 +107,12 @@ class LineTable:
 def _spliced(splice: Splice, places: Ints, live: Ints, onward: Floats, rng: np.random.Generator) -> Ints:
     """For each place, one of its group that is `live`, chosen by its weight `onward`. Groups are a chain's states."""
     groups = splice.groups[places]
-    is_wanted = np.zeros(len(splice.groups), np.bool_)
+    is_wanted = np.zeros(len(splice.scales), np.bool_)
     is_wanted[groups] = True
-    live = live[is_wanted[splice.groups[live]]]
+    live = live.compress(is_wanted.take(splice.groups.take(live)))
     edges = np.sort(paired(splice.groups[live], live))
     first, targets = np.flatnonzero(np.append(firsts(edges >> 32), True)), edges.astype(np.int32)
-    chain = Transitions(np.flatnonzero(is_wanted), first, targets, onward[targets] * splice.shares[targets])
+    chain = Transitions(np.flatnonzero(is_wanted), first, targets, onward[targets])
     return chain.step(np.cumsum(is_wanted)[groups] - 1, rng.random(len(places)))
 
 

@@ -83,6 +83,8 @@ def _scheme(rhyme: object) -> Scheme:
 
 
 def _patterns(syllables: object, metre: object) -> list[str]:
+    if isinstance(syllables, str):  # as in 5-7-5
+        syllables = re.sub(r"(?<=\d)[-/ ](?=\d)", ",", syllables)
     counts = [] if syllables is None else _listed("syllables", syllables)
     counts = [int(n) if isinstance(n, str) and re.fullmatch(r"\s*\d{1,9}\s*", n) else n for n in counts]
     sizes: Sequence[int | None] = [whole_number("syllables", n, 1, MAX_SYLLABLES) for n in counts] or [None]

@@ -79,22 +79,22 @@ class Composer:
             check_time()
             stock = self._stock(self._plan[number], is_strict)
             parents, lines = self._offers(drafts, number, stock, width)
-            merits = self._joins(drafts.endings[parents], self._plan[number], stock, lines, 0 if is_strict else _BROKEN)
-            live = np.flatnonzero(merits)
-            parents, lines, merits = parents[live], lines[live], merits[live]
-            merits *= self._rhymes(drafts.endings[parents], number, stock.last_words[lines], is_strict)
-            topics = stock.topics[lines]
-            repeats = (drafts.mentions[parents[:, None], topics] > number - _MEMORY) & (topics > 0)
-            merits *= _REPEAT ** repeats.sum(axis=1) * drafts.merits[parents] * stock.merits[lines]
-            if not merits.any():
+            merits = self._joins(drafts.endings, parents, self._plan[number], stock, lines, 0 if is_strict else _BROKEN)
+            parents, lines, merits = _live(parents, lines, merits)
+            merits *= self._rhymes(drafts.endings, parents, number, stock.last_words[lines], is_strict)
+            parents, lines, merits = _live(parents, lines, merits * drafts.merits[parents])
+            if not len(merits):
                 return None
+            topics = stock.topics.take(lines, axis=0)
+            repeats = (drafts.mentions.take(parents[:, None] * TOPICS + topics) > number - _MEMORY) & (topics > 0)
+            merits *= _REPEAT ** repeats.sum(axis=1) * stock.merits[lines]
             # The best after this noise are a weighted sample without replacement.
-            kept = np.argsort(-merits / self._rng.exponential(size=len(merits)), kind="stable")
-            kept = kept[: 1 if number == numbers[-1] else min(width, np.count_nonzero(merits))]
+            kept = (-merits / self._rng.exponential(size=len(merits))).argsort()
+            kept = kept[: 1 if number == numbers[-1] else width]
             parents, lines = parents[kept], lines[kept]
             drafts = Drafts(
-                np.column_stack([drafts.lines[parents], lines]),
-                np.column_stack([drafts.endings[parents], stock.lasts[lines]]),
+                np.concatenate([drafts.lines[parents], lines[:, None]], axis=1),
+                np.concatenate([drafts.endings[parents], stock.lasts[lines, None]], axis=1),
                 drafts.mentions[parents],
                 merits[kept] / merits[kept].max(),
             )
@@ -110,17 +110,17 @@ class Composer:
             others = stock.by_rhyme.draw(material.rhymes[material.words[drafts.endings[:, partners[0]]]], draws[0])
         else:
             others = stock.by_chance.draw(np.zeros(count, np.int64), draws[0])
-        lines = np.hstack([others, stock.by_cue.draw(cues, draws[1])])
+        lines = np.concatenate([others, stock.by_cue.draw(cues, draws[1])], axis=1)
         lines.sort(axis=1)
-        distinct = np.flatnonzero(firsts(lines.ravel()))
+        distinct = firsts(lines.ravel()).nonzero()[0]
         return distinct // lines.shape[1], lines.take(distinct)
 
-    def _joins(self, endings: Ints, slot: Slot, stock: Stock, lines: Ints, broken: float) -> Floats:
+    def _joins(self, endings: Ints, parents: Ints, slot: Slot, stock: Stock, lines: Ints, broken: float) -> Floats:
         """How well each line reads on from its draft."""
         material = self._material
         merits = np.where(stock.opens[lines], 1.0, broken)
         if not slot.opens:
-            before, first_words = endings[:, -1], stock.first_words[lines]
+            before, first_words = endings[:, -1].take(parents), stock.first_words[lines]
             tokens = material.tokens[before]
             running = np.where(stock.cues[lines] == tokens, 1, _BORROWED_JOIN * material.has_steps(tokens, first_words))
             running *= np.where(material.next_kinds[before] == material.kinds[first_words], 1, _OTHER_KIND)
@@ -129,17 +129,18 @@ class Composer:
         closing, going_on = (1, broken) if slot.closes else (_FULL_STOP, 1)
         return merits * np.where(material.closes[stock.lasts[lines]], closing, going_on)
 
-    def _rhymes(self, endings: Ints, number: int, words: Ints, is_strict: bool) -> Floats:
+    def _rhymes(self, endings: Ints, parents: Ints, number: int, words: Ints, is_strict: bool) -> Floats:
         """How well each word ends this line: 0 unless it rhymes with the right lines and with no others."""
         material, slot = self._material, self._plan[number]
-        earlier, rhymes = material.words[endings], material.rhymes[words]
-        should_rhyme = np.zeros(number, np.bool_)
+        # A row for each earlier line, since NumPy is slow to work along short rows.
+        earlier, rhymes = material.words[endings.T].take(parents, axis=1), material.rhymes[words]
+        should_rhyme = np.zeros((number, 1), np.bool_)
         should_rhyme[partners := self._partners(number, range(number))] = True
-        does_rhyme = (material.rhymes[earlier] == rhymes[:, None]) & (rhymes[:, None] > 0)
+        does_rhyme = (material.rhymes.take(earlier) == rhymes) & (rhymes > 0)
         if not (slot.rhyme or is_strict):  # as a last resort, lines that need no rhyme may share one
-            does_rhyme &= np.array([bool(other.rhyme) for other in self._plan[:number]], np.bool_)
-        fits = ((does_rhyme == should_rhyme) & (earlier != words[:, None])).all(axis=1)
-        fits &= (material.chimes[earlier[:, partners]] != material.chimes[words][:, None]).all(axis=1)
+            does_rhyme &= np.array([bool(other.rhyme) for other in self._plan[:number]], np.bool_)[:, None]
+        fits = ((does_rhyme == should_rhyme) & (earlier != words)).all(axis=0)
+        fits &= (material.chimes[earlier[partners]] != material.chimes[words]).all(axis=0)
         merits: Floats = fits * self._tastes[words].astype(np.float64)
         for later in self._partners(number, range(number + 1, len(self._plan)))[:2]:
             merits *= self._stock(self._plan[later], is_strict).promise[words]
@@ -177,3 +178,8 @@ class Composer:
             fault = f"gave too few different endings for lines with these initials, of which {rarest.upper()} is rarest"
             return shortage(fault, False, "acrostic")
         return shortage("gave too few different endings for lines of these lengths", False, None)
+
+
+def _live(parents: Ints, lines: Ints, merits: Floats) -> tuple[Ints, Ints, Floats]:
+    live = merits.nonzero()[0]
+    return parents[live], lines[live], merits[live]

@@ -15,7 +15,7 @@ from burble.forms.verse.plans import Slot, described
 
 TOPICS = 1024  # words that carry meaning are told apart by their number modulo this; 0 is for the rest
 # Lines to draw, by the words in the source. A small one mostly repeats its draws, and a tiny one has no more to find.
-_DRAWS = {0: 0, 2_000: 200_000, 20_000: 200_000, 100_000: 80_000}
+_DRAWS = {0: 0, 2_000: 200_000, 20_000: 200_000, 100_000: 70_000}
 _STUTTER = 0.01  # the merit left to a line that has a word twice
 
 
@@ -24,12 +24,13 @@ class Shelves:
 
     def __init__(self, numbers: Ints, merits: Floats) -> None:
         self._lines = numbers.argsort(kind="stable")
-        self._numbers = numbers[self._lines]
+        self._numbers = numbers[self._lines].astype(np.int64)  # or each search would convert them all
         self._totals = np.append(0, np.cumsum(merits[self._lines]))
 
     def draw(self, numbers: Ints, draws: Floats) -> Ints:
         """A row of lines for each number, given a row of draws in [0, 1). An empty shelf gives some other line."""
-        low, high = (self._totals[self._numbers.searchsorted(numbers, side)][:, None] for side in ("left", "right"))
+        low = self._totals[self._numbers.searchsorted(numbers), None]
+        high = self._totals[self._numbers.searchsorted(numbers, "right"), None]
         drawn: Ints = self._lines.take(self._totals.searchsorted(low + draws * (high - low), "right") - 1, mode="clip")
         return drawn
 

@@ -18,6 +18,7 @@ from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, ranges
 from burble.forms.verse.grammar import MARKS, Mark
 from burble.forms.verse.pronunciations import TITLES
 from burble.text.passages import Break
+from burble.text.punctuation import is_final
 
 _PUNCTUATION = r"""\s.,;:!?…—–―"“”„«»‘’'`()\[\]{}_*\-"""
 _PIECE = re.compile(rf"(?=.)((?:[^{_PUNCTUATION}]+(?:['’.,:-](?=[^{_PUNCTUATION}]))?)*)([{_PUNCTUATION}]*)", re.DOTALL)
@@ -30,6 +31,7 @@ class Wording(NamedTuple):
     spellings: list[str]
     keys: list[str]  # each word in lower case; the first is empty, like the engine's boundary
     spelled: Ints  # places in `spellings`
+    is_plain: Bools  # whether any capitals here are no part of the word
     words: Ints  # places in `keys`
     marks: Ints
     opens: Bools  # whether a sentence starts here
@@ -61,16 +63,16 @@ def wording_of(snapshot: Snapshot) -> Wording:
     votes = np.where(opens | is_first, 0, np.where(is_called_for, 0.01, 1)) * np.where(is_lower, -1, 1)
     is_name = np.bincount(words, votes, len(key_numbers)) > 0
     is_shouted = np.array([spelling.isupper() for spelling in numbers])[spelled]
-    lowered = np.array([numbers[_uncapitalised(spelling)] for spelling in list(numbers)], np.int32)
-    spelled = np.where((is_called_for | is_shouted) & ~is_name[words], lowered[spelled], spelled)
-    return Wording(list(numbers), list(key_numbers), spelled, words, marks, opens, corpus.passage_weights[passages])
+    is_plain = (is_called_for | is_shouted) & ~is_name[words]
+    weights = corpus.passage_weights[passages]
+    return Wording(list(numbers), list(key_numbers), spelled, is_plain, words, marks, opens, weights)
 
 
 def _cut(snapshot: Snapshot, numbers: defaultdict[str, int]) -> tuple[Ints, Ints, Ints]:
     """The spelling's number, the mark and the passage of each piece of the text. Each token is cut only once."""
     tokens = snapshot.corpus.tokens
     bounds, flat = [0], []
-    for pieces in map(_pieces, snapshot.corpus.vocabulary.spellings, snapshot.final_tokens.tolist()):
+    for pieces in map(_pieces, snapshot.corpus.vocabulary.spellings):
         bounds.append(bounds[-1] + len(pieces))
         for word, mark in pieces:
             flat += [numbers[word], mark]
@@ -79,15 +81,17 @@ def _cut(snapshot: Snapshot, numbers: defaultdict[str, int]) -> tuple[Ints, Ints
     return spelled, marks, np.repeat(np.cumsum(tokens == BOUNDARY, dtype=np.int32) - 1, sizes)
 
 
-def _pieces(token: str, is_final: bool) -> list[tuple[str, int]]:
+def _pieces(token: str) -> list[tuple[str, int]]:
     """The words of a token, each with its mark. Punctuation before the first makes a piece with no word."""
     if token.isalpha() or not token:
         return [(token, 0)]
+    if token[-1] in ",;:!?" and token[:-1].isalpha():  # most of the rest, and far quicker than the pattern
+        return [(token[:-1], _mark(token[-1]))]
     pieces = []
     for word, after in _PIECE.findall(token):
         if word and after in ("'", "’"):  # dogs' and goin' are not dogs and goin
             word += after
-        elif word and after == "." and not is_final:
+        elif word and after == "." and not is_final(token):
             word, after = word + after, ""
         pieces.append((word, _mark(after)))
     return pieces
@@ -113,6 +117,6 @@ def _key(spelling: str) -> str:
     return key[:-1] if key.endswith(".") and key[:-1] in TITLES else key
 
 
-def _uncapitalised(spelling: str) -> str:
+def uncapitalised(spelling: str) -> str:
     keeps_capital = spelling in ("I", "O") or spelling.startswith(("I'", "I’")) or spelling.endswith(".")
     return spelling if keeps_capital else spelling.lower()
