@@ -293,7 +293,10 @@ def test_the_command_writes_a_file_or_standard_output(run, examples, sample, tmp
     assert "8 bars of 4/4 in G major" in err
     assert run(source, "-o", "-", "--bars", 8, "--seed", 2, "--track", 2) == (0, made.midi, "")
     assert "-o tune.mid" in run(source)[2]
-    assert "--max-copy 1 lifts it" in run(source, "-o", "-", "--max-copy-notes", 1)[2]
+    assert "--max-copy 1 lifts it" in run(source, "-o", "-", "--max-copy", 0.01)[2]
+    assert "lifts it" not in run(source, "-o", "-", "--max-copy-notes", 1)[2]  # it would not
+    assert "MIDI, not sound" in run(source, "-o", tmp_path / "tune.WAV")[2]
+    assert not (tmp_path / "tune.WAV").exists()
     with pytest.raises(CannotWrite):
         made.save(tmp_path / "no" / "such.mid")
 

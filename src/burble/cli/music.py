@@ -11,6 +11,7 @@ from burble.cli import flags
 from burble.cli.output import counted, note, refuse_to_overwrite, write_lines
 
 _WARNINGS_SHOWN = 5
+_SOUND_FILES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".aac", ".aiff", ".opus")
 _SKIPPED = "burble: warning: skipped a file."
 
 
@@ -40,6 +41,8 @@ def command(sources: tuple[str, ...], output: str | None, list_tracks: bool, **g
         return
     if not output or (output == "-" and sys.stdout.isatty()):
         raise click.UsageError("A tune is a MIDI file, so name one to write: -o tune.mid")
+    if output.lower().endswith(_SOUND_FILES):
+        raise click.UsageError(f"{output}: a tune is MIDI, not sound. Write tune.mid, and play it with a synthesiser.")
     from burble.forms.music import tune
 
     refuse_to_overwrite(output, sources)

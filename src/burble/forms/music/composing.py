@@ -47,9 +47,9 @@ def compose(book: Songbook, bars: int, options: Options) -> tuple[Events, Ints]:
     cure = "Add more melodies" + ", lower `order`" * (orders[-1] > 1)
     if options.max_copy == 1 and not options.max_copy_words:
         raise NoText(f"{failure}. {cure}, or try another length.")
-    raise NoText(
-        f"{failure} within the copy limit. {cure}, or raise the limit: max_copy=1 lifts it.", option="max_copy"
-    )
+    lifting = "raise `max_copy_notes`" if options.max_copy_words else "raise the limit: max_copy=1 lifts it"
+    option = "max_copy_notes" if options.max_copy_words else "max_copy"
+    raise NoText(f"{failure} within the copy limit. {cure}, or {lifting}.", option=option)
 
 
 class _Composer:
