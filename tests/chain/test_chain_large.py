@@ -58,7 +58,7 @@ def check(weights, digits):
     [
         pytest.param(lambda: dense(300), 13, id="dense"),
         pytest.param(lambda: dense(300, 1e-20), 13, id="dense, nearly decomposable"),
-        pytest.param(lambda: tangle(10_000), 12, id="tangle"),
+        pytest.param(lambda: tangle(10_000), 14, id="tangle"),
         pytest.param(lambda: tangle(30_000, 1), 12, id="thin tangle"),
         pytest.param(lambda: barely_joined(3, 300), 13, id="small, nearly decomposable"),
         pytest.param(lambda: barely_joined(4, 2_500), 10, id="large, nearly decomposable"),

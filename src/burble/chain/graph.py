@@ -31,7 +31,9 @@ class Classes:
 
     def totals(self, values: Floats) -> Floats:
         """(states,) the sum of the values over each state's class."""
-        return np.bincount(self.of_state, values).astype(np.float64)[self.of_state]
+        order = self.of_state.argsort(kind="stable")
+        # This sums in pairs. bincount sums in turn, which loses three digits on 10,000 like values.
+        return np.add.reduceat(values[order], np.flatnonzero(firsts(self.of_state[order])))[self.of_state]
 
     def greatest(self, values: Floats) -> Ints:
         """(classes,) the state of each class with the greatest value."""
