@@ -104,5 +104,6 @@ if __name__ == "__main__":
             Path(folder, "seeds", str(number)).write_bytes(seed)
             attempt(target, Path(folder, "input.txt"), seed)
         flags = [f"-max_total_time={sys.argv[2]}", "-timeout=20", "-max_len=4096", f"{folder}/seeds"]
+        flags += ["-rss_limit_mb=0", "-malloc_limit_mb=2048"]  # the instrumented process grows by itself
         atheris.Setup([sys.argv[0], *flags], partial(attempt, target, Path(folder, "input.txt")))
         atheris.Fuzz()
