@@ -32,6 +32,10 @@ def started(beginning, **options):
         return None
 
 
+def models_of_lines():
+    return [markovify.NewlineText(line, well_formed=False) for line in text.splitlines()]
+
+
 def time(title, work, runs=1):
     costs[title] = min(once(work) for _ in range(runs))
 
@@ -59,7 +63,12 @@ time("`from_json`, up to the first sentence", lambda: first_sentence(markovify.N
 loaded = markovify.NewlineText.from_json(saved)
 loop("`make_sentence`, loaded", loaded.make_sentence)
 time("`to_json`, loaded", loaded.to_json, runs)
-time("`combine`, loaded", lambda: markovify.combine([loaded, small]), runs)
+time("`combine`, loaded, up to the first sentence", lambda: first_sentence(markovify.combine([loaded, small])), runs)
+weighted = markovify.combine([loaded, small], [1.5, 1]).to_json()
+time("`from_json`, weighted", lambda: first_sentence(markovify.NewlineText.from_json(weighted)), runs)
+loaded = first_sentence(markovify.NewlineText.from_json(weighted))
+time("`combine`, loaded and weighted", lambda: first_sentence(markovify.combine([loaded, small])), runs)
+time("`combine`, a model to each line", lambda: first_sentence(markovify.combine(models_of_lines())), runs)
 time("`split_into_sentences`", lambda: markovify.split_into_sentences(text), runs)
 len(model.chain.model)
 loop("`make_sentence`, after reading `chain.model`", model.make_sentence)

@@ -1,6 +1,8 @@
 """Turn the paths that a user names, of texts and of saved models alike, into corpora."""
 
+import io
 import os
+import sys
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -13,11 +15,12 @@ from burble import storage
 from burble.corpus.editing import passages_from
 from burble.corpus.learning import corpus_of_documents
 from burble.corpus.snapshot import Snapshot
-from burble.errors import BadOption, BadSource
-from burble.importing import is_markovify_file
+from burble.errors import BadModelFile, BadOption, BadSource
+from burble.importing import START_SIZE, begins_like_markovify, is_markovify_file
 from burble.options import MAX_ORDER, ReadOptions
 from burble.queries.summary import summarise
-from burble.readers import read_sources
+from burble.readers import containers, read_sources
+from burble.readers.files import Entry, File, Job, Shelf, label_of, reporting_damage
 from burble.text.documents import Document
 from burble.text.tokens import Tokenizer
 
@@ -46,7 +49,8 @@ def corpora_of_files(
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise BadOption("Name one or more paths, each as an argument of its own.")
     options = ReadOptions.of(**reading)
-    models = {path: _saved(path, options.author) for path in paths if is_saved_model(path)}
+    jobs = {path: Job(options, []) for path in paths if is_saved_model(path)}
+    models = {path: _saved(path, job) for path, job in jobs.items()}
     tokenizer = Tokenizer(options.unit, options.split, options.fold)
     if trained := joining or next((model.corpus.tokenizer for model in models.values()), None):
         tokenizer = _as_trained(trained, reading)
@@ -56,7 +60,8 @@ def corpora_of_files(
         if named[0] in models:
             parts.append(models[named[0]])
             kind = "burble model" if storage.is_model_file(named[0]) else "markovify model"
-            found = Report(Counter([kind]), Counter(), 0, Counter(), cautions(named[0], parts[-1]))
+            said = jobs[named[0]].warnings + cautions(named[0], parts[-1])
+            found = Report(Counter([kind]), Counter(), 0, Counter(), said)
         else:
             snapshot, found = _read(named, options, tokenizer, progress)
             parts.append(snapshot)
@@ -69,22 +74,37 @@ def corpora_of_files(
 
 
 def is_saved_model(path: str | os.PathLike[str]) -> bool:
+    if path == "-":  # peeking leaves it whole for whichever reader it is for
+        stream = getattr(sys.stdin, "buffer", None)
+        with reporting_damage(label_of("-")):
+            return isinstance(stream, io.BufferedReader) and begins_like_markovify(stream.peek(START_SIZE))
     return storage.is_model_file(path) or is_markovify_file(path)
 
 
 def load_model(path: str | os.PathLike[str]) -> Snapshot:
     """One of burble's, or markovify's JSON."""
-    if not is_markovify_file(path):
-        return storage.load(path)
+    return _imported(os.fspath(path), Job(ReadOptions(), [])) if is_markovify_file(path) else storage.load(path)
+
+
+def _imported(source: str, job: Job) -> Snapshot:
     from burble.importing.loading import load_markovify
 
-    return Snapshot(load_markovify(path))
+    entry = Entry(source, 0, partial(containers.open_pipe, source))
+    if source != "-" and (on_disk := containers.on_disk(source)):
+        with on_disk.open() as stream:
+            module = containers.compression_of(stream.read(START_SIZE))
+        entry = containers.decompressed(on_disk, module) if module else on_disk
+    try:
+        file = File(entry, job, Shelf(lambda path: None, all_read=False))
+        return Snapshot(load_markovify(file.text, source, file.label))
+    except BadSource as error:
+        raise BadModelFile(str(error)) from error
 
 
 def cautions(path: str | os.PathLike[str], model: Snapshot) -> list[str]:
     caution = (
-        f"{path} holds a markovify chain without the text that made it, so copies cannot be checked, "
-        f"and the order is at most {model.corpus.max_order}."
+        f"{label_of(os.fspath(path))} holds a markovify chain without the text that made it, "
+        f"so copies cannot be checked, and the order is at most {model.corpus.max_order}."
     )
     return [caution] * (model.corpus.max_order < MAX_ORDER or not model.corpus.has_text)
 
@@ -99,9 +119,9 @@ def _as_trained(trained: Tokenizer, given: dict[str, Any]) -> Tokenizer:
     return replace(trained, split=split)
 
 
-def _saved(path: str | os.PathLike[str], author: str | None) -> Snapshot:
-    snapshot = load_model(path)
-    if author is None:
+def _saved(path: str | os.PathLike[str], job: Job) -> Snapshot:
+    snapshot = storage.load(path) if storage.is_model_file(path) else _imported(os.fspath(path), job)
+    if (author := job.options.author) is None:
         return snapshot
     corpus = snapshot.corpus
     kept = passages_from(corpus, None, author)

@@ -1,12 +1,16 @@
 """Each script runs against the real markovify, as a black box, and against the drop-in module."""
 
 import copy
+import gc
 import io
 import json
+import multiprocessing
 import pickle
 import random
 import re
-from collections import Counter
+from collections import ChainMap, Counter
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 
 import markovify as real
 import pytest
@@ -15,6 +19,7 @@ from hypothesis import strategies as st
 from reference import TINY
 
 from burble import markovify as ours
+from burble.importing.parsing import in_bulk
 from burble.text.decoding import decode
 
 BEGIN, END = real.chain.BEGIN, real.chain.END
@@ -235,7 +240,80 @@ def attributes(module):
     return [[getattr(model, name, "absent") for name in names] for model in models], module.__version__
 
 
-@pytest.mark.parametrize("script", [tagged, letters, own_init, spied_on, edited, attributes])
+def bot(module):
+    """It loads, learns each message, answers and saves, with a constructor of its own or without."""
+
+    class Own(module.NewlineText):
+        def __init__(self, *arguments, **named):
+            self.seen = copy.deepcopy(named.get("parsed_sentences"))
+            super().__init__(*arguments, **named)
+
+    made = []
+    for kind in (module.NewlineText, Own):
+        model = kind.from_json(kind(TINY).to_json())
+        for number, message in enumerate(["red dogs sat on hay", "old cats sat on logs", "big owls sat on mats"]):
+            model = module.combine([model, kind(message, retain_original=number != 1)], [1, 2])
+            made += [model.make_sentence(), model.to_json(), getattr(model, "seen", None)]
+        model.parsed_sentences.pop()
+        made += [module.combine([model, model]).to_json(), kind.from_json(model.to_json()).to_json()]
+    return made
+
+
+def reweighted(module):
+    """Weights that multiply up must neither overflow nor drown the small counts."""
+    made = []
+    for weight in (1000, 1000.0):
+        model = module.NewlineText(TINY, retain_original=False)
+        for _ in range(7):
+            model = module.combine([model], [weight])
+        model = module.combine([model, module.NewlineText("q r s\nq r t", retain_original=False)])
+        made += [[model.make_sentence(("q", "r")) for _ in range(9)], model.chain.model]
+    return made
+
+
+def text_given_up(module):
+    model = module.NewlineText(TINY)
+    model.retain_original = False
+    return [module.combine([model, model]).to_json()]
+
+
+def stored_elsewhere(module):
+    saved = ChainMap({"state_size": Decimal(2)}, module.NewlineText(TINY).to_dict())
+    return [module.NewlineText.from_dict(saved).make_sentence()]
+
+
+def edited_json(module):
+    """The chain begins as its text's would, and differs later."""
+    saved = module.NewlineText(TINY).to_json().replace('warm\\": 1', 'warm\\": 9')
+    assert "9" in saved
+    return [module.Text.from_json(saved).chain.model]
+
+
+def helpers(module):
+    model = module.NewlineText(TINY)
+    words = ["MR.", "mr.", "Mr.", "J.", "j.", "v.", "Vs.", "etc.", "eTC.", "U.S.", "É.", "AL.", "1.", "a!", "U.S.!"]
+    return (
+        [(module.splitters.is_abbreviation(word), module.splitters.is_sentence_ender(word)) for word in words],
+        module.chain.compile_next({"a": 2, "b": 1}),
+        [module.utils.get_model_dict(each) is model.chain.model for each in (model, model.chain, model.chain.model)],
+        module.utils.get_model_dict(list(model.chain.model.items())),
+        type(model.chain.gen(("not", "yet"))).__name__,
+    )
+
+
+def patched_random(module):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(random, "random", lambda: 0.99)
+        return [module.NewlineText(TINY).chain.walk() for _ in range(9)]
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        *(tagged, letters, own_init, spied_on, edited, attributes),
+        *(bot, reweighted, text_given_up, stored_elsewhere, edited_json, helpers, patched_random),
+    ],
+)
 def test_programs_that_reach_inside(script):
     assert not str(agree(script)[0]).endswith("Error")
 
@@ -266,6 +344,9 @@ def test_programs_that_reach_inside(script):
         "combine([tiny, NewlineText('a', state_size=1)])",
         "combine(['text'])",
         "Text.from_json('{')",
+        "NewlineText(b'a b')",
+        "NewlineText([float('nan')])",
+        "combine([tiny, NewlineText('x y z')], [1, 0]).make_sentence(('x', 'y'))",
     ],
 )
 def test_the_same_exceptions(call):
@@ -303,3 +384,41 @@ def test_no_dictionary_is_made_unless_it_is_asked_for():
     model.chain.to_json()
     assert not isinstance(model.chain._source, dict)
     assert not {"parsed_sentences", "rejoined_text"} & set(vars(model))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_loading_and_saving_make_no_dictionary_either(compiled):
+    saved = real.NewlineText(TINY)
+    model = ours.NewlineText.from_json((saved.compile() if compiled else saved).to_json())
+    model.to_json()
+    assert (model.chain.compiled, isinstance(model.chain._source, dict)) == (compiled, False)
+    assert "parsed_sentences" not in vars(model)
+
+
+def test_a_model_without_its_text_does_not_grow_with_repeats():
+    model = ours.NewlineText(TINY, retain_original=False)
+    for _ in range(20):
+        model = ours.combine([model, model])
+    assert len(pickle.dumps(model)) < 2000
+    assert model.chain.model["sat", "on"] == {"warm": 2**20, "cold": 2**20}
+
+
+def test_threads_and_processes_share_a_model():
+    model, new = ours.NewlineText(TINY), {"red cats sat on cold logs", "big dogs sat on warm mats"}
+    with ThreadPoolExecutor(4) as threads, multiprocessing.get_context("spawn").Pool(1) as processes:
+        assert set(threads.map(lambda _: model.make_sentence(tries=99), range(200))) == new
+        assert set(processes.map(model.make_short_sentence, [99] * 40)) == new
+
+
+def test_the_garbage_collector_is_left_on_when_another_thread_finishes_first(monkeypatch):
+    def read_just_before_the_other_thread_ends():
+        gc.enable()
+        return False
+
+    with monkeypatch.context() as patch:
+        patch.setattr(gc, "isenabled", read_just_before_the_other_thread_ends)
+        with in_bulk():
+            pass
+    is_enabled = gc.isenabled()
+    gc.enable()
+    assert is_enabled

@@ -1,5 +1,7 @@
 """markovify's JSON as a source of burble's own."""
 
+import gzip
+import io
 import json
 import warnings
 from collections import Counter
@@ -10,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference import BARN, TINY
 
-from burble import BadModelFile, BadOption, Model
+from burble import BadModelFile, BadOption, BadSource, Model
 from burble import markovify as ours
 from burble.cli import main
 from burble.model import snapshot_of
@@ -73,6 +75,8 @@ def test_a_chain_edited_out_of_balance_is_steered_exactly(tmp_path):
         json.dumps,
         lambda d: json.dumps(d, indent=2, sort_keys=True),
         lambda d: json.dumps(json.dumps(d)),
+        lambda d: json.dumps({"name": "barn", **d}),
+        lambda d: json.dumps({"model": json.dumps(d)}),
     ],
 )
 def test_a_model_with_its_text_is_an_ordinary_one_however_it_was_written(tmp_path, dump, encoding):
@@ -152,3 +156,74 @@ def test_malformed_json_is_named_as_such(tmp_path, chain, cause):
 def test_a_chain_that_never_ends_is_refused(tmp_path):
     with pytest.raises(BadModelFile, match="no way from a beginning to an end"):
         loaded(tmp_path, '[[["___BEGIN__"], {"a": 1}], [["a"], {"a": 1, "b": 1}]]')
+
+
+def run(capsys, *arguments):
+    with pytest.raises(SystemExit) as stop:
+        main(list(map(str, arguments)))
+    return stop.value.code, *capsys.readouterr()
+
+
+@pytest.mark.parametrize("part", [lambda model: model, lambda model: model.chain])
+def test_gzipped_or_on_standard_input(tmp_path, monkeypatch, capsys, part):
+    saved, path = part(real.NewlineText(TINY)).to_json().encode(), tmp_path / "m.json.gz"
+    path.write_bytes(packed := gzip.compress(saved))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(saved))))
+    for source in (path, "-"):
+        assert run(capsys, "generate", source, "--start", "red", "--end", "logs")[:2] == (
+            0,
+            "red cats sat on cold logs\n",
+        )
+    with warnings.catch_warnings(action="ignore"):
+        assert Model.load(path).info().passages == 2
+    assert (run(capsys, "forget", path, "red cats sat on warm mats")[0], path.read_bytes()) == (2, packed)
+    path.write_bytes(packed[:-12])
+    with pytest.raises(BadModelFile, match="cut short"):
+        Model.load(path)
+
+
+def test_in_a_folder_it_is_left_out_as_other_models_are(tmp_path):
+    (tmp_path / "text.json").write_text(real.NewlineText(BARN).to_json())
+    (tmp_path / "chain.json").write_text(real.NewlineText(BARN).chain.to_json())
+    with pytest.raises(BadSource, match="saved models: 2"):
+        Model.from_files(tmp_path)
+    (tmp_path / "tiny.txt").write_text(TINY)
+    assert [passage.text for passage in Model.from_files(tmp_path, split="line").passages()] == TINY.splitlines()
+
+
+def test_several_models_in_a_file_are_refused_and_other_json_is_not_taken_for_one(tmp_path):
+    saved = real.NewlineText(TINY).to_json()
+    with pytest.raises(BadModelFile, match="one model to a file"):
+        loaded(tmp_path, json.dumps({"ann": saved, "bob": saved}))
+    (tmp_path / "other.json").write_text('{"chain": [["a b c"], ["d e f"]]}')
+    assert Model.from_files(tmp_path / "other.json").info().tokens == 6
+
+
+def test_a_windows_encoding(tmp_path):
+    saved = real.NewlineText("the café is très naïve", well_formed=False).to_dict()
+    (tmp_path / "m.json").write_text(json.dumps(saved, ensure_ascii=False), "cp1252")
+    assert next(Model.from_files(tmp_path / "m.json", encoding="cp1252").passages()).text == "the café is très naïve"
+
+
+def test_part_of_speech_tags_are_dropped(tmp_path):
+    saved = real.NewlineText("\n".join(" ".join(f"{word}::NN" for word in line.split()) for line in TINY.splitlines()))
+    assert loaded(tmp_path, saved.to_json()).sentence(start="red") == "red cats sat on cold logs"
+
+
+@pytest.mark.parametrize("weights", [[1, 1], [1, 3]])
+def test_a_few_words_of_an_unspaced_script_leave_it_a_model_of_words(tmp_path, weights):
+    lines = [" ".join(f"w{number}" for number in range(40)), "we ate 寿司 緑茶 too, ¯\\_(ツ)_/¯"]
+    saved = real.combine([real.NewlineText(line, well_formed=False) for line in lines], weights)
+    model = loaded(tmp_path, saved.to_json())
+    assert (model.info().unit, [passage.text for passage in model.passages()]) == ("word", lines)
+    assert model.sentence(contains="寿司", order=3, max_copy=1) == lines[1]
+    assert chances_of(model, 2)[(BEGIN, BEGIN), "we"] == pytest.approx(weights[1] / sum(weights))
+
+
+def test_a_chain_of_digits_is_not_one_of_letters(tmp_path):
+    assert loaded(tmp_path, real.Chain([[1, 2, 3]], 1).compile().to_json()).sentence() == "1 2 3"
+
+
+def test_sentences_that_are_not_lists_of_words():
+    with pytest.raises(ValueError, match="parsed_sentences"):
+        ours.Text.from_dict(real.NewlineText(TINY).to_dict() | {"parsed_sentences": [[["red"]]]})

@@ -1,10 +1,7 @@
 """Turn a markovify JSON file into a corpus with the same chain."""
 
-import os
 from dataclasses import replace
-from itertools import compress, pairwise
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -21,21 +18,30 @@ from burble.text.scripts import has_unspaced
 from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
 
-_MAX_BYTES = 2**31
+_FEW_UNSPACED = 0.1  # of the different words: more than this, and the program has cut up such a script itself
 
 
 @in_bulk()
-def load_markovify(path: str | os.PathLike[str]) -> Corpus:
-    if Path(path).stat().st_size > _MAX_BYTES:
-        raise BadModelFile(f"{path}: it is too large: burble reads markovify models of up to {_MAX_BYTES >> 30} GiB.")
+def load_markovify(text: str, source: str, label: str) -> Corpus:
     try:
-        thing = parsed(Path(path).read_bytes())
-        if isinstance(thing, str):  # from json.dump(model.to_json(), file)
-            thing = parsed(thing)
+        thing = _unwrapped(parsed(text))
         _, chain, sentences = (0, thing, None) if isinstance(thing, list) else saved_text(thing)
-        return _corpus(_Steps(table_of(chain)), sentences, os.fspath(path))
+        return _corpus(_Steps(table_of(chain)), sentences, source)
     except (ValueError, TypeError) as error:
-        raise BadModelFile(f"{path}: {str(error).rstrip('.')}. Save it again with to_json().") from error
+        raise BadModelFile(f"{label}: {str(error).rstrip('.')}. Save it again with to_json().") from error
+
+
+def _unwrapped(thing: Any) -> Any:
+    """The model within what `json.dump` made of `to_json()`, perhaps under a key."""
+    while True:
+        if isinstance(thing, str):
+            thing = parsed(thing)
+        elif isinstance(thing, dict) and thing.keys().isdisjoint(("state_size", "chain")):
+            if len(thing) != 1:
+                raise ValueError("it holds a markovify model among other data, and burble reads one model to a file")
+            (thing,) = thing.values()
+        else:
+            return thing
 
 
 class _Steps:
@@ -75,20 +81,18 @@ def _corpus(steps: _Steps, sentences: list[list[str]] | None, source: str) -> Co
     if taken is None:
         taken = covering_walks(steps.sources, steps.targets, steps.counts).values
     weights = steps.counts[taken] / np.bincount(taken)[taken]
-    spellings = {word: normalise(str(word)) for word in steps.words if word != END}
-    unit = _unit(list(spellings.values()))
-    if unit != "char":  # markovify makes an empty word of the white space at a sentence's edge
-        spellings = {word: " ".join(spelling.split()) for word, spelling in spellings.items()}
-    passages, weights = _passages([steps.words[step] for step in taken.tolist()], weights, spellings)
+    spellings = _untagged({word: normalise(str(word)) for word in dict.fromkeys(steps.words) if word != END})
+    tokenizer = _tokenizer(spellings)
+    passages, weights = _passages([steps.words[step] for step in taken.tolist()], weights, spellings, tokenizer)
     if not passages:
         raise ValueError("its chain has no way from a beginning to an end")
     numbering = Numbering()
     tokens = numbering.of_tokens(passages)
     corpus = Corpus(
-        Tokenizer(unit, "line" if unit == "char" else "auto"),
-        Vocabulary(list(numbering.numbers), unit),
+        tokenizer,
+        Vocabulary(list(numbering.numbers), tokenizer.unit),
         tokens,
-        np.full(len(passages), Break.LINE if unit == "char" else Break.SPACE, np.uint8),
+        np.full(len(passages), Break.LINE if tokenizer.unit == "char" else Break.SPACE, np.uint8),
         [Origin(source, None)],
         np.zeros(len(passages), np.int32),
         max_order=MAX_ORDER if has_text else steps.order,
@@ -103,18 +107,44 @@ def _corpus(steps: _Steps, sentences: list[list[str]] | None, source: str) -> Co
     return replace(corpus, weights=opening / opening.mean(), step_weights=step_weights)
 
 
-def _passages(words: list[Any], weights: Floats, spellings: dict[Any, str]) -> tuple[list[list[str]], Floats]:
-    """The passages that these steps write, and the steps' weights, less those that write nothing."""
-    ends = [place for place, word in enumerate(words) if word == END]
-    written = [spellings.get(word, "") for word in words]
-    passages = [list(filter(None, written[start + 1 : end])) for start, end in pairwise([-1, *ends])]
-    kept = np.fromiter(map(bool, written), np.bool_, len(written))
-    kept[list(compress(ends, passages))] = True
-    return list(filter(None, passages)), weights[kept]
+def _passages(
+    words: list[Any], weights: Floats, spellings: dict[Any, str], tokenizer: Tokenizer
+) -> tuple[list[list[str]], Floats]:
+    """The passages that these steps write, and the weight of the step to each of their tokens and ends."""
+    if tokenizer.unit != "char":  # markovify makes an empty word of the white space at a sentence's edge
+        spellings = {word: " ".join(spelling.split()) for word, spelling in spellings.items()}
+    pieces = {word: [spelling] if spelling else [] for word, spelling in spellings.items()}
+    unspaced = set(filter(has_unspaced, spellings.values())) if tokenizer.unit == "word" else set()
+    pieces |= {word: tokenizer.cut([spelling])[0] for word, spelling in spellings.items() if spelling in unspaced}
+    passages: list[list[str]] = [[]]
+    sizes = []
+    for word in words:
+        passage = passages[-1]
+        if word == END:
+            sizes.append(min(len(passage), 1))
+            passages.append([])
+            continue
+        tokens = pieces[word]
+        if unspaced and passage and tokens and has_unspaced(passage[-1] + tokens[0]):
+            tokens = [" ", *tokens]
+        passage += tokens
+        sizes.append(len(tokens))
+    return list(filter(None, passages)), weights.repeat(sizes)
 
 
-def _unit(words: list[str]) -> Literal["word", "char", "token"]:
+def _untagged(spellings: dict[Any, str]) -> dict[Any, str]:
+    """markovify's own recipe keeps each word's part of speech after it, as in cat::NN, and drops it to write."""
+    if all("::" in spelling for spelling in spellings.values() if spelling):
+        return {word: spelling.rpartition("::")[0] for word, spelling in spellings.items()}
+    return spellings
+
+
+def _tokenizer(spellings: dict[Any, str]) -> Tokenizer:
     """The file does not name its class, so the words must tell how they were cut."""
+    words = spellings.values()
+    if not all(isinstance(word, str) for word in spellings):
+        return Tokenizer("token")
     if max(map(len, words), default=0) == 1:
-        return "char"
-    return "token" if has_unspaced("".join(words)) or any(len(word.split()) > 1 for word in words) else "word"
+        return Tokenizer("char", "line")
+    is_segmented = sum(map(bool, map(has_unspaced, words))) > _FEW_UNSPACED * len(words)
+    return Tokenizer("token" if is_segmented or any(len(word.split()) > 1 for word in words) else "word")

@@ -9,10 +9,11 @@ A text is an object with a `state_size`, its `chain` as a string of such JSON, a
 
 import gc
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from math import inf
+from numbers import Number
 from operator import itemgetter, sub
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ BEGIN = "___BEGIN__"
 END = "___END__"
 
 _FAULT = "Not a markovify model: "
+NOT_SENTENCES = f"{_FAULT}`parsed_sentences` is not a list of lists of words."
 
 State = tuple[Any, ...]
 Table = dict[State, Any]
@@ -34,8 +36,8 @@ class SavedText(NamedTuple):
 @contextmanager
 def in_bulk() -> Iterator[None]:
     """While a million containers are made, the garbage collector would take most of the time and find nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():  # if not, another thread may be about to enable it for good
+        gc.disable()
     try:
         yield
     finally:
@@ -54,13 +56,14 @@ def parsed(text: str | bytes) -> Any:
 
 
 def saved_text(thing: Any) -> SavedText:
-    _require(isinstance(thing, dict), "a text is an object with a `state_size` and a `chain`")
+    _require(isinstance(thing, Mapping), "a text is an object with a `state_size` and a `chain`")
     for key in ("state_size", "chain"):
         _require(key in thing, f"it has no `{key}`")
-    _require(type(thing["state_size"]) is int, "`state_size` is not a whole number")
+    _require(isinstance(thing["state_size"], Number), "`state_size` is not a number")
     sentences = thing.get("parsed_sentences")
     is_lists = sentences is None or (isinstance(sentences, list) and set(map(type, sentences)) <= {list})
-    _require(is_lists, "`parsed_sentences` is not a list of lists of words")
+    if not is_lists:
+        raise ValueError(NOT_SENTENCES)
     return SavedText(thing["state_size"], thing["chain"], sentences)
 
 

@@ -5,12 +5,13 @@ program may edit it. Both make the same use of the same random numbers, so askin
 """
 
 import json
+import random
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from itertools import accumulate
-from random import random
 from typing import Any, Self
 
 from burble.importing.parsing import BEGIN, END, State, Table, in_bulk, is_compiled, table_of
@@ -18,7 +19,7 @@ from burble.markovify.counts import Counts
 from burble.markovify.hooks import hooked, is_default
 from burble.markovify.runs import Runs
 
-__all__ = ["BEGIN", "END", "Chain"]
+__all__ = ["BEGIN", "END", "Chain", "compile_next"]
 
 
 @hooked
@@ -87,19 +88,22 @@ class Chain:
             row = self.begin_choices, self.begin_cumdist
         else:
             return _drawn(self._source[state])
-        return row[0][bisect_right(row[1], random() * row[1][-1])]
+        return row[0][bisect_right(row[1], random.random() * row[1][-1])]
 
     def gen(self, init_state: State | None = None) -> Iterator[Any]:
         """The items that follow the state, up to the end of a run."""
         if isinstance(self._source, Counts) and is_default(self, "move"):
-            return self._source.walk(init_state)
+            try:
+                return self._source.walk(init_state)
+            except KeyError:
+                pass  # the first move raises what it should, and when
         return self._moves(init_state or self._beginning)
 
     def walk(self, init_state: State | None = None) -> list[Any]:
         return list(self.gen(init_state))
 
     def to_json(self) -> str:
-        if isinstance(self._source, Counts) and set(map(type, self._source.runs.items)) == {str}:
+        if isinstance(self._source, Counts) and self._source.runs.are_strings:
             return self._source.json(self.compiled)
         with in_bulk():
             return json.dumps(list(self._table(to_lend=False).items()))
@@ -150,6 +154,19 @@ class Chain:
             state = (*state[1:], item)
 
 
+def chain_of_text(saved: Any, runs: Runs | None, state_size: int) -> Chain:
+    """Most saved chains are just the counts of their text. Writing those out to compare is quicker than parsing."""
+    if isinstance(saved, str) and runs and Counts.can_hold(runs, state_size) and runs.are_strings:
+        with suppress(ValueError, TypeError, LookupError):  # parsing it all will name the fault
+            opening = json.JSONDecoder().raw_decode(saved, 1)[0][1]
+            total, compiled = _compiled(opening)[1][-1], isinstance(opening, list)
+            if type(total) is int and total == runs.count:  # seldom, if it is weighted
+                counts = Counts(runs, state_size)
+                if counts.json(compiled) == saved:
+                    return Chain.from_json(counts).compile() if compiled else Chain.from_json(counts)
+    return Chain.from_json(saved)
+
+
 def _counted(runs: Runs, state_size: int) -> Counts | Table:
     if Counts.can_hold(runs, state_size):
         return Counts(runs, state_size)
@@ -167,13 +184,18 @@ def _has_states(table: Table) -> bool:
     return isinstance(next(iter(table), None), tuple)
 
 
+def compile_next(next_dict: dict[Any, Any]) -> list[list[Any]]:
+    """A state's followers, and their running totals."""
+    return [list(next_dict), list(accumulate(next_dict.values()))]
+
+
 def _compiled(row: Any) -> Any:
-    return [list(row), list(accumulate(row.values()))] if isinstance(row, dict) else row
+    return compile_next(row) if isinstance(row, dict) else row
 
 
 def _drawn(followers: dict[Any, Any]) -> Any:
     """Common followers tend to come early, so this is quicker than compiling the row."""
-    wanted, total = random() * sum(followers.values()), 0
+    wanted, total = random.random() * sum(followers.values()), 0
     for item, count in followers.items():
         if (total := total + count) > wanted:
             return item

@@ -1,11 +1,11 @@
 """The chain of some runs, as arrays in the order that markovify's dictionaries would have."""
 
 import json
+import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from random import random
 from typing import Any, Self
 
 import numpy as np
@@ -33,7 +33,15 @@ class Counts:
         return is_plain and len(runs.tokens) > 0 and isinstance(order, int) and 1 <= order <= MAX_ORDER
 
     def walk(self, state: State | None) -> Iterator[Any]:
-        return self._walker.walk(self._number(state) if state else START, random)
+        """Raises `KeyError` at once if no step from the state has any weight."""
+        number = self._number(state) if state else START
+        if self.weights is not None and not self._edges[0].outflow[number]:
+            raise KeyError(state)
+        return self._walker.walk(number, random.random)
+
+    def count_steps(self) -> int:
+        """How many different steps there are."""
+        return len(self._edges[0].targets)
 
     def __getitem__(self, state: State) -> dict[Any, Any]:
         number, chain = self._number(state), self._edges[0]

@@ -9,7 +9,7 @@ _DEFAULTS: dict[str, Any] = {}
 
 def hooked(cls: Class) -> Class:
     """Remember a class's attributes as they are now, since programs also patch the class itself."""
-    _DEFAULTS.update(vars(cls))
+    _DEFAULTS.update({name: getattr(attribute, "__func__", attribute) for name, attribute in vars(cls).items()})
     return cls
 
 

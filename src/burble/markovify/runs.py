@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, islice, pairwise, repeat
+from itertools import chain, groupby, islice, pairwise, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,9 @@ from burble.importing.parsing import BEGIN, in_bulk
 from burble.text.numbering import Numbering
 
 _CHUNK = 1_000  # runs
-_EMPTY = object()  # stands in for the empty word, which `Numbering` takes for the boundary
+_FEW = 50  # sentences, which are cut sooner one by one than by a round of NumPy calls
+# `Numbering` takes the empty word for the boundary, so one of the two needs a stand-in.
+_EMPTY, _EDGE = object(), object()
 
 
 class Runs:
@@ -27,7 +29,8 @@ class Runs:
     @classmethod
     def of_lists(cls, runs: Iterable[list[Any]]) -> Self:
         numbering = Numbering()
-        return cls._of(numbering, [numbering.of_tokens(list(map(_marked, chunk))) for chunk in _chunks(runs)])
+        numbering.numbers[_EDGE] = numbering.numbers.pop("")
+        return cls._of(numbering, [_numbered(runs, numbering, _EDGE)])
 
     @classmethod
     def of_sentences(cls, sentences: Iterable[str]) -> Self:
@@ -35,14 +38,16 @@ class Runs:
         numbering, parts = Numbering(), []
         for chunk in _chunks(sentences):
             for is_trim, group in groupby(chunk, lambda sentence: sentence.strip() == sentence != ""):
-                if is_trim:
+                if is_trim and len(chunk) > _FEW:
                     parts.append(numbering.of_words([sentence.replace("\r", " ") for sentence in group]))
                 else:
-                    parts.append(numbering.of_tokens(list(map(_with_edges, group))))
+                    parts.append(_numbered(map(_with_edges, group), numbering, ""))
         return cls._of(numbering, parts)
 
     @classmethod
-    def joined(cls, parts: Sequence["Runs"]) -> Self:
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
         check_size(sum(len(part.tokens) for part in parts))
         whole = cls(*pooled([(part.items, part.tokens) for part in parts]))
         if "index" in vars(parts[0]):
@@ -65,6 +70,14 @@ class Runs:
     def numbered(self, items: Iterable[Any]) -> list[int]:
         """An item that the runs lack gets the boundary's number."""
         return list(map(self.numbers.get, items, repeat(BOUNDARY)))
+
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.tokens == BOUNDARY))
+
+    @property
+    def are_strings(self) -> bool:
+        return set(map(type, self.items)) == {str}
 
     @cached_property
     def numbers(self) -> dict[Any, int]:
@@ -94,10 +107,9 @@ def _chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
     return iter(lambda: list(islice(remaining, _CHUNK)), [])
 
 
-def _marked(run: list[Any]) -> list[Any]:
-    if not isinstance(run, list):
-        raise TypeError(f"Each run must be a list of items, not {type(run).__name__}.")
-    return [_EMPTY if item == "" else item for item in run] if "" in run else run
+def _numbered(runs: Iterable[list[Any]], numbering: Numbering, boundary: object) -> Ints:
+    items = chain.from_iterable(map([boundary].__add__, runs))  # a run that is not a list is a TypeError
+    return np.fromiter(map(numbering.numbers.__getitem__, items), np.int32)
 
 
 def _with_edges(sentence: str) -> list[Any]:

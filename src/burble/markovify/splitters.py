@@ -27,6 +27,16 @@ def split_into_sentences(text: str) -> list[str]:
     return [*pieces, text[start:].strip()]
 
 
+def is_abbreviation(dotted_word: str) -> bool:
+    word = dotted_word[:-1]
+    return _runs_on(word) or (word[:1].isupper() and word.capitalize() in _ABBREVIATIONS)
+
+
+def is_sentence_ender(word: str) -> bool:
+    """Whether the stop that this word ends with may end a sentence."""
+    return word[-1] in "?!" or not _runs_on(word[:-1])
+
+
 def _runs_on(word: str) -> bool:
     """Whether a dot after this word is part of it."""
     return word in _ABBREVIATIONS or ("." in word and _INITIALS.fullmatch(word + ".") is not None)

@@ -1,15 +1,15 @@
 """markovify's Text and NewlineText, with their rules: the input filter, ten tries, the overlap test, None."""
 
 import json
+import random
 import re
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cached_property
-from random import randrange
 from typing import Any, Self
 
-from burble.importing.parsing import BEGIN, State, in_bulk, parsed, saved_text
-from burble.markovify.chain import Chain
+from burble.importing.parsing import BEGIN, NOT_SENTENCES, State, in_bulk, parsed, saved_text
+from burble.markovify.chain import Chain, chain_of_text
 from burble.markovify.hooks import hooked, is_default
 from burble.markovify.runs import Runs
 from burble.markovify.splitters import split_into_sentences
@@ -56,7 +56,7 @@ class Text:
         if self.retain_original:
             self._original = runs if isinstance(runs, Runs) else list(runs)
             if not (is_default(self, "word_join") and is_default(self, "sentence_join")):
-                self.rejoined_text = self.sentence_join(map(self.word_join, self.parsed_sentences))
+                self.rejoined_text = self.sentence_join(map(self.word_join, self._sentence_lists()))
 
     @cached_property
     def parsed_sentences(self) -> list[list[str]]:
@@ -150,16 +150,22 @@ class Text:
         return text
 
     def to_dict(self) -> dict[str, Any]:
-        sentences = self.parsed_sentences if self.retain_original else None
+        sentences = self._sentence_lists() if self.retain_original else None
         return {"state_size": self.state_size, "chain": self.chain.to_json(), "parsed_sentences": sentences}
 
+    @in_bulk()
     def to_json(self) -> str:
         return json.dumps(self.to_dict())
 
     @classmethod
     def from_dict(cls, obj: dict[str, Any], **kwargs: Any) -> Self:
         state_size, chain, sentences = saved_text(obj)
-        return cls(None, state_size=state_size, chain=Chain.from_json(chain), parsed_sentences=sentences or None)
+        try:
+            runs = Runs.of_lists(sentences) if sentences else None
+        except TypeError:
+            raise ValueError(NOT_SENTENCES) from None
+        given = runs if cls._takes_runs() else sentences or None
+        return cls(None, state_size=state_size, chain=chain_of_text(chain, runs, state_size), parsed_sentences=given)
 
     @classmethod
     @in_bulk()
@@ -170,6 +176,19 @@ class Text:
     def from_chain(cls, chain_json: Any, corpus: Iterable[str] | None = None, parsed_sentences: Any = None) -> Self:
         chain = Chain.from_json(chain_json)
         return cls(corpus or None, parsed_sentences=parsed_sentences, state_size=chain.state_size, chain=chain)
+
+    @classmethod
+    def _takes_runs(cls) -> bool:
+        """A program's own constructor may look at the sentences, so it must be given lists."""
+        return cls.__init__ is Text.__init__
+
+    @property
+    def _untouched(self) -> Runs | None:
+        """The sentences, unless the program has had `parsed_sentences` and may have changed them."""
+        return self._original if isinstance(self._original, Runs) and "parsed_sentences" not in vars(self) else None
+
+    def _sentence_lists(self) -> list[list[str]]:
+        return self._untouched.lists() if self._untouched else self.parsed_sentences
 
     @property
     def _has_own_text(self) -> bool:
@@ -185,19 +204,17 @@ class Text:
         parts = [text] if isinstance(text, str) else text
         return filter(self.test_sentence_input, (sentence for part in parts for sentence in self.sentence_split(part)))
 
-    def _parse(self, text: Any) -> Runs | list[list[str]]:
+    def _parse(self, text: Any) -> Runs:
         if all(is_default(self, name) for name in ("generate_corpus", "word_split", "word_split_pattern")):
             return Runs.of_sentences(self._sentences(text))
-        sentences = self.generate_corpus(text)
-        with in_bulk():
-            return list(sentences) if self.retain_original else Runs.of_lists(sentences)
+        return Runs.of_lists(self.generate_corpus(text))
 
 
 class NewlineText(Text):
     """A sentence to each line."""
 
     def sentence_split(self, text: str) -> Iterable[str]:
-        first, *rest = text.split("\n")
+        first, *rest = str.split(text, "\n")  # which makes anything else a TypeError
         if not rest:
             return [first]
         return [first.rstrip(), *filter(None, map(str.strip, rest[:-1])), rest[-1].lstrip()]
@@ -206,7 +223,7 @@ class NewlineText(Text):
 def _shuffled(states: list[State]) -> Iterator[State]:
     """Shuffled only as far as they are used, which is seldom past the first."""
     while len(states) > 1:
-        place = randrange(len(states))
+        place = random.randrange(len(states))
         states[place], states[-1] = states[-1], states[place]
         yield states.pop()
     yield from states

@@ -4,13 +4,14 @@ A list of objects has a column for each key, and "user.name" for a key inside an
 strings is one column, named by the key that holds it.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from burble.readers.files import File
-from burble.readers.parsing import parse_json
-from burble.readers.reasons import Records
+from burble.readers.parsing import has_keys, parse_json
+from burble.readers.reasons import LeftOut, Records
 from burble.readers.tables import TEXT_NAMES, Table, read_table
 
 _MAX_DEPTH = 4  # of the keys that are looked through
@@ -26,6 +27,11 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Records:
     value = file.view(parse_json)
+    if _is_markovify_model(value, file):
+        if not file.shelf.all_read:
+            raise file.error("is a saved markovify model, not text. Save it as a plain file, and load that.")
+        yield LeftOut.MODEL
+        return
     lists = [([value], "")] if _is_one_record(value, file) else list(_lists(value, ()))
     lists = [_innermost(records, name, file) for records, name in lists]
     tables = [_table(records, name) for records, name in lists]
@@ -33,6 +39,11 @@ def read(file: File) -> Records:
         tables = [_side_by_side(tables, [name for _, name in lists], file)]
     for table in tables:
         yield from read_table(table, file)
+
+
+def _is_markovify_model(value: Any, file: File) -> bool:
+    has_chain = not file.options.column and re.search(r'\[\s*\[\s*\[\s*\\*"___BEGIN__', file.head) is not None
+    return has_chain or has_keys(value, "state_size", "chain")
 
 
 def _is_one_record(value: Any, file: File) -> bool:
