@@ -1,5 +1,4 @@
 import ast
-import os
 import re
 import shutil
 import subprocess
@@ -8,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from zipfile import ZipFile
 
-import pytest
+from needs import need
 
 import burble
 
@@ -24,9 +23,18 @@ def test_imports_point_down_the_documented_layers():
         if layer in ("__init__", "__main__", "cli"):
             continue
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "burble":
-                for imported in node.module.split(".")[1:2] or [alias.name for alias in node.names]:
-                    assert imported == layer or depth[imported] > depth[layer], f"{path} imports {imported}"
+            for imported in layers_imported(node):
+                assert imported == layer or depth[imported] > depth[layer], f"{path} imports {imported}"
+
+
+def layers_imported(node):
+    names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []
+    if isinstance(node, ast.ImportFrom):
+        assert not node.level, "a relative import would hide its layer"
+        names = [f"{node.module}.{name}" for name in names]
+    for name in (name.split(".")[1] for name in names if name.startswith("burble.")):
+        if name != "__version__":
+            yield getattr(burble, name).__module__.split(".")[1] if name in burble.__all__ else name
 
 
 def test_the_version_is_the_packages_and_is_in_the_changelog():
@@ -34,8 +42,8 @@ def test_the_version_is_the_packages_and_is_in_the_changelog():
     assert f"## {burble.__version__}" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(not shutil.which("uv") and not os.environ.get("CI"), reason="needs uv to build the wheel")
 def test_the_wheel_runs_outside_the_checkout(tmp_path):
+    need(shutil.which("uv"), "uv, to build the wheel")
     subprocess.run(["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert "burble/py.typed" in wheel.namelist()

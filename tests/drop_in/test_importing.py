@@ -227,3 +227,9 @@ def test_a_chain_of_digits_is_not_one_of_letters(tmp_path):
 def test_sentences_that_are_not_lists_of_words():
     with pytest.raises(ValueError, match="parsed_sentences"):
         ours.Text.from_dict(real.NewlineText(TINY).to_dict() | {"parsed_sentences": [[["red"]]]})
+
+
+def test_a_bare_chain_in_a_folder_is_not_learned_as_prose_whatever_its_name(tmp_path):
+    (tmp_path / "chain.txt").write_text(real.NewlineText(BARN).chain.to_json())
+    (tmp_path / "tiny.txt").write_text(TINY)
+    assert [passage.text for passage in Model.from_files(tmp_path).passages()] == TINY.splitlines()

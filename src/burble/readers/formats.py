@@ -38,9 +38,14 @@ def _is_zip(file: File) -> bool:
 
 
 def _is_json(file: File) -> bool:
-    return file.suffix in (".json", ".jsonl", ".ndjson") or (
-        file.head.startswith(("{", "["))
-        and re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^"\n]*"\s*(,\s*"|\]\s*$)', file.head) is not None
+    is_markovify_chain = file.head.startswith('[[["___BEGIN__"')
+    return (
+        is_markovify_chain
+        or file.suffix in (".json", ".jsonl", ".ndjson")
+        or (
+            file.head.startswith(("{", "["))
+            and re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"[^"\n]*"\s*(,\s*"|\]\s*$)', file.head) is not None
+        )
     )
 
 
