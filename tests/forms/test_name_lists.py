@@ -40,6 +40,7 @@ def run(capfd):
         ("dots.txt", each("•{0}\n")),
         ("curly.txt", each("“{0}”\n")),
         ("sentence.txt", ", ".join(LIST[:-1]) + f" and {LIST[-1]}.\n"),
+        ("serial.txt", ", ".join(LIST[:-1]) + f", and {LIST[-1]}"),
         ("wrapped.txt", "{}, {},\n{}, {},\n{}, {},\n{}".format(*LIST)),
         ("arabic.txt", "، ".join(LIST)),
         ("meanings.txt", each("{0} - a name that means beloved of the gods\n")),

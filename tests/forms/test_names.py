@@ -225,6 +225,7 @@ def test_threads_share_a_model(states):
     ("source", "asked", "error", "message"),
     [
         ([], {}, BadSource, "no names"),
+        (Model.from_text(","), {}, BadSource, "no names"),
         (Model(), {}, BadSource, "no names"),
         ("states.txt", {}, BadSource, "list of names"),
         (["ann", 3], {}, BadSource, "must be a string, not 3"),

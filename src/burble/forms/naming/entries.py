@@ -99,8 +99,9 @@ def _as_list(texts: Iterable[str]) -> str:
             return "\n".join(next(filterfalse(_is_number, row), "") for row in table)
         wraps = 2 * sum(line.endswith(",") for line in lines) > len(lines)
         if wraps or sum(map(len, rows)) > 2.5 * len(rows):
-            *others, last = filter(str.strip, re.split(_SEPARATOR, text))
-            return "\n".join([*map(str.strip, others), *last.strip(". \r\n").split(" and ")])
+            cells = [cell.strip() for cell in re.split(_SEPARATOR, text) if cell.strip()]
+            cells[-1:] = re.split(r"(?:^| )and ", "".join(cells[-1:]).rstrip("."))
+            return "\n".join(filter(None, cells))
     if len(lines) > 2 and sum(bool(re.match(_NOTED, line)) for line in lines) >= 0.8 * len(lines):
         return "\n".join(re.sub(_NOTED, r"\1", line) for line in text.splitlines())
     return text
