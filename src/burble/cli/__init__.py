@@ -4,20 +4,14 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from dataclasses import fields
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
-from burble import BadOption, BurbleError, NoText, Options, ReadOptions, __version__
+from burble import BadOption, BurbleError, NoText, __version__
 from burble.cli.output import note
 from burble.errors import near_spellings
-
-_NAMES = "|".join(
-    [field.name for options in (Options, ReadOptions) for field in fields(options)] + ["weights", "words", "chars"]
-)
-
 
 COMMANDS = (
     *("generate", "train", "read", "info", "suggest", "chat", "explain", "forget"),
@@ -66,7 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except click.ClickException as error:
         _fail(error.format_message(), 2)
     except (NoText, BadOption) as error:
-        _fail(_with_flags(str(error)), 1 if isinstance(error, NoText) else 2)
+        _fail(_with_flags(str(error), context), 1 if isinstance(error, NoText) else 2)
     except BurbleError as error:
         _fail(str(error), 2)
     except MemoryError:
@@ -85,8 +79,11 @@ def _fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def _with_flags(message: str) -> str:
+def _with_flags(message: str, context: click.Context) -> str:
     """Spell the library's option names as they are typed here: max_copy=1 is --max-copy 1."""
+    command = cli.get_command(context, context.invoked_subcommand or "")
+    flags = [flag for option in (command.params if command else ()) for flag in option.opts if flag.startswith("--")]
+    names = "|".join(flag[2:].replace("-", "_") for flag in flags) or "(?!)"
 
     def flag(match: re.Match[str]) -> str:
         name, value = match["name"], match["value"]
@@ -96,4 +93,4 @@ def _with_flags(message: str) -> str:
         return spelling.format(name.replace("_", "-"))
 
     quoted = r"""(?<!\w)'[^']*'|"[^"]*\""""
-    return re.sub(rf"{quoted}|(?<![\w./-])`?(?P<name>{_NAMES})\b(?![./:]\S)(?P<value>=True|=False|=|`)?", flag, message)
+    return re.sub(rf"{quoted}|(?<![\w./-])`?(?P<name>{names})\b(?![./:]\S)(?P<value>=True|=False|=|`)?", flag, message)
