@@ -12,7 +12,7 @@ from burble.limits import time_limit
 from burble.options import whole_number
 from burble.web import samples, schemas
 from burble.web.problems import Json
-from burble.web.routing import TheShelf, giving, router
+from burble.web.routing import TheShelf, giving, in_thread, router
 
 _PICTURES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 _MIDI = "audio/midi"
@@ -22,6 +22,7 @@ routes = router()
 
 
 @routes.post("/names", response_model=schemas.Texts)
+@in_thread
 def names(body: schemas.Names, shelf: TheShelf) -> Json:
     """Invented names, from a list in `text` or from the names in a model."""
     count = whole_number("n", body.n, 0, shelf.limits.max_n)
@@ -31,6 +32,7 @@ def names(body: schemas.Names, shelf: TheShelf) -> Json:
 
 
 @routes.post("/poem", response_model=schemas.Text)
+@in_thread
 def poem(body: schemas.Poem, shelf: TheShelf) -> Json:
     """Verse that scans and rhymes. Blank lines part its stanzas."""
     with shelf.using(body.model, body.author, body.text) as model:
@@ -38,6 +40,7 @@ def poem(body: schemas.Poem, shelf: TheShelf) -> Json:
 
 
 @routes.post("/tune", response_model=schemas.Composition, responses=giving(_MIDI), openapi_extra=_OPTIONAL_BODY)
+@in_thread
 def tune(body: Annotated[schemas.Tune, File()], shelf: TheShelf) -> Response:
     """A melody in the manner of some MIDI files."""
     sources = [file.file.read() for file in body.files] or [samples.TUNES.read_bytes()]
@@ -50,6 +53,7 @@ def tune(body: Annotated[schemas.Tune, File()], shelf: TheShelf) -> Response:
 
 
 @routes.post("/pictures/{kind}", response_class=Response, responses=giving(*_PICTURES.values()))
+@in_thread
 def picture(
     kind: Literal["flowchart", "cloud", "heatmap", "convergence"], body: schemas.Drawing, shelf: TheShelf
 ) -> Response:

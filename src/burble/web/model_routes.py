@@ -11,7 +11,7 @@ from fastapi.responses import StreamingResponse
 from burble.errors import BurbleError
 from burble.web import schemas
 from burble.web.problems import Json, problem_of
-from burble.web.routing import TheShelf, giving, router
+from burble.web.routing import TheShelf, giving, in_thread, router
 from burble.web.shelf import DEFAULT, saved
 
 _LINES = "application/x-ndjson"
@@ -50,6 +50,7 @@ async def describe(model: Id, shelf: TheShelf) -> Json:
 
 
 @routes.get("/models/{model}/file", response_class=Response, responses=giving(_BYTES))
+@in_thread
 def download(model: Id, shelf: TheShelf, author: str | None = None) -> Response:
     """The model as a file that burble loads. It holds the whole text."""
     with shelf.using(model, author) as found, saved(found) as path:

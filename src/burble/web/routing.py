@@ -1,8 +1,10 @@
 """What the routes share."""
 
+from collections.abc import Awaitable, Callable
+from functools import partial, wraps
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
 
 from burble.web.schemas import Problem
 from burble.web.shelf import Shelf
@@ -28,6 +30,16 @@ def router() -> APIRouter:
 def giving(*media_types: str) -> dict[int | str, dict[str, Any]]:
     """Describes an answer that is not JSON."""
     return {200: {"content": {media_type: {} for media_type in media_types}}}
+
+
+def in_thread(route: Callable[..., Response]) -> Callable[..., Awaitable[Response]]:
+    """For a route that takes the shelf and does real work."""
+
+    @wraps(route)
+    async def run(shelf: Shelf, **given: Any) -> Response:
+        return await shelf.workers.run(partial(route, shelf=shelf, **given))
+
+    return run
 
 
 async def _shelf(request: Request) -> Shelf:

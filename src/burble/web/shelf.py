@@ -15,6 +15,7 @@ from burble.limits import time_limit
 from burble.model import Model
 from burble.web.limits import MEGABYTE, Busy, Limits, NoModel, too_much_text
 from burble.web.schemas import Description
+from burble.web.workers import Workers
 
 DEFAULT = "default"
 IDLE_SECONDS = 600  # unused for so long, an upload gives way to a new one
@@ -50,7 +51,7 @@ class Held:
 
 class Shelf:
     def __init__(self, default: Held, limits: Limits) -> None:
-        self.limits = limits
+        self.limits, self.workers = limits, Workers()
         self._default = default
         self._max_bytes = limits.max_memory * MEGABYTE
         self._uploads: dict[str, Held] = {}

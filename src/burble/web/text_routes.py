@@ -1,16 +1,17 @@
-"""The routes that answer with text. Each runs in a thread, so that a slow one holds up no other."""
+"""The routes that answer with text."""
 
 from burble.errors import BadOption
 from burble.options import whole_number
 from burble.web import schemas
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
-from burble.web.routing import TheShelf, router
+from burble.web.routing import TheShelf, in_thread, router
 
 routes = router()
 
 
 @routes.post("/generate", response_model=schemas.Texts)
+@in_thread
 def generate(body: schemas.Generate, shelf: TheShelf) -> Json:
     """New passages, or one running text."""
     options, max_n = body.given(schemas.Steering), shelf.limits.max_n
@@ -26,6 +27,7 @@ def generate(body: schemas.Generate, shelf: TheShelf) -> Json:
 
 
 @routes.post("/reply", response_model=schemas.Text)
+@in_thread
 def reply(body: schemas.Reply, shelf: TheShelf) -> Json:
     """An answer built around the rarest known word of the message."""
     with shelf.using(body.model, body.author, body.text) as model:
@@ -33,6 +35,7 @@ def reply(body: schemas.Reply, shelf: TheShelf) -> Json:
 
 
 @routes.post("/suggest", response_model=schemas.Suggestions)
+@in_thread
 def suggest(body: schemas.Suggest, shelf: TheShelf) -> Json:
     """The likeliest next words. A last word that is unknown is completed instead."""
     count = whole_number("n", body.n, 1, shelf.limits.max_n)
@@ -42,6 +45,7 @@ def suggest(body: schemas.Suggest, shelf: TheShelf) -> Json:
 
 
 @routes.post("/explain", response_model=schemas.Runs)
+@in_thread
 def explain(body: schemas.Explain, shelf: TheShelf) -> Json:
     """The runs that a text has copied, each with where it came from. Neighbours overlap where they meet."""
     with shelf.using(body.model, body.author) as model:
