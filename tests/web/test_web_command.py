@@ -45,6 +45,13 @@ def test_it_serves_its_sources_on_loopback_within_its_limits(chat):
         assert statuses == [200, 403]
 
 
+def test_ctrl_c_in_the_middle_of_a_request_gives_no_traceback():
+    with socket.socket() as stalled, serving() as api:
+        stalled.connect((api.base_url.host, api.base_url.port))
+        stalled.sendall(b"POST /api/generate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{")
+        assert api.get("/api/about").status_code == 200
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [

@@ -184,6 +184,18 @@ def test_a_dropped_chat_offers_its_authors_and_its_model(page, chat, run_command
     assert Model.load(downloaded(page, "Download the model", tmp_path)).info().authors == {"Bo O'Neil": 3}
 
 
+def test_the_servers_own_sources_are_offered(serve, visit, chat, run_command, tmp_path):
+    (other := tmp_path / "more.txt").write_text(chat.read_text().replace("sat", "slept"))
+    model = Model.from_files(chat, other, weights=[9, 1])
+    page = visit(serve(model, sources=[chat.name, other.name], reading={"weights": [9, 1]}))
+    expect(page.locator("#source-name")).to_have_text("our chat.txt and 1 more")
+    assert run_command(page) == sentences(page)
+    page.get_by_label("Author").select_option("Ann")
+    downloaded(page, "Download the model", tmp_path)
+    settled(page)
+    assert run_command(page) == sentences(page)
+
+
 def test_a_large_upload_shows_progress_and_can_be_cancelled(serve, visit, examples, tmp_path):
     (large := tmp_path / "large.txt").write_bytes((examples / "lighthouse.txt").read_bytes() * 1000)
     page = visit(serve())

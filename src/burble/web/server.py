@@ -1,7 +1,9 @@
 """Listen on a port, and run an application there."""
 
 import errno
+import logging
 import socket
+from asyncio import CancelledError
 from ipaddress import ip_address
 
 import uvicorn
@@ -38,4 +40,10 @@ def server_for(app: FastAPI) -> uvicorn.Server:
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=_SECONDS_TO_FINISH
     )
+    logging.getLogger("uvicorn.error").addFilter(_is_fault)
     return uvicorn.Server(config)
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """A request that Ctrl-C cuts short deserves no traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], CancelledError))

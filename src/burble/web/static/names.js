@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { $, counted, make } from "./dom.js";
 import { Panel } from "./panel.js";
-import { IN_CHECKOUT, ask, modelFile } from "./source.js";
+import { IN_CHECKOUT, ask, modelArguments } from "./source.js";
 
 const COUNT = 20;
 const list = $("#name-list");
@@ -22,7 +22,7 @@ async function invent(signal) {
 }
 
 function namesSource() {
-  if (list.disabled) return { sources: [modelFile()], note: "Download the model first." };
+  if (list.disabled) return modelArguments();
   if (list.value === sample) return { sources: ["examples/states.txt"], note: IN_CHECKOUT };
   return { sources: ["names.txt"], note: "Save your list as names.txt first." };
 }

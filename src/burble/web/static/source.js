@@ -22,13 +22,17 @@ const lastPart = (path) => path.split(/[/\\]/).findLast(Boolean) ?? path;
 export const unit = () => model.unit;
 
 /** A name for the downloaded model that no browser will change. */
-export function modelFile() {
+function modelFile() {
   const stem = author() ?? lastPart(model.sources[0] ?? "").replace(/\.\w+$/, "");
   return `${stem.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "model"}.burble`;
 }
 
+export const modelArguments = () => ({ sources: [modelFile()], note: "Download the model first." });
+
 /** How a command line names the source, and what must be done before it will run. */
 export function sourceArguments() {
+  // A command would pick out the author before it blended, which gives other shares.
+  if (!model.sources.length || (author() && model.reading.weights)) return modelArguments();
   const note = isSample() ? IN_CHECKOUT : learned[0]?.name === PASTED ? `Save your text as ${PASTED} first.` : "";
   return { sources: model.sources, reading: { ...model.reading, author: author() ?? model.reading.author }, note };
 }
