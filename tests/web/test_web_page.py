@@ -4,6 +4,7 @@ import os
 import subprocess
 import sysconfig
 from statistics import mean
+from threading import Event
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -14,6 +15,11 @@ from burble import Model
 TABS = ["Sentences", "Write", "Chat", "Names", "Verse", "Tune"]
 SMALL = "red cats sat on warm mats\nbig dogs sat on cold logs"
 MARKUP = ["<img/src=x/onerror=alert(1)>", "<script>alert(2)<script>", "&lt;b&gt;", "$(echo)'`x`"]
+WATCH_PROGRESS = """() => {
+    const [stage, bar] = document.querySelectorAll("#stage, progress");
+    window.seen = [];
+    new MutationObserver(() => seen.push([stage.textContent, bar.position])).observe(bar, { attributes: true });
+}"""
 
 
 def settled(page):
@@ -198,11 +204,15 @@ def test_the_servers_own_sources_are_offered(serve, visit, chat, run_command, tm
 
 def test_a_large_upload_shows_progress_and_can_be_cancelled(serve, visit, examples, tmp_path):
     (large := tmp_path / "large.txt").write_bytes((examples / "lighthouse.txt").read_bytes() * 1000)
-    page = visit(serve())
+    api, released = serve(), Event()
+    api.app.state.shelf.add = lambda *arguments: released.wait(30)  # so that it cannot finish before it is cancelled
+    page = visit(api)
+    page.evaluate(WATCH_PROGRESS)
     choose(page, large)
-    expect(page.locator("#stage")).to_have_text("Learning…")
-    expect(page.locator("progress[value]")).to_be_visible()
+    expect(page.locator("#stage")).to_have_text("Indexing…")
+    assert any(stage == "Learning…" and 0 < share < 1 for stage, share in page.evaluate("seen"))
     press(page, "Cancel")
+    released.set()
     expect(page.get_by_role("progressbar")).to_be_hidden()
     expect(page.locator("#source-size")).to_contain_text("Sample")
 
@@ -255,6 +265,9 @@ def test_a_table_is_read_by_the_column_named(page, tmp_path):
     expect(problem_beside(page.get_by_label("Column"))).to_contain_text("short")
     enter(page.get_by_label("Column"), "short")
     assert set(sentences(page)) <= {"a b e", "d b c"}
+    learn(page, SMALL)
+    expect(page.get_by_label("Column")).to_have_value("")
+    expect(page.locator("#source-name")).to_have_text("Your pasted text")
 
 
 def test_the_writing_box_suggests_and_completes(page, lighthouse, run_command):

@@ -51,14 +51,16 @@ function show(part, problem, control) {
 
 const controlNamed = (name, part) => $$("[name]", part).find((control) => control.name === name);
 
-/** Call each option by its label: max_copy=1 is “Copy limit” 1. What the user typed, in quotes, is left alone. */
-function inPlainWords(message, part) {
+/** Call each option by its label: max_copy=1 is “Copy limit” set to 1. What the user typed, in quotes, is left alone. */
+export function inPlainWords(message, part) {
   const option = /(?<!\w)'[^']*'|"[^"]*"|(--|`)?\b([a-z]+(?:[_-][a-z]+)*)\b(=True|=False|=|`)?/g;
-  const plain = message.replace(/^Impossible: /, "").replace(option, (all, before, name, after, at) => {
+  const plain = message.replace(option, (all, before, name, after, at) => {
     const control = name && controlNamed(name.replaceAll("-", "_"), part);
-    const isMarked = before || after || name?.includes("_") || (at === 0 && !message.startsWith("Impossible"));
+    const isMarked = before || after || name?.includes("_") || at === 0;
     if (!control?.labels?.length || !isMarked || control.type === "radio") return all;
-    return `“${control.labels[0].textContent.trim()}”${{ "=False": " off", "=": " " }[after] ?? ""}`;
+    return `“${control.labels[0].textContent.trim()}”${{ "=False": " off", "=": " set to " }[after] ?? ""}`;
   });
-  return message.startsWith("Impossible") ? plain[0].toUpperCase() + plain.slice(1) : plain;
+  return plain
+    .replace(/^Impossible: (.)/, (_, letter) => letter.toUpperCase())
+    .replace(/^(The search ran o|O)ut of budget/, "burble gave up looking");
 }

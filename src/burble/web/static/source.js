@@ -2,7 +2,7 @@
 
 import { Problem, call, json, upload } from "./api.js";
 import { $, $$, counted, download, make, valuesOf } from "./dom.js";
-import { attempt, cancel } from "./problems.js";
+import { attempt, cancel, inPlainWords } from "./problems.js";
 
 export const IN_CHECKOUT = "Run it in burble’s folder.";
 const PASTED = "pasted.txt";
@@ -69,7 +69,7 @@ function use(next, files) {
   $("#source-name").textContent = name + (others.length ? ` and ${others.length} more` : "");
   const size = [counted(model.tokens, model.unit === "char" ? "letter" : "word"), counted(model.passages, "passage")];
   $("#source-size").textContent = (isSample() ? ["Sample", ...size] : size).join(" · ");
-  $("#source-warnings").replaceChildren(...model.warnings.map((warning) => make("li", {}, warning)));
+  $("#source-warnings").replaceChildren(...model.warnings.map((warning) => make("li", {}, inPlainWords(warning, form))));
   const authors = model.authors.map(({ name, passages }) => new Option(`${name} (${passages.toLocaleString("en")})`, name));
   $("#author").replaceChildren(new Option("Everyone", ""), ...authors);
   $("#author-field").hidden = authors.length < 2;
@@ -88,6 +88,12 @@ function showProgress({ stage, done, total }) {
 const blame = ({ message }) => $$("#reading input").find(({ name }) => name in valuesOf(form) && message.includes(name));
 
 async function learn(files) {
+  // How one file was read, its private posts included, says nothing of the next.
+  if (files[0].name !== offered[0]?.name) {
+    const { value } = $("#pasted");
+    form.reset();
+    $("#pasted").value = value;
+  }
   offered = files;
   $("#reading").hidden = false;
   await attempt(form, async (signal) => {
