@@ -83,6 +83,7 @@ def visit(browser, api):
         home = str(client.base_url)
         contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings))
         page = contexts[-1].new_page()
+        page.add_init_script("{ let turn = 0; Math.random = () => (++turn * 0.618034) % 1; }")  # the page's seeds
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
         page.on("console", lambda it: it.type == "error" and "Failed to load" not in it.text and faults.append(it.text))

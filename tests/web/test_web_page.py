@@ -6,6 +6,7 @@ import sysconfig
 from statistics import mean
 from threading import Event
 
+import markovify
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -156,6 +157,14 @@ def test_every_letter_is_coloured_where_tokens_are_not_words(page, text, unit):
         " ", ""
     )
     assert page.locator("#sentences .tint-1").count() >= 5
+
+
+def test_a_model_saved_without_its_text_gives_plain_sentences(page, tmp_path):
+    (saved := tmp_path / "chain.json").write_text(markovify.NewlineText(SMALL, retain_original=False).to_json())
+    choose(page, saved)
+    expect(page.locator("#source-warnings")).to_contain_text("without the text")
+    assert ["sat on" in text for text in sentences(page)] == [True] * 5
+    assert page.locator(".run").count() == 0
 
 
 def test_copy_buttons(page):

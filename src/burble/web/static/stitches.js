@@ -11,8 +11,7 @@ const tooltip = $("#tooltip");
 let described = null;
 
 export async function stitched(text, signal) {
-  const { runs } = await (await ask("explain", { text }, signal)).json();
-  const owners = ownersOf(text, runs);
+  const owners = ownersOf(text, await runsIn(text, signal));
   const paragraph = make("p", { className: "prose", dir: "auto" });
   const words = [];
   for (const { 0: part, index } of text.matchAll(WORD_OR_GAP)) {
@@ -30,6 +29,16 @@ export async function stitched(text, signal) {
     event.target.click();
   };
   return paragraph;
+}
+
+/** A text that is too long to trace, or from a model saved without its source, is shown plain. */
+async function runsIn(text, signal) {
+  try {
+    return (await (await ask("explain", { text }, signal)).json()).runs;
+  } catch (problem) {
+    if (problem.kind === "BadOption") return [];
+    throw problem;
+  }
 }
 
 /** For each character, its run. Runs overlap, so the fewest that cover the text are taken, and the earlier wins. */
