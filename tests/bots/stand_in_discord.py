@@ -31,6 +31,7 @@ class StandInDiscord:
         self.users, self.posts, self.commands = {}, [], []
         self.interactions = defaultdict(list)  # by token: each call's name and body
         self.is_revoked, self.grants_content, self.logins_left = False, True, 1000
+        self._hidden = set()
         self.intents = None  # once the bot has identified itself
         self.me = self.user("bot", bot=True)
 
@@ -73,6 +74,10 @@ class StandInDiscord:
         self.posts = [post for post in self.posts if post["id"] not in ids]
         kind, which = ("MESSAGE_DELETE", {"id": ids[0]}) if len(ids) == 1 else ("MESSAGE_DELETE_BULK", {"ids": ids})
         self._dispatch(kind, which | {"channel_id": channel}, channel)
+
+    def make_private(self, channel):
+        self._hidden.add(channel)
+        self._dispatch("CHANNEL_UPDATE", self._channel(channel), channel)
 
     def command(self, name, command, channel=GENERAL, **options):
         """Use a slash command. Returns the list that the bot's calls about it will go into."""
@@ -147,7 +152,9 @@ class StandInDiscord:
         return str(self._last_id)
 
     def _channel(self, channel):
-        return {"id": channel, "type": 0, "flags": 0, "guild_id": GUILDS[channel], "name": "chat", "position": 0}
+        rules = [{"id": GUILDS[channel], "type": 0, "allow": "0", "deny": str(1024 * (channel in self._hidden))}]
+        about = {"id": channel, "type": 0, "flags": 0, "guild_id": GUILDS[channel], "name": "chat", "position": 0}
+        return about | {"permission_overwrites": rules}
 
     def _answer(self, method, path, query, body):
         match method, *path.split("/")[1:]:

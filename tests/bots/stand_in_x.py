@@ -34,6 +34,7 @@ class StandInX:
         self._description, self._ids = description, itertools.count(10**18)
         self.users, self.posts, self.trends = {}, [], []
         self.page_size = 100
+        self.billed = 0  # posts made, and posts and accounts read
         self.empty_pages = False  # whether an empty page comes before each full one
         self.is_revoked = False
         self.refuses_duplicates = True
@@ -63,6 +64,9 @@ class StandInX:
 
     def handle(self, request):
         response = self._answer(request) if self._is_signed(request) else problem(401, "Unauthorized")
+        body = response.json()
+        data = body.get("data", [])
+        self.billed += (len(data) if isinstance(data, list) else 1) + len(body.get("includes", {}).get("users", ()))
         if self._description:
             self._description.check(self._description.operation(request.method, request.url.path), request, response)
         return response
@@ -89,6 +93,12 @@ class StandInX:
                 return self._create(json.loads(request.content))
             case "GET", "users", "me":
                 return httpx.Response(200, json={"data": self.users["bot"]})
+            case "GET", "users", "by", "username", name:
+                missing = {"title": "Not Found Error", "type": "https://api.x.com/2/problems/resource-not-found"}
+                missing |= {"detail": name, "value": name, "resource_type": "user", "resource_id": name}
+                missing |= {"parameter": "username"}
+                found = {"data": self.users[name]} if name in self.users else {"errors": [missing]}
+                return httpx.Response(200, json=found)
             case "GET", "users", self.me, "mentions":
                 return self._page(query, lambda post: "@bot" in post["text"])
             case "GET", "users", person, "tweets":
@@ -119,7 +129,7 @@ class StandInX:
         return httpx.Response(201, json={"data": {"id": post_id, "text": self.posts[-1]["text"]}})
 
     def _named(self, posts):
-        handles = {handle.lower() for post in posts for handle in re.findall(r"@(\w+)", post["text"])}
+        handles = {handle.lower() for post in posts for handle in re.findall(r"[@＠](\w+)", post["text"])}
         return {self.users[handle]["id"] for handle in handles & self.users.keys()}
 
     def _page(self, query, is_wanted):

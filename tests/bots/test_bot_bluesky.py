@@ -151,6 +151,24 @@ def test_a_mention_with_odd_facets_is_answered(bot, ann, run_once):
     assert len(run_once(bot)) == 1
 
 
+def test_a_mention_nested_too_deeply_for_python_is_answered(bot, new_account, run_once):
+    def deepen(request):
+        body = request.read().replace(b'"DEEP"', b'[{"a\\"]":' * 600 + b"1" + b"}]" * 600)
+        request.stream, request.headers["Content-Length"] = httpx.ByteStream(body), str(len(body))
+
+    run_once(bot)
+    ann = new_account("ann")
+    ann.http.event_hooks["request"] = [deepen]
+    asked = ann.say(f"@{bot.handle} hello", bot, extra="DEEP")
+    eventually(lambda: asked["uri"] in bot.http.get("app.bsky.notification.listNotifications").text)
+    assert len(run_once(bot)) == 1
+
+
+def test_a_time_that_cannot_be_read_is_waited_out(bot, run_once, network):
+    network.spoil("GET", "listNotifications", httpx.Response(200, json={"notifications": [{"indexedAt": "soon"}]}))
+    assert len(run_once(bot, posts_per_hour=1)) == 1
+
+
 def test_people_can_have_only_themselves_imitated_until_that_is_opened_up(bot, ann, new_account, run_once):
     ben = new_account("ben")
     run_once(bot)

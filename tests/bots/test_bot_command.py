@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import re
@@ -67,6 +68,17 @@ def test_init_writes_a_file_whose_comments_are_valid_settings(burble, platform):
     assert burble("preview -n 1", re.sub(r"(?m)^# (\w+ = )", r"\1", text))[0] == 0
 
 
+@pytest.mark.parametrize("typed", ["my book.txt", "'my book.txt' ", '"my book.txt"', r"my\ book.txt "])
+def test_init_asks_until_it_has_a_service_and_a_file(burble, monkeypatch, typed):
+    Path("book.txt").rename("my book.txt")
+    terminal = io.StringIO(f"twitter\nX\nnowhere.txt\n{typed}\n")
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", terminal)
+    assert burble("init")[0] == 0
+    settings = tomllib.loads(Path("bot.toml").read_text(encoding="utf-8"))
+    assert (settings["platform"], settings["sources"]) == ("x", ["my book.txt"])
+
+
 def test_init_and_check_give_the_rules_and_the_prices(burble):
     for command in ("init --platform x", "check"):
         said = " ".join(burble(command)[1].split())
@@ -98,6 +110,7 @@ def test_a_file_as_windows_saves_it(burble, encoding):
         ("platform = “x”", "straight quotes"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a bot's settings"),
         ('platform = "x"\nsources = ["nowhere.txt"]', "nowhere.txt"),
+        ('platform = "x"\nsources = ["."]', "its own settings, log and secrets"),
         (smallest() + "post_per_hour = 2", "Did you mean 'posts_per_hour'"),
         (smallest() + "posts_per_hour = -1", "posts_per_hour: Input should be greater"),
         (smallest() + "posts_per_hour = nan", "posts_per_hour"),

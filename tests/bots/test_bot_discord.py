@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-from bots.bot_helpers import eventually, in_background, posts_on
+from bots.bot_helpers import START, SimulatedClock, eventually, in_background, posts_on
 from bots.stand_in_discord import CONTENT_INTENT, DIRECT, ELSEWHERE, GENERAL, RANDOM, TOKEN, UNNAMED, error
 
 from burble.bots import BotError, Clock
@@ -106,6 +106,28 @@ def test_it_learns_only_in_the_named_channels_of_the_same_server(discord, connec
             assert "kazoo" in outcome(discord.command("ann", "imitate", ELSEWHERE))
         assert "too little" in answer_to(discord, discord.say("ann", "imitate me", DIRECT))
         assert "only when they ask" in outcome(discord.command("ben", "imitate", member=discord.user("ann")))
+
+
+def test_what_is_said_in_a_private_channel_stays_there(discord, connected):
+    fill(discord, "ann", "zeppelin", RANDOM)
+    with connected(**LEARNING):
+        assert "zeppelin" in outcome(discord.command("ann", "imitate"))
+        discord.make_private(RANDOM)
+        assert "too little" in outcome(discord.command("ann", "imitate"))
+        assert "zeppelin" in outcome(discord.command("ann", "imitate", RANDOM))
+
+
+def test_a_gateway_that_fails_at_once_is_not_tried_again_at_once(discord, new_bot, network):
+    simulated = SimulatedClock()
+    bot = new_bot(discord, clock=simulated, replies={"poll_seconds": 10})
+    handle = discord.handle
+    # Only discord.py's own calls fail, as when it cannot find the system's certificates.
+    discord.handle = lambda request: (
+        error(403, 0, "No") if "aiohttp" in request.headers["User-Agent"] else handle(request)
+    )
+    simulated.on_doze = lambda: time.sleep(0.05) or (simulated.time > START + 100 and bot.stop())
+    bot.run()
+    assert network.count("GET", "gateway/bot") == 2
 
 
 def test_a_servers_talk_joins_the_bots_voice_there_alone(discord, run_once):

@@ -21,6 +21,7 @@ HAZARDS = [
     *("spam.com", "end.So", "ｓｐａｍ．ｃｏｍ", "spam。com", "spam\u200b.\u200bcom", "пример.рф", "spam[.]com"),
     *("spam dot com", "spam .com", "discord.gg/abc", "[here](https://spam.example)", "192.0.2.7", "magnet:?xt=1"),
     *("kit@example.org", "mailto:kit", "555-010-0123", "+44 20 7946 0000", "(555) 010 0123", "５５５０１００"),
+    *("555_010_0123", "555, 010, 0123", "555*010*0123", "".join(f"{digit}\ufe0f\u20e3" for digit in "5550100")),
     *("\u202emoc", "\x1b[2J", "\uffff"),
 ]
 
@@ -38,6 +39,7 @@ def test_hazards_are_found(text):
     "text",
     [
         "Mr. Darcy paid $5, e.g. in 1813.",
+        "He left £1,000,000.",
         "Wait...what?",
         "Well…no.",
         "It cost 3.50 at 10:30.",
@@ -154,7 +156,17 @@ def test_the_copy_limit_matches_a_plain_search(text, others, longest):
             for text in ("don't stop believing", "where is the bus stop?", "you sound like a poet", "no. #1")
         ],
         *[(text, "person ann") for text in ("imitate me", "Imitate", "can you talk like me?", "imitate @Ann")],
-        ("forget me", "forget"),
+        *[(text, "forget") for text in ("forget me", "don't imitate me", "Never mimic me again, please")],
+        *[
+            (text, "chat")
+            for text in (
+                "I don't want you to imitate me",
+                "what does it sound like?",
+                "Parrots mimic.",
+                "you talk like me",
+            )
+        ],
+        *[(text, "person ann") for text in ("I dare you to imitate me", "No way. Would you sound like me?")],
         ("impersonate @kit@example.org!", "person 7"),
         ("imitate @nobody", "person"),
         ("#a imitate #Tea.", "topic #Tea"),

@@ -215,12 +215,27 @@ def test_a_post_that_can_never_be_made_is_given_up(started, run_once, network, c
     assert "given up. 127.0.0.1 answered 400: That post was deleted." in caplog.text
 
 
-def test_a_post_that_fails_for_a_day_makes_way(started, run_for, network, caplog):
+@pytest.mark.parametrize("failing", ["POST", "GET"])
+def test_a_post_that_cannot_be_made_or_found_for_a_day_makes_way(started, run_for, network, caplog, failing):
     started.mention("ann", "hello")
-    for _ in range(200):
-        network.spoil("POST", "tweets", httpx.Response(500))
+    for method in ["POST"] + [failing] * 200:
+        network.spoil(method, "tweets", httpx.Response(500))
     run_for(started, DAY + HOUR)
     assert re.search(r"given up\. It failed \d+ times", caplog.text)
+
+
+def test_a_bot_that_starts_in_a_long_pause_says_why(started, run_once, run_for, network, caplog):
+    network.spoil("GET", "mentions", httpx.Response(429, headers={"Retry-After": "3000"}))
+    with pytest.raises(Unavailable):
+        run_once(started)
+    caplog.clear()
+    run_for(started, 1)
+    assert re.search("429.*Trying again in 3000 seconds", caplog.text)
+
+
+def test_a_fault_in_on_post_is_not_blamed_on_the_service(x, new_bot):
+    with pytest.raises(BotError, match=r"could not be reported: TypeError"):
+        new_bot(x, posts_per_hour=1).run(once=True, on_post=lambda: None)
 
 
 def test_it_backs_off_and_a_restart_does_not_cut_the_pause_short(started, run_for, run_once, network, clock):

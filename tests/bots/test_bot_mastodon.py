@@ -194,9 +194,11 @@ def test_the_length_is_the_servers_own_and_includes_the_handle(mock, run_once, n
 def test_private_posts_are_not_learned_even_if_the_server_shows_them(mock, run_once, network):
     run_once(mock.bot)
     example = mock.grace.get(f"statuses/{mock.grace.say('@ada imitate me')}")
-    kinds = {"zeppelin": "public", "secret": "private", "hidden": "direct"}
+    kinds = {"zeppelin": "public", "secret": "private", "hidden": "direct", "parochial": "public"}
     shown = [
-        example | {"id": f"{noun}{number}", "content": f"<p>{text}</p>", "visibility": visibility}
+        example
+        | {"id": f"{noun}{number}", "content": f"<p>{text}</p>", "visibility": visibility}
+        | {"local_only": noun == "parochial"}
         for noun, visibility in kinds.items()
         for number, text in enumerate(posts_on(noun, 15 if noun == "zeppelin" else 300))
     ]
@@ -204,6 +206,18 @@ def test_private_posts_are_not_learned_even_if_the_server_shows_them(mock, run_o
     network.spoil("GET", "statuses", httpx.Response(200, json=[]))
     (answer,) = run_once(mock.bot)
     assert "zeppelin" in answer
+
+
+def test_a_mention_that_the_account_filters_gets_no_answer_but_can_say_stop(mock, run_once, network):
+    run_once(mock.bot)
+    for text, then_answered in (("hello", 1), ("stop", 0)):
+        mock.grace.say(f"@ada {text}")
+        (note,) = mock.bot.get("notifications", limit=1)
+        network.spoil("GET", "notifications", httpx.Response(200, json=[note | {"filtered": True}]))
+        assert run_once(mock.bot) == []
+        assert network.requests[-1].url.params["include_filtered"] == "true"
+        mock.grace.say("@ada hello")
+        assert len(run_once(mock.bot)) == then_answered
 
 
 def test_a_trend_is_imitated_on_schedule(mock, run_once, network):

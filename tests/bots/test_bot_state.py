@@ -81,6 +81,25 @@ def test_a_path_that_cannot_be_used_is_named(tmp_path, x, run_once):
             run_once(x, state=path)
 
 
+def test_only_the_latest_mentions_are_remembered():
+    def receive(number, now):
+        mention = Mention(id=str(number), author="ann", text="hello")
+        state.receive(mention, now)
+        return mention
+
+    with State.scratch() as state:
+        waiting = receive(0, START)
+        for number in range(1, 10_003):
+            state.dismiss(receive(number, START))
+        receive(1, START)  # within a day, however many have come since
+        assert state.count_waiting() == 1
+        state.dismiss(receive("later", START + 2 * 86_400))
+        receive(4, START)
+        assert (state.count_waiting(), state.next_mention()) == (1, waiting)
+        receive(1, START)
+        assert state.count_waiting() == 2
+
+
 def test_a_state_serves_one_account(x, discord, run_once):
     run_once(x)
     with pytest.raises(BotError, match="belongs to another account"):

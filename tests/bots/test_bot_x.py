@@ -32,10 +32,11 @@ def test_mentions_are_read_through_every_page(x, run_once, empty_pages):
     assert run_once(x) == []
 
 
-def test_an_answer_names_only_the_person_who_asked(x, run_once):
+@pytest.mark.parametrize("sign", "@＠")
+def test_an_answer_names_only_the_person_who_asked(x, run_once, sign):
     x.user("kit")
     run_once(x)
-    x.mention("ann", "say hello to @Kit & co")
+    x.mention("ann", f"say hello to {sign}Kit & @nobody")
     (answer,) = run_once(x)
     assert x.posts[-1]["text"].count("@") == 1
     assert (x.posts[-1]["said"], x.posts[-1]["text"][:5]) == (answer, "@ann ")
@@ -48,9 +49,10 @@ def test_protected_accounts_are_neither_answered_nor_learned(x, run_once):
         x.say("ann", text)
     x.mention("ann", "imitate me")
     asked = x.mention("ben", "imitate @ann")
-    (answer,) = run_once(x, learning={"enabled": True, "others": True})
-    assert x.sent == [(answer, asked)]
-    assert "zeppelin" not in answer
+    unknown = x.mention("ben", "imitate @nobody")
+    answers = run_once(x, learning={"enabled": True, "others": True})
+    assert x.sent == list(zip(answers, [asked, unknown], strict=True))
+    assert ["too little" in answer and "zeppelin" not in answer for answer in answers] == [True, True]
 
 
 def test_nothing_is_read_to_be_learned_by_default(x, run_once, network):
@@ -88,19 +90,55 @@ def test_a_duplicate_refusal_on_a_retry_is_success(x, run_once, network):
     assert (len(x.sent), network.count("POST", "tweets")) == (1, 2)
 
 
-def test_the_daily_cap_holds_across_restarts_and_loses_no_mention(x, run_once, network, clock):
-    x.page_size = 4
+def test_the_daily_cap_holds_across_restarts_and_loses_no_mention(x, run_once, clock, caplog):
     for _ in range(20):  # looking at an empty page is free, and the account is asked for once
-        run_once(x, paid_calls_per_day=10)
+        run_once(x, paid_calls_per_day=22)
     asked = [x.mention(f"fan{number}", "hello") for number in range(12)]
     for _ in range(2):
-        with pytest.raises(Unavailable, match="paid calls are used up"):
-            run_once(x, paid_calls_per_day=10)
-    assert (network.count("GET", "mentions"), x.sent) == (21, [])  # 1 + 4 mentions + 5 accounts
+        run_once(x, paid_calls_per_day=22)
+    assert (x.billed, len(x.sent)) == (22, 7)
+    assert "Further mentions will wait" in caplog.text
     asked.append(x.mention("late", "hello"))
     clock.time += 86_400
     run_once(x, paid_calls_per_day=100)
     assert sorted(parent for _, parent in x.sent) == asked
+
+
+@pytest.mark.parametrize(
+    "text", ["hello", "imitate #kazoos", "@fan1", " ".join(f"@fan{number}" for number in range(40))]
+)
+def test_a_flood_neither_passes_the_cap_nor_silences_the_bot(x, run_once, clock, text):
+    settings = {"posts_per_hour": 1, "paid_calls_per_day": 100, "learning": {"enabled": True, "hashtags": True}}
+    clock.time += -clock.time % 86_400
+    run_once(x, **settings)
+    for number, post in enumerate(posts_on("kazoo", 150)):
+        x.say(f"fan{number}", f"{post} #kazoos")
+        x.mention(f"fan{number}", text)
+    x.mention("ann", "hello")
+    for _ in range(23):
+        clock.time += 3_600
+        run_once(x, **settings)
+    assert x.billed <= 100
+    parents = [parent for _, parent in x.sent]
+    assert parents.count(None) == 24 < len(parents)
+
+
+def test_a_page_that_leads_to_itself_ends_the_read(x, run_once, network):
+    run_once(x)
+    for _ in range(9):
+        network.spoil("GET", "mentions", httpx.Response(200, json={"meta": {"result_count": 0, "next_token": "a"}}))
+    run_once(x)
+    assert network.count("GET", "mentions") == 3
+
+
+def test_a_mention_of_an_unknown_shape_does_not_hold_up_the_rest(x, run_once, network, caplog):
+    run_once(x)
+    asked = x.mention("ann", "hello")
+    posts = [{"id": asked, "author_id": "2", "text": "@bot hello"}, {"id": "5", "text": None}]
+    network.spoil("GET", "mentions", httpx.Response(200, json={"data": posts, "includes": {"users": [x.users["ann"]]}}))
+    run_once(x)
+    assert ([parent for _, parent in x.sent], network.count("GET", "mentions")) == ([asked], 2)
+    assert "passed over" in caplog.text
 
 
 def test_posts_count_towards_the_cap(x, run_once, clock):

@@ -57,6 +57,10 @@ class Bot:
         self._kind = SERVICES[config.platform]
         self._state_path = config.state or Path(f"{config.platform}.state")
         self._is_stopping = False
+        if model is None and any(map(self._state_path.resolve().is_relative_to, map(Path.resolve, config.sources))):
+            raise BadOption(
+                "sources: The bot would learn its own settings, log and secrets. Keep the text in a folder of its own."
+            )
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str], **more: Any) -> Self:

@@ -2,6 +2,8 @@
 
 from burble.errors import BurbleError
 
+SHAPE_ERRORS = (LookupError, TypeError, AttributeError, ValueError)  # from reading JSON that is not as documented
+
 
 class BotError(BurbleError):
     """The bot cannot go on until its operator acts."""

@@ -18,7 +18,7 @@ _HAZARDS = regex.compile(
         | [a-z\d]。[a-z]{2}                      # browsers read this stop as a dot
         | \d\.\d+\.\d+\.\d
         | (?:\bdot|\s\.|[(\[{](?:\.|dot)[)\]}]) \s* (?:com|net|org|io|gg|xyz)\b )
-    | (?P<a_phone_number> \d(?:[\s()./·\p{Pd}]{0,3}\d){6} )
+    | (?P<a_phone_number> \d(?:(?!,\d{3}\b)[^\p{L}\d]{0,3}\d){6} )  # but not 1,000,000
     | (?P<a_control_character> (?!\n)[\p{Cc}\p{Cs}\p{Noncharacter_Code_Point}\ufeff\u202a-\u202e\u2066-\u2069] )
     """,
     regex.VERBOSE | regex.IGNORECASE,

@@ -49,6 +49,8 @@ class Loop:
         """Cycle until told to stop; or, with `once`, until one cycle has got through."""
         self._once = once
         deadline = self._clock.now() + _PATIENCE
+        if not once and (pause := self._state.get("pause")) and pause["until"] > deadline:
+            log.warning("%s Trying again in %.0f seconds.", pause["reason"], pause["until"] - self._clock.now())
         while not self._is_stopping():
             # The pause is saved, so that restarting does not cut it short.
             pause = self._state.get("pause", {"until": 0, "failures": 0})
@@ -153,7 +155,7 @@ class Loop:
         if mention.is_bot or mention.author == self._service.account.id:
             return "I do not answer bots."
         if not mention.is_answerable:
-            return "An answer would be more public than your message."
+            return "Your message is protected, or filtered out."
         if not limits.enabled:
             return "My answers are turned off."
         for period, most in ((HOUR, limits.per_person_per_hour), (DAY, limits.per_person_per_day)):

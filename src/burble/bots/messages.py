@@ -26,7 +26,7 @@ class Mention(BaseModel):
     author: str
     text: str
     is_bot: bool = False
-    is_answerable: bool = True  # false if any answer would be more public than the message
+    is_answerable: bool = True  # false if an answer would be more public than the message, or the account filters it
     is_command: bool = False  # someone is waiting on a slash command, so it cannot be put off
     named: dict[str, str] = {}  # the accounts in the text, from handle in lower case to id
     place: str | None = None  # the Discord server

@@ -9,7 +9,7 @@ import secrets
 from collections.abc import Callable
 
 from burble.bots.clock import DAY, Clock
-from burble.bots.faults import Refused, Unavailable
+from burble.bots.faults import SHAPE_ERRORS, BotError, Refused, Unavailable
 from burble.bots.messages import Draft, Mention
 from burble.bots.services.service import Service
 from burble.bots.state import State
@@ -39,6 +39,11 @@ class Outbox:
         if not (draft := self._state.next_draft()):
             return None
         now = self._clock.now()
+        if draft.tries >= _MAX_TRIES and now > draft.written + DAY:
+            self._drop(draft, f"It failed {draft.tries} times.")
+            return draft
+        draft.tries += 1  # now, since looking for it may be what always fails
+        self._state.update_draft(draft)
         try:
             post_id = self._service.find(draft)
         except Refused as refusal:
@@ -50,12 +55,10 @@ class Outbox:
             self._settle(draft, post_id)
         elif draft.to and self._state.has_opted_out(draft.to.author, "replies"):
             self._drop(draft, "The person has opted out.")
-        elif draft.tries >= _MAX_TRIES and now > draft.written + DAY:
-            self._drop(draft, f"It failed {draft.tries} times.")
         elif 0 <= now - draft.tried < TIMEOUT:
             raise Unavailable("The last post may still be on its way.", draft.tried + TIMEOUT)
         else:
-            draft = draft.model_copy(update={"tries": draft.tries + 1, "tried": now})
+            draft.tried = now
             with self._state.together():
                 self._state.update_draft(draft)
             self._send(draft)
@@ -73,7 +76,10 @@ class Outbox:
 
     def _settle(self, draft: Draft, post_id: str) -> None:
         self._state.settle(draft, post_id, self._clock.now())
-        self._on_post(draft.text)
+        try:
+            self._on_post(draft.text)
+        except SHAPE_ERRORS as error:  # or the service would get the blame
+            raise BotError(f"The post was made, but could not be reported: {error!r}.") from error
 
     def _drop(self, draft: Draft, reason: str) -> None:
         self._state.settle(draft, None, self._clock.now())

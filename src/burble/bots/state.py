@@ -10,17 +10,19 @@ from typing import Any, Literal, Self
 
 from filelock import FileLock, Timeout
 
+from burble.bots.clock import DAY
 from burble.bots.faults import BotError
 from burble.bots.guards import gist
 from burble.bots.messages import Draft, Mention
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"brbl")
+_MENTIONS_KEPT = 10_000  # besides the last day's. A service shows a mention again only while it is among the latest
 _SCHEMA = f"""
     BEGIN;
     -- The account, cursors, the schedule, pauses, the day's paid calls and Bluesky's tokens, as JSON.
     CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-    -- Every mention seen. `waiting` holds it until it is dealt with.
+    -- The latest mentions seen. `waiting` holds one until it is dealt with.
     CREATE TABLE mentions (id TEXT PRIMARY KEY, author TEXT, seen REAL, failures INTEGER DEFAULT 0, waiting TEXT);
     CREATE INDEX inbox ON mentions (seen) WHERE waiting IS NOT NULL;
     -- Every post written. `unsent` holds it until it is settled, and `id` is the service's.
@@ -102,6 +104,14 @@ class State:
             "INSERT OR IGNORE INTO mentions (id, author, seen, waiting) VALUES (?, ?, ?, ?)",
             (mention.id, mention.author, now, mention.model_dump_json()),
         )
+        self._db.execute(
+            "DELETE FROM mentions"
+            " WHERE rowid <= (SELECT max(rowid) FROM mentions) - ? AND seen < ? AND waiting IS NULL",
+            (_MENTIONS_KEPT, now - DAY),
+        )
+
+    def count_waiting(self) -> int:
+        return int(self._one("SELECT count(*) FROM mentions WHERE waiting IS NOT NULL"))
 
     def next_mention(self, commands_only: bool = False) -> Mention | None:
         waiting = self._one(

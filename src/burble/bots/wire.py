@@ -1,6 +1,8 @@
 """Calls over HTTP: their failures become faults, their rate limits are kept, and their secrets stay out of messages."""
 
+import json
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -16,6 +18,8 @@ from burble.bots.state import State
 
 TIMEOUT = 20
 _SHORT_WAIT = 10  # is sat out on the spot, so that a read of many pages can finish
+_DEEPEST = 50  # of the lists and objects in an answer
+_JSON_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|[^"\[\]{}]+', re.DOTALL)
 _LIMITS = ("x-rate-limit", "x-user-limit-24hour", "x-app-limit-24hour", "x-ratelimit", "ratelimit")
 
 
@@ -51,7 +55,7 @@ class Wire:
             self._state.set("limited_until", until)
         body = None
         with suppress(ValueError):
-            body = response.json()
+            body = _json_of(response)
         if response.is_success and (body is not None or status == 204):
             return body
         details = body if isinstance(body, dict) else {}
@@ -73,6 +77,26 @@ class Wire:
             raise Unavailable(f"The rate limit of {host} is used up.", until)
         if wait > 0:
             self._clock.sleep(wait)
+
+
+def _json_of(response: httpx.Response) -> Any:
+    try:
+        return response.json()
+    except RecursionError:  # Bluesky passes on whatever a stranger put in a post, however deeply it is nested
+        return json.loads("".join(_shallow(response.text)))
+
+
+def _shallow(text: str) -> Iterator[str]:
+    """The pieces of the JSON, with null for whatever lies too deep."""
+    depth = 0
+    for piece in _JSON_PIECE.findall(text):
+        depth += piece in ("[", "{")
+        is_closing = piece in ("]", "}")
+        if depth <= _DEEPEST:
+            yield piece
+        elif is_closing and depth == _DEEPEST + 1:
+            yield "null"
+        depth -= is_closing
 
 
 def _resets(response: httpx.Response, now: float) -> Iterator[float]:

@@ -10,17 +10,20 @@ from burble.readers.posts import GAP, close_gaps, visible, without_addresses
 
 _HANDLE = re.compile(r"@(\w(?:[\w.@-]*\w)?)")
 _HASHTAG = re.compile(r"(?<![\w&/])#(?=\d*[^\W\d])([^\s#@!-/:-?\[-^`{-~’”…。、]{1,100})")
-_POLITE = r"(?:(?:please|pls|just|now|ok|okay|hey|bot|thanks|can you|could you|will you|i said) )*"
+_POLITE = r"(?:(?:please|pls|just|now|ok|okay|hey|hi|bot|thanks|can you|could you|will you|would you|i said) )*"
+_DO_NOT, _AGAIN = "do(?: not|n ?t)", rf"(?:again )?{_POLITE}"
 _STOP = re.compile(
     rf"{_POLITE}(?:(?:stop )+(?:it |this |that |all |\w+ing .*)?|unsubscribe (?:me )?|opt ?(?:me )?out "
-    rf"|leave me alone |go away |do(?: not|n ?t) (?:reply|talk) to me (?:again )?){_POLITE}"
+    rf"|leave me alone |go away |{_DO_NOT} (?:reply|talk) to me ){_AGAIN}"
 )
-_FORGET = re.compile(rf"{_POLITE}forget (?:about )?me {_POLITE}")
+_MIMIC = "imitate|impersonate|mimic"
+_FORGET = re.compile(rf"{_POLITE}(?:forget(?: about)?|(?:{_DO_NOT}|never) (?:{_MIMIC}|learn from)) me {_AGAIN}")
 _IMITATE = re.compile(
-    r"\b(?:imitate|impersonate|mimic|(?:talk|sound|write|post) like)\b:?\s*+"
-    rf"(?:(me|myself)\b|{_HANDLE.pattern}|(#)|[.!?]*+\s*$)",
+    rf"\b(?:(?P<plainly>{_MIMIC})|(?:talk|sound|write|post) like)\b:?\s*+"
+    rf"(?:(?P<whom>(?:me|myself)\b|#|{_HANDLE.pattern})|[.!?]*+\s*$)",
     re.IGNORECASE,
 )
+_DENIAL = re.compile(r"\b(?:not|never|no|t|dont|stop|quit)\b")
 
 
 class Wish(NamedTuple):
@@ -31,18 +34,32 @@ class Wish(NamedTuple):
 
 def wish_of(mention: Mention) -> Wish:
     text = unicodedata.normalize("NFKC", mention.text)
-    for sentence in re.split(r"[.!?;,\n]", _HANDLE.sub(" ", text)):
-        said = " ".join([*words_of(sentence), ""])
+    for said in _clauses(text):
         if _STOP.fullmatch(said):
             return Wish("stop")
         if _FORGET.fullmatch(said):
             return Wish("forget")
-    asked = _IMITATE.search(text)
-    if asked and not asked[3]:
-        return Wish("person", mention.named.get(asked[2].lower(), "") if asked[2] else mention.author)
+    asked = _request_in(text)
+    if asked and asked["whom"] != "#":
+        whom = (asked["whom"] or "").lower()
+        return Wish("person", mention.named.get(whom[1:], "") if whom.startswith("@") else mention.author)
     if hashtag := _HASHTAG.search(text, asked.start() if asked else 0):
         return Wish("topic", f"#{hashtag[1]}", bool(asked))
     return Wish("chat")
+
+
+def _clauses(text: str) -> list[str]:
+    """The words of each, with a space after every one."""
+    return [" ".join([*words_of(clause), ""]) for clause in re.split(r"[.!?;,\n]", _HANDLE.sub(" ", text))]
+
+
+def _request_in(text: str) -> re.Match[str] | None:
+    """Neither "I don't want you to imitate me" nor "what does it sound like?" is consent."""
+    if not (asked := _IMITATE.search(text)):
+        return None
+    before = _clauses(text[: asked.start()])[-1]
+    is_plain = asked["plainly"] and asked["whom"] and not _DENIAL.search(before)
+    return asked if is_plain or re.fullmatch(_POLITE, before) else None
 
 
 def prose_of(text: str) -> str:

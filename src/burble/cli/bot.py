@@ -1,6 +1,8 @@
 """burble bot"""
 
 import logging
+import os
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +13,7 @@ import click
 from burble.cli import flags
 from burble.cli.output import as_json, note, one_line, write_lines
 
+_PLATFORM = click.Choice(["x", "mastodon", "bluesky", "discord"], case_sensitive=False)
 _config = click.argument("config", default="bot.toml")
 
 
@@ -42,7 +45,7 @@ def command(context: click.Context) -> None:
 @_config
 @click.option(
     "--platform",
-    type=click.Choice(["x", "mastodon", "bluesky", "discord"], case_sensitive=False),
+    type=_PLATFORM,
     help="The service. Default: asked for, or mastodon in a script.",
 )
 @click.option("--source", "sources", metavar="SOURCE", multiple=True, help="The text to learn. Can be repeated.")
@@ -52,8 +55,8 @@ def init(config: str, platform: str | None, sources: tuple[str, ...]) -> None:
 
     if sys.stdin.isatty() and not Path(config).exists():
         try:
-            platform = platform or click.prompt("Which service (x, mastodon, bluesky or discord)", err=True)
-            sources = sources or (click.prompt("Which file should it learn", err=True),)
+            platform = platform or click.prompt("Which service", type=_PLATFORM, err=True)
+            sources = sources or (click.prompt("Which file should it learn", value_proc=_typed_file, err=True),)
         except click.Abort:
             raise KeyboardInterrupt from None
     bot = Bot.init(config, platform or "mastodon", sources or [Path(config).with_name("book.txt")])
@@ -90,6 +93,14 @@ def run(config: str, once: bool) -> None:
     from burble.bots import Bot
 
     Bot.from_file(config).run(once, lambda text: write_lines([one_line(text)]))
+
+
+def _typed_file(typed: str) -> str:
+    """Dragging a file into a terminal adds quotes or backslashes, and a space."""
+    for name in (typed, typed.strip().strip("'\""), re.sub(r"\\(.)", r"\1", typed.strip())):
+        if os.path.exists(path := os.path.expanduser(name)):  # noqa: PTH110, PTH111 (Path's raise on odd names)
+            return path
+    raise click.BadParameter(f"{typed.strip()} does not exist.")
 
 
 def _say(paragraphs: Iterable[str]) -> None:

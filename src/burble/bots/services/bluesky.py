@@ -9,7 +9,7 @@ from typing import Any
 from burble.bots.clock import HOUR
 from burble.bots.faults import Refused
 from burble.bots.messages import Account, Draft, Mention, Post
-from burble.bots.services.service import Pages, Service, graphemes
+from burble.bots.services.service import Pages, Service, graphemes, legible
 
 _HANDLE, _PASSWORD = "BURBLE_BLUESKY_HANDLE", "BURBLE_BLUESKY_APP_PASSWORD"
 _COLLECTION = "app.bsky.feed.post"
@@ -69,7 +69,7 @@ class Bluesky(Service):
         since = max(cursor["backlog"], cursor["newest"] - _OVERLAP)
         recent = list(takewhile(lambda note: _time(note) > since, notes))
         newest = max([cursor["newest"], *map(_time, recent)])
-        yield [_mention(note) for note in reversed(recent) if self._is_addressed(note)], cursor | {"newest": newest}
+        yield legible(self._if_addressed, reversed(recent)), cursor | {"newest": newest}
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
         feed = self._get("app.bsky.feed.getAuthorFeed", actor=person, filter="posts_no_replies", limit=100)["feed"]
@@ -90,11 +90,11 @@ class Bluesky(Service):
                 return
             query["cursor"] = page["cursor"]
 
-    def _is_addressed(self, note: Any) -> bool:
+    def _if_addressed(self, note: Any) -> Mention | None:
         """Replies further down one of the bot's threads are announced too, though they are meant for others."""
         parent = note["record"].get("reply", {}).get("parent", {}).get("uri", "")
-        is_named = self.account.id in _named(note["record"]).values()
-        return is_named or parent.startswith(f"at://{self.account.id}/")
+        mention, me = _mention(note), self.account.id
+        return mention if me in mention.named.values() or parent.startswith(f"at://{me}/") else None
 
     def _address(self, draft: Draft) -> dict[str, Any]:
         """A record's key is a TID: microseconds and ten spare bits, in base 32. Below a second, ours is random."""

@@ -7,14 +7,14 @@ from functools import cached_property
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from burble.bots.clock import Clock
+from burble.bots.clock import MINUTE, Clock
 from burble.bots.config import Config
 from burble.bots.faults import BotError, Refused
 from burble.bots.guards import gist
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.services.discord_history import PAGE, History
-from burble.bots.services.discord_messages import COMMANDS, EPHEMERAL, command_of, is_spoken, mention_of
-from burble.bots.services.service import Pages, Service
+from burble.bots.services.discord_messages import COMMANDS, EPHEMERAL, VIEW, command_of, is_open, is_spoken, mention_of
+from burble.bots.services.service import Pages, Service, legible
 from burble.bots.state import State
 from burble.bots.wire import Wire
 
@@ -26,7 +26,7 @@ log = logging.getLogger("burble.bots")
 _TOKEN = "BURBLE_DISCORD_TOKEN"
 _USER_AGENT = f"DiscordBot (burble, {version('burble')})"
 _SPARE_LOGINS = 100  # of the day's 1,000: one too many, and Discord resets the token
-_PERMISSIONS = 1 << 10 | 1 << 11 | 1 << 16 | 1 << 38  # view, send, read history, send in threads
+_PERMISSIONS = VIEW | 1 << 11 | 1 << 16 | 1 << 38  # and send, read history, send in threads
 _CONTENT_INTENT = 1 << 18 | 1 << 19  # among an application's flags
 _NO_PREVIEWS = 4
 _EXPIRED_COMMAND = "50027"
@@ -54,7 +54,7 @@ class Discord(Service):
         self._api = f"{self.server}/api/v10"
         self._gateway: Gateway | None = None
         self._next_login = 0.0
-        self._places: dict[str, str | None] = {}  # each channel's server
+        self._channels: dict[str, Any] = {}  # as Discord describes each
         self._history = History(self._page, self._calls_me)
 
     def is_fatal(self, refusal: Refused) -> bool:
@@ -72,7 +72,7 @@ class Discord(Service):
         invitation = f"To invite the bot to a server, open https://discord.com/oauth2/authorize?{query}"
         for channel in self.config.channels:
             try:
-                self._call("GET", f"channels/{channel}")
+                self._described(channel)
             except Refused as refusal:
                 raise BotError(f"The bot cannot see channel {channel}: {refusal} {invitation}") from None
         return [invitation] + ["No channels are named, so the bot will only answer."] * (not self.can_post)
@@ -91,14 +91,14 @@ class Discord(Service):
         if draft.to:
             body["message_reference"] = {"message_id": draft.to.id}
             body["allowed_mentions"]["replied_user"] = True
-        return str(self._call("POST", f"channels/{self._channel(draft)}/messages", json=body)["id"])
+        return str(self._call("POST", f"channels/{self._channel(draft.to)}/messages", json=body)["id"])
 
     def find(self, draft: Draft) -> str | None:
         if draft.to and draft.to.is_command:
             return None  # the answer is an edit, which does no harm twice
         # A nonce is kept for only minutes. An id begins with its time, in milliseconds from 2015.
         after = draft.to.id if draft.to else str(max(int(draft.written - 600) * 1000 - 1420070400000, 0) << 22)
-        while page := self._page(self._channel(draft), after=after):
+        while page := self._page(self._channel(draft.to), after=after):
             for message in page:
                 if message["author"]["id"] == self.account.id and gist(message["content"]) == gist(draft.text):
                     return str(message["id"])
@@ -114,7 +114,7 @@ class Discord(Service):
                     yield [], cursor
                 while page := self._page(channel, after=cursor[channel]):
                     cursor[channel] = page[-1]["id"]
-                    yield [mention_of(each, self._place(channel)) for each in page if self._calls_me(each)], cursor
+                    yield legible(self._if_addressed, page), cursor
             except Refused as refusal:
                 if self.is_fatal(refusal):
                     raise
@@ -123,16 +123,12 @@ class Discord(Service):
     def live(self) -> list[Mention]:
         if not self._gateway:
             self._history.clear()
+            self._channels.clear()
             self._listen()
         if not (gateway := self._gateway):
             return []
-        mentions, has_ended = [], gateway.has_ended()
-        for kind, event in gateway.events():
-            self._history.follow(kind, event)
-            if kind == "INTERACTION_CREATE":
-                mentions.append(command_of(event))
-            elif kind == "MESSAGE_CREATE" and self._calls_me(event, is_direct="guild_id" not in event):
-                mentions.append(mention_of(event, event.get("guild_id")))
+        has_ended = gateway.has_ended()
+        mentions = legible(lambda event: self._heard(*event), gateway.events())
         if has_ended and not mentions:
             self._gateway = None
             gateway.report()
@@ -150,13 +146,15 @@ class Discord(Service):
         return [post for post in self.talk(asked) if post.author == person]
 
     def talk(self, to: Mention | None) -> list[Post]:
-        here = to.place if to else self._place(self.config.channels[0])
-        if here is None:  # a direct message
+        here = self._channel(to)
+        place = to.place if to else self._described(here).get("guild_id")
+        if place is None:  # a direct message
             return []
         posts: list[Post] = []
         for channel in self.config.channels:
             with suppress(Refused):  # polling reports a channel that is out of reach
-                if self._place(channel) == here:
+                about = self._described(channel)
+                if about.get("guild_id") == place and (channel == here or is_open(about)):
                     posts += self._history.newest_first(channel)
         return posts
 
@@ -180,19 +178,33 @@ class Discord(Service):
             log.warning("The bot has been started too often today. For now it answers only in the named channels.")
             return
         self._call("PUT", f"applications/{self._application['id']}/commands", json=COMMANDS)
+        self._next_login = self.clock.now() + MINUTE  # in case the gateway fails at once, every time
         self._gateway = Gateway(self._api, entry["url"], self.secrets[_TOKEN], self.config.learns, self.clock.wake)
+
+    def _heard(self, kind: str, event: Any) -> Mention | None:
+        if kind in ("READY", "CHANNEL_UPDATE"):  # a channel may have been made private
+            self._channels.clear()
+        self._history.follow(kind, event)
+        if kind == "MESSAGE_CREATE" and self._calls_me(event, is_direct="guild_id" not in event):
+            return mention_of(event, event.get("guild_id"))
+        return command_of(event) if kind == "INTERACTION_CREATE" else None
+
+    def _if_addressed(self, message: Any) -> Mention | None:
+        if not self._calls_me(message):
+            return None
+        return mention_of(message, self._described(message["channel_id"]).get("guild_id"))
 
     def _calls_me(self, message: Any, is_direct: bool = False) -> bool:
         is_named = any(user["id"] == self.account.id for user in message["mentions"])
         return (is_named or is_direct) and is_spoken(message) and message["author"]["id"] != self.account.id
 
-    def _channel(self, draft: Draft) -> str:
-        return str(draft.to.route["channel"] if draft.to else self.config.channels[0])
+    def _channel(self, to: Mention | None) -> str:
+        return str(to.route["channel"] if to else self.config.channels[0])
 
-    def _place(self, channel: str) -> str | None:
-        if channel not in self._places:
-            self._places[channel] = self._call("GET", f"channels/{channel}").get("guild_id")
-        return self._places[channel]
+    def _described(self, channel: str) -> Any:
+        if channel not in self._channels:
+            self._channels[channel] = self._call("GET", f"channels/{channel}")
+        return self._channels[channel]
 
     def _page(self, channel: str, **query: Any) -> list[Any]:
         """Oldest first."""

@@ -8,6 +8,7 @@ from burble.readers.chat_marks import unmark, without_emoji_codes
 
 FORGET = "forget-me"  # the one command that is answered in private
 EPHEMERAL = 64  # the flag of a message that only one person sees
+VIEW = 1 << 10  # the permission to see a channel
 COMMANDS = [
     {
         "name": "generate",
@@ -29,6 +30,13 @@ _MARKUP = re.compile(r"<(?:@&|#|a?:\w+:|t:|/[\w -]+:)[-\d]+(?::\w)?>")
 def is_spoken(message: Any) -> bool:
     """Whether it is a plain message or a reply, rather than a notice."""
     return message["type"] in (0, 19)
+
+
+def is_open(channel: Any) -> bool:
+    """Whether it is for the whole server. A thread does not say who can see it. @everyone has the server's id."""
+    rules = channel.get("permission_overwrites") or ()
+    is_hidden = any(rule["id"] == channel["guild_id"] and int(rule["deny"]) & VIEW for rule in rules)
+    return not (is_hidden or channel.get("nsfw") or channel["type"] in (10, 11, 12))
 
 
 def post_of(message: Any) -> Post:
@@ -61,7 +69,7 @@ def command_of(interaction: Any) -> Mention:
         is_command=True,
         named={value or author: value or author} if name == "imitate" else {},
         place=interaction.get("guild_id"),
-        route={"token": interaction["token"], "is_private": name == FORGET},
+        route={"token": interaction["token"], "channel": interaction.get("channel_id"), "is_private": name == FORGET},
     )
 
 

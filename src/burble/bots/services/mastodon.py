@@ -7,7 +7,7 @@ from urllib.parse import quote, urlsplit
 from burble.bots.faults import Refused
 from burble.bots.guards import gist
 from burble.bots.messages import Account, Draft, Mention, Post
-from burble.bots.services.service import Pages, Service, graphemes
+from burble.bots.services.service import Pages, Service, graphemes, legible
 from burble.readers.chat_marks import without_emoji_codes
 from burble.readers.markup import fragment_text
 
@@ -93,10 +93,7 @@ class Mastodon(Service):
         while notes := [note for note in self._notifications(min_id=cursor) if _age(note["id"]) > _age(cursor)]:
             notes.sort(key=lambda note: _age(note["id"]))
             cursor = notes[-1]["id"]
-            yield (
-                [_mention(note["status"]) for note in notes if note["type"] == "mention" and note.get("status")],
-                cursor,
-            )
+            yield legible(_mention, notes), cursor
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
         return self._posts(f"v1/accounts/{quote(person, safe='')}/statuses", exclude_reblogs=True, exclude_replies=True)
@@ -108,7 +105,9 @@ class Mastodon(Service):
         return [f"#{tag['name']}" for tag in self._call("GET", "v1/trends/tags")]
 
     def _notifications(self, **query: str) -> Any:
-        return self._call("GET", "v1/notifications", params={"types[]": "mention", "limit": 80, **query})
+        # The account's filters may hold back a stranger's direct message, and it could be a "stop".
+        kinds = {"types[]": "mention", "include_filtered": True}
+        return self._call("GET", "v1/notifications", params=kinds | {"limit": 80, **query})
 
     def _posts(self, path: str, **query: Any) -> list[Post]:
         statuses: dict[str, Any] = {}
@@ -120,7 +119,7 @@ class Mastodon(Service):
         return [
             _post(status)
             for status in statuses.values()
-            if status["visibility"] in _OPEN and not status.get("reblog") and not status.get("spoiler_text")
+            if _visibility(status) in _OPEN and not status.get("reblog") and not status.get("spoiler_text")
         ]
 
     def _call(self, method: str, path: str, headers: dict[str, str] | None = None, **request: Any) -> Any:
@@ -137,19 +136,27 @@ def _text(status: Any) -> str:
     return fragment_text(status["content"])
 
 
+def _visibility(status: Any) -> str:
+    """Hometown and glitch-soc have public posts that must not leave their server."""
+    return "local" if status.get("local_only") else str(status["visibility"])
+
+
 def _post(status: Any) -> Post:
     author = status["account"]
     is_shy = "#nobot" in fragment_text(author.get("note") or "").lower()
     return Post(author["id"], without_emoji_codes(_text(status)), bool(author.get("bot")), is_shy)
 
 
-def _mention(status: Any) -> Mention:
+def _mention(note: Any) -> Mention | None:
+    if note["type"] != "mention" or not (status := note.get("status")):
+        return None
     author = status["account"]
     return Mention(
         id=status["id"],
         author=author["id"],
         text=_text(status),
         is_bot=bool(author.get("bot")),
+        is_answerable=not note.get("filtered"),
         named={each[name].lower(): each["id"] for each in status["mentions"] for name in ("username", "acct")},
-        route={"acct": author["acct"], "visibility": status["visibility"], "warned": bool(status.get("spoiler_text"))},
+        route={"acct": author["acct"], "visibility": _visibility(status), "warned": bool(status.get("spoiler_text"))},
     )

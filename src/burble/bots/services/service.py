@@ -1,24 +1,39 @@
 """What the loop asks of a service."""
 
 import hashlib
+import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import regex
-from pydantic import ValidationError
 
 from burble.bots.clock import Clock
 from burble.bots.config import Config
-from burble.bots.faults import BotError, Refused, Unavailable
+from burble.bots.faults import SHAPE_ERRORS, BotError, Refused, Unavailable
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.state import State
 from burble.bots.wire import Wire
+from burble.errors import BurbleError
+
+log = logging.getLogger("burble.bots")
 
 Pages = Iterator[tuple[list[Mention], Any]]
 
 graphemes = regex.compile(r"\X").findall
+
+
+def legible(read: Callable[[Any], Mention | None], items: Iterable[Any]) -> list[Mention]:
+    """The mentions among the items. One that cannot be read must not hold up the rest for ever."""
+    mentions = []
+    for item in items:
+        try:
+            if mention := read(item):
+                mentions.append(mention)
+        except SHAPE_ERRORS as error:
+            log.warning("A message of an unknown shape was passed over (%s).", type(error).__name__)
+    return mentions
 
 
 class Service(ABC):
@@ -71,7 +86,9 @@ class Service(ABC):
             if not self.is_fatal(refusal):
                 raise Unavailable(str(refusal)) from None
             raise BotError(f"{refusal} {self.cure(refusal)}") from None
-        except (LookupError, TypeError, AttributeError, ValidationError) as error:
+        except BurbleError:
+            raise
+        except SHAPE_ERRORS as error:
             raise Unavailable(f"{self.title} gave an answer of an unknown shape ({type(error).__name__}).") from None
 
     def is_fatal(self, refusal: Refused) -> bool:

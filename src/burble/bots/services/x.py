@@ -1,21 +1,25 @@
 """X, through version 2 of its API."""
 
 import html
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import httpx
 import regex
 from oauthlib import oauth1
 
-from burble.bots.clock import DAY
 from burble.bots.config import Config
-from burble.bots.faults import Refused, Unavailable
+from burble.bots.faults import Refused
 from burble.bots.guards import gist
 from burble.bots.messages import Account, Draft, Mention, Post
-from burble.bots.services.service import Pages, Service, graphemes
+from burble.bots.services.service import Pages, Service, graphemes, legible
+from burble.bots.services.x_budget import CAP, Budget
+
+log = logging.getLogger("burble.bots")
 
 _BEARER = "BURBLE_X_BEARER_TOKEN"
 _POST_PRICE = 0.015  # dollars; nothing that the bot does costs more
@@ -24,11 +28,11 @@ _PICTURE = r"\p{Extended_Pictographic}\ufe0f?\p{Emoji_Modifier}?[\U000e0020-\U00
 _EMOJI = regex.compile(
     rf"(?![©®]$){_PICTURE}(?:\u200d{_PICTURE}){{0,3}}|\p{{Regional_Indicator}}{{2}}|[\d#*]\ufe0f?\u20e3"
 )
-_HANDLE = re.compile(r"@(\w+)")
+_HANDLE = re.compile(r"[@＠](\w{1,15})", re.ASCII)
 # The API does not show the "Automated" label, but the rules have a bot say so in its bio.
 _BOT_BIO = re.compile(r"(?<!not a )\b(?:bot|automated)\b", re.IGNORECASE)
 _AUTHORS = {"expansions": "author_id", "user.fields": "description,protected"}
-_POSTS_READ = 50
+_POSTS_READ, _SMALLEST_PAGE = 50, 5
 
 
 def weighted_length(text: str) -> int:
@@ -53,6 +57,7 @@ class X(Service):
         "X charges in advance. In August 2026: $0.015 for a post, $0.01 for a reply, $0.001 for each mention read, "
         "$0.005 for any other post read, and $0.01 for each account read or look at the trends.",
     )
+    _is_short = False  # of paid calls, at the last look for mentions
 
     @classmethod
     def secrets_needed(cls, config: Config) -> tuple[str, ...]:
@@ -64,7 +69,7 @@ class X(Service):
         monthly = min(config.posts_per_hour * 24, cap) * 30 * _POST_PRICE
         return [
             f"Scheduled posts will cost about ${monthly:,.2f} in 30 days. With replies and reading, the cap of "
-            f"{cap:,} paid calls keeps a day to about ${cap * _POST_PRICE:,.2f}."
+            f"{cap:,} paid calls keeps a day within ${cap * _POST_PRICE:,.2f}."
         ]
 
     def is_fatal(self, refusal: Refused) -> bool:
@@ -99,7 +104,9 @@ class X(Service):
         if draft.to:
             body["reply"] = {"in_reply_to_tweet_id": draft.to.id}
             # Unless they are excluded, X puts everyone that the mention names in front of the reply.
-            if bystanders := set(draft.to.named.values()) - {draft.to.author, self.account.id}:
+            if others := set(draft.to.named.values()) - {draft.to.author, self.account.id}:
+                self._budget.spare(len(others) + 1)
+            if bystanders := set(filter(None, map(self._id_of, others))):
                 body["reply"]["exclude_reply_user_ids"] = sorted(bystanders)
         try:
             return str(self._call("POST", "tweets", json=body)["data"]["id"])
@@ -117,27 +124,20 @@ class X(Service):
     def mentions(self, cursor: Any) -> Pages:
         if not self.config.replies.enabled and not self.config.learns:
             return  # reading costs money, and not even "stop" would change anything
-        path = f"users/{self.account.id}/mentions"
-        if cursor is None:
-            newest = next(
-                (page["meta"]["newest_id"] for page in self._pages(path, {"max_results": 5}) if page.get("data")), None
-            )
-            yield [], {"since_id": newest}
-            return
-        # Pages run from new to old. A read that is cut short goes on below `until_id`, and pays for nothing twice.
-        bounds = {name: cursor[name] for name in ("since_id", "until_id") if cursor.get(name)}
-        query = _AUTHORS | bounds | {"max_results": 100, "expansions": "author_id,entities.mentions.username"}
-        for page in self._pages(path, query):
-            if posts := page.get("data"):
-                cursor = {"newest": posts[0]["id"]} | cursor | {"until_id": posts[-1]["id"]}
-                users = _users(page)
-                yield [_mention(post, users) for post in reversed(posts)], cursor
-        yield [], {"since_id": cursor.get("newest", cursor["since_id"])}
-        if "until_id" in bounds:
-            yield from self.mentions({"since_id": cursor["newest"]})
+        try:
+            yield from self._mentions(cursor)
+            self._is_short = False
+        except Refused as refusal:
+            if refusal.code != CAP:
+                raise
+            if not self._is_short:
+                log.warning("%s Further mentions will wait.", refusal)
+            self._is_short = True
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
-        return self._posts(f"users/{person}/tweets", {"exclude": "replies,retweets"})
+        self._budget.spare(1)
+        found = self._id_of(person)
+        return self._posts(f"users/{found}/tweets", {"exclude": "replies,retweets"}) if found else []
 
     def posts_about(self, topic: str) -> list[Post]:
         term = topic if re.fullmatch(r"#\w+", topic) else '"{}"'.format(topic.replace('"', " "))
@@ -148,9 +148,47 @@ class X(Service):
         trends = self._call("GET", "trends/by/woeid/1", {"max_trends": 5}, headers=bearer)
         return [trend["trend_name"] for trend in trends.get("data", ())]
 
+    def _mentions(self, cursor: Any) -> Pages:
+        path = f"users/{self.account.id}/mentions"
+        if cursor is None:
+            pages = self._pages(path, {}, _SMALLEST_PAGE, _SMALLEST_PAGE, 1)
+            yield [], {"since_id": next((page["data"][0]["id"] for page in pages), None)}
+            return
+        # Pages run from new to old. A read that is cut short goes on below `until_id`, and pays for nothing twice.
+        bounds = {name: cursor[name] for name in ("since_id", "until_id") if cursor.get(name)}
+        for page in self._pages(path, _AUTHORS | bounds, _SMALLEST_PAGE, 100, 3):  # a post, its author and an answer
+            posts = page["data"]
+            cursor = {"newest": posts[0]["id"]} | cursor | {"until_id": posts[-1]["id"]}
+            yield legible(partial(self._mention, _users(page)), reversed(posts)), cursor
+        yield [], {"since_id": cursor.get("newest", cursor["since_id"])}
+        if "until_id" in bounds:
+            yield from self._mentions({"since_id": cursor["newest"]})
+
+    def _mention(self, users: dict[str, Any], post: Any) -> Mention:
+        author, text = users.get(post["author_id"], {"protected": True}), html.unescape(post["text"])
+        known = {self.account.handle.lower(): self.account.id, author.get("username", "").lower(): post["author_id"]}
+        return Mention(
+            id=post["id"],
+            author=post["author_id"],
+            text=text,
+            is_bot=_is_bot(author),
+            is_answerable=not author.get("protected"),
+            # Each id is billed, so the rest are looked up only if the mention is answered.
+            named={handle: known.get(handle, f"@{handle}") for handle in map(str.lower, _HANDLE.findall(text))},
+        )
+
+    def _id_of(self, person: str) -> str | None:
+        if not person.startswith("@"):
+            return person
+        try:
+            return str(self._call("GET", f"users/by/username/{person[1:]}")["data"]["id"])
+        except Refused as refusal:
+            if refusal.status not in (200, 400, 404):
+                raise
+            return None
+
     def _posts(self, path: str, query: dict[str, str]) -> list[Post]:
-        pages = self._pages(path, _AUTHORS | query | {"max_results": _POSTS_READ})
-        page: Any = next((page for page in pages if page.get("data")), {})
+        page: Any = next(self._pages(path, _AUTHORS | query, 10, _POSTS_READ, 2), {})
         users = _users(page)
         return [
             Post(author["id"], html.unescape(post["text"]), _is_bot(author))
@@ -158,30 +196,35 @@ class X(Service):
             if (author := users.get(post["author_id"])) and not author.get("protected")
         ]
 
-    def _pages(self, path: str, query: dict[str, Any]) -> Iterator[Any]:
+    def _pages(self, path: str, query: dict[str, Any], fewest: int, most: int, calls_each: int) -> Iterator[Any]:
+        """The pages that are not empty, each of as many posts as can be paid for."""
         while True:
-            yield (page := self._call("GET", path, query))
-            if not (token := page.get("meta", {}).get("next_token")):
+            size = min(most, self._budget.spare(fewest * calls_each) // calls_each)
+            page = self._call("GET", path, query | {"max_results": size})
+            if page.get("data"):
+                yield page
+            if (token := page.get("meta", {}).get("next_token")) in (None, "", query.get("pagination_token")):
                 return
             query = query | {"pagination_token": token}
+
+    @cached_property
+    def _budget(self) -> Budget:
+        return Budget(self.config, self.state, self.clock)
 
     def _call(
         self, method: Literal["GET", "POST"], path: str, query: dict[str, Any] | None = None, **request: Any
     ) -> Any:
-        day = int(self.clock.now() // DAY)
-        counted_day, paid = self.state.get("paid", [day, 0])
-        paid *= counted_day == day
-        if paid >= self.config.paid_calls_per_day:
-            raise Unavailable(f"The day's {paid:,} paid calls are used up (paid_calls_per_day).", (day + 1) * DAY)
+        page_size = (query or {}).get("max_results")
+        self._budget.require(page_size or 1)
         if method == "POST":  # counted first: it may be billed though no answer comes
-            self.state.set("paid", [day, paid + 1])
+            self._budget.spend(1)
         url = str(httpx.URL(f"{self.server}/2/{path}", params=query))
         if "headers" not in request:
             key, key_secret, token, token_secret = (self.secrets[name] for name in self.secret_names)
             request["headers"] = oauth1.Client(key, key_secret, token, token_secret).sign(url, method)[1]
         answer = self.wire.call(method, url, self.secrets.values(), **request)
         if method == "GET" and (data := answer.get("data")):  # reads are billed by the item
-            self.state.set("paid", [day, paid + (len(data) if isinstance(data, list) else 1) + len(_users(answer))])
+            self._budget.spend(len(data) + len(_users(answer)) if page_size else 1)
         elif "errors" in answer and not answer.keys() & {"data", "meta"}:
             problem = answer["errors"][0]
             raise Refused(f"X answered: {problem.get('title')}.", 200, problem.get("type", ""))
@@ -194,16 +237,3 @@ def _users(page: Any) -> dict[str, Any]:
 
 def _is_bot(user: Any) -> bool:
     return bool(_BOT_BIO.search(user.get("description") or ""))
-
-
-def _mention(post: Any, users: dict[str, Any]) -> Mention:
-    author, text = users.get(post["author_id"], {"protected": True}), html.unescape(post["text"])
-    handles = {handle.lower() for handle in _HANDLE.findall(text)}
-    return Mention(
-        id=post["id"],
-        author=post["author_id"],
-        text=text,
-        is_bot=_is_bot(author),
-        is_answerable=not author.get("protected"),
-        named={handle: id for id, user in users.items() if (handle := user["username"].lower()) in handles},
-    )
