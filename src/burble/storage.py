@@ -108,10 +108,10 @@ class _Archive:
 
         with Path(path).open("rb") as file, ZipFile(file) as archive:
             self._members = {member.filename: member for member in archive.infolist()}
-            self.is_huge = "keys" in self._members
+            self.has_look_ups = "keys" in self._members
             file.seek(0)
             # Windows would not let a mapped file be replaced by the next save.
-            is_mapped = self.is_huge and os.name == "posix"
+            is_mapped = self.has_look_ups and os.name == "posix"
             self._data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if is_mapped else file.read())
 
     def json(self, name: str) -> Any:
@@ -160,7 +160,7 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
         header["max_order"],
         header["has_text"],
     )
-    look_ups = LookUps._make(map(arrays.__getitem__, LookUps._fields)) if archive.is_huge else None
+    look_ups = LookUps._make(map(arrays.__getitem__, LookUps._fields)) if archive.has_look_ups else None
     index = Index(corpus.tokens, arrays["places"], arrays["shared"], look_ups)
 
     @cache
@@ -170,7 +170,7 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
                 archive.check(name)
             _check(corpus, index)
 
-    if archive.is_huge:  # the first rows of an index are the boundaries
+    if Snapshot(corpus).is_huge and archive.has_look_ups:  # the first rows of an index are the boundaries
         return Snapshot(replace(corpus, mapped=Mapped(index.places[: len(corpus)], check)), index)
     check()
     return Snapshot(corpus, index)

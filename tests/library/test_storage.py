@@ -158,3 +158,17 @@ def test_damage_to_a_huge_model_is_found_before_it_is_passed_on(huge, use):
     model = Model.load(huge)
     with pytest.raises(BadModelFile, match="spellings fails its checksum"):
         use(model, huge)
+
+
+def test_damage_that_trips_a_walk_through_a_huge_model_is_named(huge):
+    rows = snapshot_of(Model.from_text(BARN)).index.next_rows.tobytes()
+    huge.write_bytes(huge.read_bytes().replace(rows, b"\x7f" * len(rows)))
+    with pytest.raises(BadModelFile, match="next_rows fails its checksum"):
+        Model.load(huge).sentence()
+
+
+def test_a_small_model_is_checked_at_once_even_with_the_members_of_a_huge_one(huge, monkeypatch):
+    monkeypatch.undo()
+    rewrite(huge, "keys", lambda data: data[::-1])
+    with pytest.raises(BadModelFile, match="bad index"):
+        Model.load(huge)

@@ -63,12 +63,16 @@ def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> s
 def _following(
     plan: Plan | None, snapshot: Snapshot, options: Options, rng: np.random.Generator, hasty: bool, seen: set[str]
 ) -> Iterator[str]:
-    plan = plan or plan_for(snapshot, options)
     search = _Search(snapshot, options, rng, seen)
-    for rung in plan.rungs[: -plan.floors]:
-        yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
-    for rung in plan.rungs[-plan.floors :]:
-        proved = yield from search.exhaust(rung, hasty)
+    try:
+        plan = plan or plan_for(snapshot, options)
+        for rung in plan.rungs[: -plan.floors]:
+            yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
+        for rung in plan.rungs[-plan.floors :]:
+            proved = yield from search.exhaust(rung, hasty)
+    except (IndexError, ValueError):
+        snapshot.corpus.checked()  # a huge file is used on trust, and this is how damage to it shows
+        raise
     raise refusal(snapshot, options, search.refusals, proved, len(search.seen))
 
 
