@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
-from burble.text.scripts import has_unspaced
+from burble.text.scripts import UNSPACED_RANGES, has_unspaced
 from burble.text.sentences import count_stops, ends_with_stop, starts_in_lower_case
 
 LONG_LINE = 300  # characters: more than a short post or nearly any verse, so a paragraph
@@ -78,12 +78,11 @@ def unwrap(lines: list[str], wrapping: Wrapping) -> list[str]:
     short = wrapping.width * _SHORT
     marked = lines[:1]
     for line, after, third in zip_longest(lines[:-1], lines[1:], lines[2:], fillvalue=""):
-        if line and after:
+        if line and after and (len(line) < short or after[0].isspace()):
             # An indent that goes on for a second line hangs from a list item, and starts nothing.
             steps_in = after[0].isspace() and not line[0].isspace() and not third[:1].isspace()
             is_indent = steps_in and wrapping.indents_paragraphs
-            is_short = len(line) < short and not _is_forced(line, after, short)
-            if (is_indent or is_short) and not starts_in_lower_case(after):
+            if (is_indent or not _is_forced(line, after, short)) and not starts_in_lower_case(after):
                 marked.append("")
         marked.append(after)
     return join_blocks(marked)
@@ -93,7 +92,8 @@ def join_blocks(lines: list[str]) -> list[str]:
     """Each block of lines between blank lines, as one line."""
     text = "\n".join(map(str.strip, lines))
     if has_unspaced(text):
-        text = re.sub(r"(?<=.)\n(?=.)", _joint, text)
+        # It is looked for up to 8 characters each way, because digits and quote marks belong to no script.
+        text = re.sub(rf"\n(?<=.\n)(?=.)(?=(?s:.){{0,7}}[{UNSPACED_RANGES}])", _joint, text)
     return [block.replace("\n", " ") for block in text.split("\n\n")]
 
 
@@ -111,13 +111,11 @@ def join_paragraphs(paragraphs: list[str]) -> str:
 
 
 def _joint(line_end: re.Match[str]) -> str:
-    """What stood where a line was broken: a space, or in an unspaced script nothing."""
+    """What stood at a break before an unspaced script: nothing if the script runs on through it, or else a space."""
     text, at = line_end.string, line_end.start()
-    # A few characters each way, because digits and quote marks belong to no script.
-    before, after = text[max(at - 8, 0) : at], text[at + 1 : at + 9]
-    edges = before[-1] + after[0]
+    edges = text[at - 1] + text[at + 1]
     parts_latin_words = edges.isascii() and not edges.isdigit()
-    return "" if has_unspaced(before) and has_unspaced(after) and not parts_latin_words else " "
+    return "" if has_unspaced(text[max(at - 8, 0) : at]) and not parts_latin_words else " "
 
 
 def _fills_exactly(breaks: list[tuple[str, str]], width: int) -> bool:

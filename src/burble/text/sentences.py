@@ -5,7 +5,7 @@ quoted speech, speech kept together with its "said he", and short runs where the
 
     “Go home. Is it late?” asked Dr. Vale.   ->   “Go home.  |  Is it late?” asked Dr. Vale.
 
-Patterns are left to re's cache, so that none is compiled on import.
+Patterns are compiled on first use, as lists and verse need few of them.
 """
 
 import re
@@ -13,15 +13,18 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import cycle
 
-from burble.text.scripts import UNSPACED_RANGES, has_unspaced
+from burble.text.scripts import UNSPACED_RANGES, compiled, has_unspaced
 
 _WIDE_STOPS = "。｡．！？﹗﹖"
 _STOPS = ".!?‼⁇⁈⁉‽։؟۔।॥።፧။" + _WIDE_STOPS
 _QUOTES = "\"'`“”„‘’‚«»‹›_*"  # with the marks of emphasis, which also wrap sentences
 _WIDE_CLOSERS = "”’」』）】》〉﹞)"
 _CLOSERS = _QUOTES + _WIDE_CLOSERS + "]"
+_LAST_MARKS = frozenset(_STOPS + "…")
+_AFTER_LAST_MARK = _CLOSERS + " "
 
-_INNER_STOP = r"[^\w\s,'’]\S{0,6}\s"  # any mark that might be one, in any script
+_INNER_STOP = r"[^ a-z\w\s,'’]\S{0,6}\s"  # any mark that might be one; a-z is quicker to rule out than \w
+_ROUGH_END = rf"[{_WIDE_STOPS}]|[{_STOPS}][{re.escape(_CLOSERS)}]*+(?!\S)"
 # sentencex panics on a non-ASCII space between a capital and a dot, and raises on a lone surrogate.
 _UNSAFE = r"\xa0\u1680\u2000-\u200a\u202f\u205f\u3000\ud800-\udfff"
 # Those, the wide stops that `_WIDE_END` handles, and quote marks that are not apostrophes.
@@ -33,7 +36,7 @@ _DOT_AFTER_PLAIN_WORD = r"\.(?! ?\d)(?:" + "|".join(rf"(?<= {word}\.)" for word 
 # From a stop to the next sentence's first character. French puts a space before its closing mark.
 _GAP = (
     rf"(?P<closers>[{re.escape(_CLOSERS)}]{{0,6}}(?:\s[»›](?=\s))?)\s+"
-    r"(?=(?P<dash>[—–-]{1,2}\s)?[\W_]{0,3}(?P<next>\w)?)"
+    r"(?=(?P<dash>[—–-]{1,2}\s)?[\W_]{0,3}(?P<letter>\w)?)"
 )
 _ATTRIBUTION = (
     r"(?:[A-Z][\w.]{0,20} ){1,3}(?:said|says|asked|asks|cried|shouted|exclaimed|replied|answered|whispered"
@@ -41,7 +44,7 @@ _ATTRIBUTION = (
 )
 # The stop of a quotation is not the sentence's when a quoting particle follows: 「行く。」と言った。
 _WIDE_END = (
-    rf"(?:[{_WIDE_STOPS}](?<!\d．)|[!?](?<![\0-\u2e7f].))[{_WIDE_STOPS}!?]*+"
+    rf"[{_WIDE_STOPS}!?](?<!\d．)(?<![\0-\u2e7f][!?])[{_WIDE_STOPS}!?]*+"
     rf"(?:[…―—]{{0,6}}[{_WIDE_CLOSERS}]++(?!と|って|[，、。])|(?![…―—]{{0,6}}[{_WIDE_CLOSERS}]))"
 )
 
@@ -64,10 +67,10 @@ _LONG_SENTENCE = 40  # words
 def split_sentences(paragraphs: list[str]) -> list[str]:
     """The sentences of paragraphs that hold no line ends, stripped and never blank."""
     text = "\n\n".join(paragraphs).strip()
-    if re.search(_INNER_STOP, text):  # spares one-sentence documents the cost of setting up
+    if compiled(_INNER_STOP).search(text):  # spares one-sentence documents the cost of setting up
         text = "\n".join(_cut_at_stops(text))
     if has_unspaced(text):
-        text = re.sub(_WIDE_END, "\\g<0>\n", text)
+        text = compiled(_WIDE_END).sub(lambda end: end[0] + "\n", text)
     sentences: list[str] = []
     for sentence in map(str.strip, text.split("\n")):
         if len(sentence) > 2 * _LONG_SENTENCE and _lacks_stops(sentence):
@@ -79,74 +82,75 @@ def split_sentences(paragraphs: list[str]) -> list[str]:
 
 def ends_with_stop(line: str) -> bool:
     """Whether the line ends as a sentence does."""
-    return line.rstrip(_CLOSERS + " ").endswith(tuple(_STOPS + "…"))
+    return line.rstrip(_AFTER_LAST_MARK)[-1:] in _LAST_MARKS
 
 
 def count_stops(line: str) -> int:
     """Roughly how many sentences end in the line."""
-    return len(re.findall(rf"[{_WIDE_STOPS}]|[{_STOPS}][{re.escape(_CLOSERS)}]*+(?!\S)", line))
+    return len(compiled(_ROUGH_END).findall(line))
 
 
 def starts_in_lower_case(text: str) -> bool:
     """Whether the first letter or digit, after any opening marks, is a small letter."""
-    first = re.search(r"[^\W_]", text[:80])
+    first = compiled(r"[^\W_]").search(text, 0, 80)
     return first is not None and first[0].islower()
 
 
 def _cut_at_stops(text: str) -> Iterator[str]:
     """The text in pieces, cut in the white space after each stop that ends a sentence."""
-    gap_at = re.compile(_GAP).match
+    gap_at = compiled(_GAP).match
     start = 0
     for stop in _stops(text):
-        gap = gap_at(text, stop)
-        if gap and stop > start and not _carries_on(text, start, gap):
-            yield text[start : gap.end()]
-            start = gap.end()
+        if stop > start and (gap := gap_at(text, stop)) and not _carries_on(text, start, gap):
+            end = gap.end()
+            yield text[start:end]
+            start = end
     yield text[start:]
 
 
 def _stops(text: str) -> Iterator[int]:
     """The offsets at which sentencex ends a sentence, short of any closing marks."""
-    from sentencex import segment  # type: ignore[import-untyped]  # lists and verse never need it
+    import sentencex  # type: ignore[import-untyped]  # lists and verse never need it
 
     words = set(text[:_WINDOW].lower().split())
     language = max(_LANGUAGE_CUES, key=lambda language: len(words & _LANGUAGE_CUES[language]))
     masked = _mask(text)
     for start in range(0, len(text), _WINDOW):
-        offset = max(start - _MARGIN, 0)
-        for piece in segment(language, masked[offset : start + _WINDOW + _MARGIN])[:-1]:
+        offset, end = max(start - _MARGIN, 0), start + _WINDOW
+        for piece in sentencex.segment(language, masked[offset : end + _MARGIN])[:-1]:
             stop = offset + len(piece.rstrip())
-            if start < stop <= start + _WINDOW:
+            if start < stop <= end:
                 yield stop
             offset += len(piece)
 
 
 def _mask(text: str) -> str:
     """The text as sentencex should see it, with every character at the same offset."""
-    text = re.sub(_HIDDEN, " ", text)
-    text = re.sub(_DOT_AFTER_PLAIN_WORD, "!", text)
-    return re.sub(_BRACKETED_SENTENCE, r" \1 ", text)
+    text = compiled(_HIDDEN).sub(" ", text)
+    text = compiled(_DOT_AFTER_PLAIN_WORD).sub("!", text)
+    return compiled(_BRACKETED_SENTENCE).sub(lambda inner: f" {inner[1]} ", text)
 
 
 def _carries_on(text: str, start: int, gap: re.Match[str]) -> bool:
     """Whether the sentence that began at `start` goes on after this gap."""
-    stop = gap.start()
     if "\n" in gap[0]:
         return False
-    if (gap["next"] or "").islower():
-        if gap["closers"] or gap["dash"]:
+    stop = gap.start()
+    closers, dash, letter = gap.groups("")
+    if letter.islower():
+        if closers or dash:
             return True
         # "Oh! my dear" is one sentence, unless the writer does without capitals.
         is_full_stop = text[stop - 1] == "." and text[max(stop - 5, 0) : stop - 1].isalpha()
         return not is_full_stop and not starts_in_lower_case(text[start : start + 8])
-    if gap["closers"] and text[stop - 1] in "!?":
-        return re.compile(_ATTRIBUTION).match(text, gap.end()) is not None
+    if closers and text[stop - 1] in "!?":
+        return compiled(_ATTRIBUTION).match(text, gap.end()) is not None
     return stop - start <= 4 and text[start : stop - 1].isdigit()  # the number of an item in a list
 
 
 def _lacks_stops(passage: str) -> bool:
     """Whether this is a stretch of text with no sentence ends, rather than one long sentence."""
-    is_finished = unicodedata.category(passage[-1]).startswith("P")
+    is_finished = unicodedata.category(passage[-1])[0] == "P"
     if is_finished and len(passage) < 10 * _LONG_SENTENCE:
         return False  # the usual case, without counting
     words = len(passage) if _is_mostly_unspaced(passage) else len(passage.split())
