@@ -1,11 +1,16 @@
+from itertools import product
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from readers.reader_helpers import read_file, said, texts
 
 from burble.errors import BadOption, BadSource
+from burble.options import ReadOptions
 from burble.readers import discord, posts
 from burble.readers.reasons import LeftOut
+from burble.text.documents import Document
 
 ROWS = [("ann", "red cats, all of them, sat"), ("ben", "big dogs sat; we stood")]
 
@@ -169,10 +174,15 @@ def test_a_post_needs_words_of_its_own(tmp_path):
 
 
 PIECES = [*"ab1 .:-(@*_猫🍐", "555", "0123", "com", "www", "tel", "&amp;", "\n", "\xa0", "–", ": "]
+OPENINGS = ["a", "@ann ", "@a_b_ @www a", "@ann", "@ann's ", "@447700900123 ", "@_a_ ", "@ann.org "]
+ENDINGS = ["", ".", " https", "https://a.org", *(f" https://a.org{path}" for path in ("", "/b?c=1", ".", "/?", " b"))]
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
-def test_the_quick_test_passes_only_posts_that_cleaning_would_not_change(rest):
-    text = "a" + rest
-    is_changed = posts.without_addresses(discord.plain(posts.unescape(posts.visible(text)), None)) != text
-    assert not (is_changed and posts._NOTHING_TO_CLEAN.fullmatch(text))
+@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), st.booleans())
+def test_simple_posts_come_out_as_full_cleaning_leaves_them(words, keep_links):
+    file = SimpleNamespace(source="", options=ReadOptions(keep_links=keep_links))
+    for opening, ending in product(OPENINGS, ENDINGS):
+        text = f"{opening}{words}{ending}"
+        if posts._SIMPLE.fullmatch(text):
+            expected = posts._cleaned(discord.plain(posts.unescape(text), file), file).strip()
+            assert posts.post(text, "ann", file) == Document(expected, "", "ann", "post")

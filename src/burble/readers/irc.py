@@ -33,14 +33,15 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Records:
     text = "\n" + _text(file)
-    messages = _MESSAGE.findall(_COLOUR.sub("", text) if "\x03" in text or "\x04" in text else text)
-    present = {nick or weechat_nick for nick, weechat_nick, _ in messages}
-    for nick, weechat_nick, said in messages:
+    # Other lines, and then the nick, WeeChat nick and words of a message, in turn.
+    parts = _MESSAGE.split(_COLOUR.sub("", text) if "\x03" in text or "\x04" in text else text)
+    nicks = [nick or weechat_nick for nick, weechat_nick in zip(parts[1::4], parts[2::4], strict=True)]
+    present = set(nicks)
+    for nick, said in zip(nicks, parts[3::4], strict=True):
         if ": " in said and said.partition(": ")[0] in present:  # IRC's form of an opening @name
             said = said.partition(": ")[2]
-        yield post(said, nick or weechat_nick, file)
-    lines = text.split("\n")
-    yield from [LeftOut.NOTICE] * (len(lines) - lines.count("") - len(messages))
+        yield post(said, nick, file)
+    yield from (LeftOut.NOTICE for line in "".join(parts[::4]).split("\n") if line)
 
 
 def _text(file: File) -> str:

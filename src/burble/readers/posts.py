@@ -61,24 +61,37 @@ _OPENING_MENTIONS = re.compile(rf"(?:[\s\0]*+\.?{_HANDLE}(?!['’]\w)[,:]?)+")
 # Control codes, direction marks and halves of surrogate pairs. Joiners stay: emoji are built with them.
 _UNSEEN = re.compile("[\x01-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 _GAPS = re.compile(r"\0[\0 ]*")
-# Most posts hold no address, mention or markup of any service, which one quick test can show.
+# Most posts are plain words, at most with @names before them and a link after, which one quick match can show.
 _PLAIN = (
     "[\n !\"$%'()+,;=?A-Za-z\xa0-\u05ff\u200d\u2010-\u2027"  # no digit, full stop, colon or mark
     "\u2600-\u9fff\uac00-\ud7a3\ufe0f\U0001f000-\U0001faff-]"  # East Asian scripts, and emoji
 )
 _HARMLESS = r"\.(?!\w)|: |[0-9]{1,4}+(?!\W{0,3}\d)"  # stops that end something, and short lone numbers
-_NOTHING_TO_CLEAN = re.compile(rf"[^\W\d_]{_PLAIN}*+(?:(?:{_HARMLESS}){_PLAIN}*+)*+")
+_SIMPLE = re.compile(
+    r"(?:@[A-Za-z][A-Za-z0-9_]*+ )*+(?!https:)"
+    rf"([^\W\d_]{_PLAIN}*+(?:\.\Z|(?:(?:{_HARMLESS}){_PLAIN}*+)*+))"  # the words, and a link's "https"
+    r"(|(?<= https)://[A-Za-z0-9./?=%-]++(?<![.?]))"  # the rest of the link, if any
+)
 _ALNUM = re.compile(r"[^\W_]")
 
 
 def post(
     text: str, author: str | None, file: File, unmarked: Callable[[str, File], str] | None = None
 ) -> Document | LeftOut:
-    """`unmarked` takes out a service's own markup. Text of only words and plain punctuation skips it."""
-    if _NOTHING_TO_CLEAN.fullmatch(text):
-        return Document(text.rstrip(), file.source, author, "post")
-    if unmarked:
-        text = unmarked(text, file)
+    """`unmarked` takes out a service's own markup. A simple post has none, and skips it."""
+    simple = _SIMPLE.fullmatch(text)
+    if simple and not simple[2]:
+        words = simple[1]
+    elif simple and not file.options.keep_links:
+        words = simple[1].removesuffix("https")
+    elif not (words := _cleaned(unmarked(text, file) if unmarked else text, file)):
+        return LeftOut.NO_WORDS
+    # Document(...) would do the same through a Python function, which shows at this speed.
+    return tuple.__new__(Document, (words.strip(), file.source, author, "post"))
+
+
+def _cleaned(text: str, file: File) -> str:
+    """The text without addresses and opening @names, or nothing if it has no words of its own."""
     if not text.isprintable():
         text = visible(text)
     if not file.options.keep_links:
@@ -89,11 +102,9 @@ def post(
             text = text[opening.end() :]
         words = _MENTION.sub("", text).lstrip() if "@" in text else text.lstrip()
     if not (words[:1].isalnum() or _ALNUM.search(words)):
-        return LeftOut.NO_WORDS
+        return ""
     text = text.rstrip(" \0")
-    if GAP in text:
-        text = close_gaps(text)
-    return Document(text.strip(), file.source, author, "post")
+    return close_gaps(text) if GAP in text else text
 
 
 def visible(text: str) -> str:

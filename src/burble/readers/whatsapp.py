@@ -40,8 +40,9 @@ _EDITED = re.compile(r"<[^<>]{0,40}(?:edit|bearbeit|modifi|измен|bewerkt|d�
 _PLACE = re.compile(r"(?:^|: |\n)https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
 _TIMER = re.compile(r".{1,80} (?:updated the message timer|turned o(?:n|ff) disappearing messages)\. ")
 # Android has no mark for these, so they are known by their shape or, in some languages, their wording.
+_POLL = re.compile(r"[^\W\d]{4,12}+:\n.+(?:\n[^\W\d]{4,12}: .* \(\d+ \w+\))+")
 _PLACEHOLDER = re.compile(
-    r"""null | [^\W\d]{4,12}+:\n.+(?:\n[^\W\d]{4,12}:[ ].*[ ]\(\d+[ ]\w+\))+
+    r"""null
     | (?:This[ ]message[ ]was[ ]deleted | You[ ]deleted[ ]this[ ]message | Waiting[ ]for[ ]this[ ]message
       | Missed[ ](?:group[ ])?(?:voice|video)[ ]call | live[ ]location[ ]shared
       | <?(?:image|video|audio|sticker|GIF|document)[ ]omitted>? | <attached:[ ][^<>]+>
@@ -112,7 +113,9 @@ def _own_words(text: str) -> str | None:
         text = text[attachment.end() :]
         if not text or _DOCUMENT_TITLE.fullmatch(text):
             return None
-    if _PLACEHOLDER.fullmatch(text) or (("//maps." in text or "//foursquare." in text) and _PLACE.search(text)):
+    if _PLACEHOLDER.fullmatch(text) or ("\n" in text and _POLL.fullmatch(text)):
+        return None
+    if "/" in text and ("//maps." in text or "//foursquare." in text) and _PLACE.search(text):
         return None
     return None if "message" in text and _TIMER.match(text) else text
 

@@ -51,4 +51,5 @@ def check_encoding(encoding: str) -> None:
 def _is_ascii_text(data: bytes) -> bool:
     # chardet takes ASCII with a few control codes (an IRC log's colours) for binary or UTF-16.
     # Real UTF-16 has far more NULs, and ISO-2022 announces itself with ESC $.
-    return data.isascii() and data.count(0) * 20 <= len(data) and not (27 in data and b"\x1b$" in data)
+    has_few_nuls = 0 not in data or data.count(0) * 20 <= len(data)  # looking is far quicker than counting
+    return data.isascii() and has_few_nuls and not (27 in data and b"\x1b$" in data)
