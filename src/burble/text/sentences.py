@@ -38,6 +38,9 @@ _GAP = (
     rf"(?P<closers>[{re.escape(_CLOSERS)}]{{0,6}}(?:\s[»›](?=\s))?)\s+"
     r"(?=(?P<dash>[—–-]{1,2}\s)?[\W_]{0,3}(?P<letter>\w)?)"
 )
+# Most gaps are a space before a capital, which needs no closer look.
+_SURE_GAPS = frozenset(f" {letter}" for letter in map(chr, range(0x430)) if letter.isupper())
+_ITEM_NUMBER = 4  # characters at most, with its dot, in a numbered list
 _ATTRIBUTION = (
     r"(?:[A-Z][\w.]{0,20} ){1,3}(?:said|says|asked|asks|cried|shouted|exclaimed|replied|answered|whispered"
     r"|muttered|murmured|demanded|[ie]nquired|called|yelled|screamed|gasped|added|repeated|remarked)\b"
@@ -101,10 +104,14 @@ def _cut_at_stops(text: str) -> Iterator[str]:
     gap_at = compiled(_GAP).match
     start = 0
     for stop in _stops(text):
-        if stop > start and (gap := gap_at(text, stop)) and not _carries_on(text, start, gap):
+        if stop - start > _ITEM_NUMBER and text[stop : stop + 2] in _SURE_GAPS:
+            end = stop + 1
+        elif stop > start and (gap := gap_at(text, stop)) and not _carries_on(text, start, gap):
             end = gap.end()
-            yield text[start:end]
-            start = end
+        else:
+            continue
+        yield text[start:end]
+        start = end
     yield text[start:]
 
 
@@ -145,7 +152,7 @@ def _carries_on(text: str, start: int, gap: re.Match[str]) -> bool:
         return not is_full_stop and not starts_in_lower_case(text[start : start + 8])
     if closers and text[stop - 1] in "!?":
         return compiled(_ATTRIBUTION).match(text, gap.end()) is not None
-    return stop - start <= 4 and text[start : stop - 1].isdigit()  # the number of an item in a list
+    return stop - start <= _ITEM_NUMBER and text[start : stop - 1].isdigit()
 
 
 def _lacks_stops(passage: str) -> bool:
