@@ -14,7 +14,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from burble.text.scripts import UNSPACED_RANGES, has_unspaced
-from burble.text.sentences import count_stops, ends_with_stop, starts_in_lower_case
+from burble.text.sentences import count_stops, ends_sentence, starts_in_lower_case
 
 LONG_LINE = 300  # characters: more than a short post or nearly any verse, so a paragraph
 
@@ -43,7 +43,7 @@ def find_wrapping(lines: list[str]) -> Wrapping | None:
         sample = _single_space(sample)
     written = [line for line in sample if line]
     breaks = [(line, after) for line, after in pairwise(sample) if line and after]
-    mid_sentence = [(line, after) for line, after in breaks if not ends_with_stop(line)]
+    mid_sentence = [(line, after) for line, after in breaks if not ends_sentence(line)]
     if len(mid_sentence) <= len(breaks) / 4:
         return None
     if _share(_is_capitalised(after) for _, after in mid_sentence) > 0.7:
@@ -66,7 +66,7 @@ def has_paragraph_lines(lines: list[str]) -> bool:
         return True
     return len(lines) - lines.count("") == 1 or (
         _is_double_spaced(sample)
-        and _share(map(ends_with_stop, written)) >= 0.5
+        and _share(map(ends_sentence, written)) >= 0.5
         and any(count_stops(line) > 1 for line in written)
     )
 
@@ -103,7 +103,7 @@ def join_paragraphs(paragraphs: list[str]) -> str:
     is_verse = (
         len(written) >= _SHORTEST_POEM
         and _share(len(line) <= _VERSE_LINE and "\n" not in line for line in written) >= 0.95
-        and _share(map(ends_with_stop, written)) <= 0.6
+        and _share(map(ends_sentence, written)) <= 0.6
     )
     if not is_verse:
         return "\n\n".join(written)
@@ -133,12 +133,12 @@ def _fills_exactly(breaks: list[tuple[str, str]], width: int) -> bool:
 def _flows_as_prose(lines: list[str], breaks: list[tuple[str, str]], width: int) -> bool:
     """Whether properly written sentences run on through lines of roughly one width."""
     is_few = len(breaks) < _FEW_BREAKS
-    if is_few and not ends_with_stop(lines[-1]):
+    if is_few and not ends_sentence(lines[-1]):
         return False
     closing_pauses = sum(line[-1] in ",;:" for line, _ in breaks)
     if closing_pauses > max(1, sum(len(re.findall(r"[,;:.!?] ", line)) for line in lines)):
         return False  # more pauses end a line than lie inside one
-    openings = [lines[0], *(after for line, after in pairwise(lines) if ends_with_stop(line))]
+    openings = [lines[0], *(after for line, after in pairwise(lines) if ends_sentence(line))]
     full = width * (_SHORT if is_few else 0.8)
     return (
         sum(map(count_stops, lines)) >= len(lines) / 12

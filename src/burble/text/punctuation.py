@@ -6,6 +6,9 @@ from functools import lru_cache
 from burble.text.documents import Document
 from burble.text.passages import split_passages
 from burble.text.scripts import has_unspaced
+from burble.text.sentences import ends_sentence
+
+__all__ = ["ends_sentence", "is_balanced", "is_final", "starts_sentence"]
 
 _MARK = re.compile("[][(){}\"'`“”„‘’‚«»‹›「」『』（）［］【】《》〈〉〔〕]")
 _ELISION = re.compile(
@@ -13,8 +16,6 @@ _ELISION = re.compile(
     r"|mongst|fore|ere|scap\w*)\b"
 )
 _EYES = re.compile(r"[:;=]['-]?[()]{0,8}\Z")
-_STOPS = tuple(".!?…。！？｡؟।۔։።")
-_AFTER_STOP = "\"'”’“‘»«›‹)]}」』）］】》〉〕_* "
 
 # Marks whose direction shows only in their place are rewritten as these, which no text can hold as marks.
 _DOUBLE_OPEN, _DOUBLE_CLOSE, _SINGLE_OPEN, _SINGLE_CLOSE = "dDsS"
@@ -34,10 +35,6 @@ _MAX_READINGS = 16
 def is_balanced(text: str) -> bool:
     """Whether every quote and bracket that opens also closes, properly nested. Apostrophes do not count."""
     return _nests("".join([_role(text, mark.start()) for mark in _MARK.finditer(text)]))
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip(_AFTER_STOP).endswith(_STOPS)
 
 
 def is_final(token: str) -> bool:

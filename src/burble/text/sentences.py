@@ -18,8 +18,8 @@ from burble.text.scripts import UNSPACED_RANGES, compiled, has_unspaced
 _WIDE_STOPS = "。｡．！？﹗﹖"
 _STOPS = ".!?‼⁇⁈⁉‽։؟۔।॥።፧။" + _WIDE_STOPS
 _QUOTES = "\"'`“”„‘’‚«»‹›_*"  # with the marks of emphasis, which also wrap sentences
-_WIDE_CLOSERS = "”’」』）】》〉﹞)"
-_CLOSERS = _QUOTES + _WIDE_CLOSERS + "]"
+_WIDE_CLOSERS = "”’」』）］】》〉〕﹞)"
+_CLOSERS = _QUOTES + _WIDE_CLOSERS + "]}"
 _LAST_MARKS = frozenset(_STOPS + "…")
 _AFTER_LAST_MARK = _CLOSERS + " "
 
@@ -83,9 +83,9 @@ def split_sentences(paragraphs: list[str]) -> list[str]:
     return sentences
 
 
-def ends_with_stop(line: str) -> bool:
-    """Whether the line ends as a sentence does."""
-    return line.rstrip(_AFTER_LAST_MARK)[-1:] in _LAST_MARKS
+def ends_sentence(text: str) -> bool:
+    """Whether the text ends as a sentence does."""
+    return text.rstrip(_AFTER_LAST_MARK)[-1:] in _LAST_MARKS
 
 
 def count_stops(line: str) -> int:
