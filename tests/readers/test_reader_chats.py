@@ -209,3 +209,13 @@ def test_words_sent_with_a_shared_link_are_kept(tmp_path):
 def test_an_empty_telegram_chat_does_not_stop_a_folder(tmp_path):
     chat = {"name": "Ann", "type": "personal_chat", "id": 1, "messages": []}
     assert texts(read(write(tmp_path, {"result.json": chat, "a.txt": "mine"}))) == ["mine"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "  \n"])
+def test_whatsapp_attachments_and_polls_are_known_despite_trailing_spaces(tmp_path, line_end):
+    messages = [
+        "IMG-20240304-WA0001.jpg (file attached)\npears",
+        "POLL:\nWhen?\nOPTION: now (1 vote)\nOPTION: no (0 votes)",
+    ]
+    chat = "".join(f"4/3/24, 09:06 - Ann: {message}\n" for message in messages)
+    assert said(read_file(tmp_path, "a.txt", chat.replace("\n", line_end))) == [("Ann", "pears")]

@@ -32,15 +32,15 @@ _MENTION = re.compile("@\u2068[^\u2069\n]{0,80}\u2069")  # a contact's full name
 _MEDIA = r"<(?![a-z])[^<>\n]{5,60}>"  # "<Media omitted>" in any language, but not "<hugs you>"
 _FILE_NAME = r"[^\n]{1,200}\.\w{2,5}"
 _ATTACHMENT = re.compile(
-    r"(?:\u200e+[^\n]{1,200}|[A-Z]{3}-\d{8}-WA\d+)\.\w{0,5} \([^()\n]{4,40}\)(?:\n|$)"
-    rf"|{_FILE_NAME} \(file attached\)(?:\n|$)|{_MEDIA}(?:\n|$)"
+    r"(?:\u200e+[^\n]{1,200}|[A-Z]{3}-\d{8}-WA\d+)\.\w{0,5} \([^()\n]{4,40}\) *(?:\n|$)"
+    rf"|{_FILE_NAME} \(file attached\) *(?:\n|$)|{_MEDIA} *(?:\n|$)"
 )
 _DOCUMENT_TITLE = re.compile(rf"{_FILE_NAME}(?: •)?|.* •")
 _EDITED = re.compile(r"<[^<>]{0,40}(?:edit|bearbeit|modifi|измен|bewerkt|düzenle|edytow|redig)[^<>]{0,20}>$")
 _PLACE = re.compile(r"(?:^|: |\n)https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
 _TIMER = re.compile(r".{1,80} (?:updated the message timer|turned o(?:n|ff) disappearing messages)\. ")
 # Android has no mark for these, so they are known by their shape or, in some languages, their wording.
-_POLL = re.compile(r"[^\W\d]{4,12}+:\n.+(?:\n[^\W\d]{4,12}: .* \(\d+ \w+\))+")
+_POLL = re.compile(r"[^\W\d]{4,12}+: *\n.+(?:\n[^\W\d]{4,12}: .* \(\d+ \w+\) *)+")
 _PLACEHOLDER = re.compile(
     r"""null
     | (?:This[ ]message[ ]was[ ]deleted | You[ ]deleted[ ]this[ ]message | Waiting[ ]for[ ]this[ ]message
