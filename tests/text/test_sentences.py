@@ -1,10 +1,12 @@
+import re
 import unicodedata
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from burble.text.sentences import split_sentences
+from burble.text.scripts import UNSPACED_RANGES, has_unspaced
+from burble.text.sentences import ends_sentence, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -84,3 +86,14 @@ def test_any_kind_of_space_may_stand_between_a_capital_and_a_dot():
     for space in spaces:
         sentence = f"We took plan B{space}. It failed."
         assert " ".join(split_sentences([sentence])) == sentence
+
+
+@pytest.mark.parametrize("text", ["Go.", "“Go…” ", "{Go!}", "Go‼", "〔行く。〕", "行く．", "घर॥", "`Go.`"])
+def test_a_stop_ends_a_sentence_behind_any_closing_marks(text):
+    assert ends_sentence(text)
+    assert not ends_sentence(text + "on")
+
+
+def test_the_quick_test_for_unspaced_scripts_agrees_with_their_ranges():
+    characters = "".join(map(chr, range(0x33000)))
+    assert list(filter(has_unspaced, characters)) == re.findall(f"[{UNSPACED_RANGES}]", characters)

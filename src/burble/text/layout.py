@@ -92,7 +92,7 @@ def join_blocks(lines: list[str]) -> list[str]:
     """Each block of lines between blank lines, as one line."""
     text = "\n".join(map(str.strip, lines))
     if has_unspaced(text):
-        # It is looked for up to 8 characters each way, because digits and quote marks belong to no script.
+        # The script is looked for up to 8 characters each way, because digits and quote marks belong to none.
         text = re.sub(rf"\n(?<=.\n)(?=.)(?=(?s:.){{0,7}}[{UNSPACED_RANGES}])", _joint, text)
     return [block.replace("\n", " ") for block in text.split("\n\n")]
 

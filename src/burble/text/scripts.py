@@ -16,12 +16,16 @@ UNSPACED_RANGES = (
 # The high bytes, in UTF-16, of the alphabets below those ranges, and of curly quotes, dashes and symbols.
 _SPACED_PAGES = bytes([*range(0x0E), *range(0x18, 0x2E)])
 
-# Such ranges take milliseconds to compile, which only text that needs them should pay. re's own cache is slower.
-compiled = cache(re.compile)
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    """Such ranges take milliseconds to compile, which only text that needs them should pay. re's cache is slower."""
+    return re.compile(pattern)
 
 
 def has_unspaced(text: str) -> bool:
     """Whether any character of the text belongs to such a script."""
+    # Ruling out whole pages of characters takes a fifth of the time of searching.
     if text.isascii() or not text.encode("utf-16-be", "surrogatepass")[::2].translate(None, _SPACED_PAGES):
         return False
     return compiled(f"[{UNSPACED_RANGES}]").search(text) is not None
