@@ -213,7 +213,7 @@ def test_counts_give_the_same_long_run_whether_or_not_they_balance(sequences, cl
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (([[0.5, 0.5]],), "not square: row 1 has 2 entries, and there are 1 rows"),
+        (([[0.5, 0.5]],), "not square: row 1 has 2 entries, and there is 1 row"),
         (([[0.5, 0.5], [1]],), "not square: row 2 has 1 entries"),
         ((sparse.eye_array(2, 3),), "not square"),
         (([[1, 0], [1.5, -0.5]], "ab"), r"Row 2 \(state 'b'\): the entry for state 'b' is negative \(-0.5\)"),

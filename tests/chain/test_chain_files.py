@@ -55,6 +55,19 @@ def read(tmp_path):
         (",Sus,Inf\nSus,.75,.25\nInf,.1,.9\n", ("Sus", "Inf")),
         (",a,A\na,.75,.25\nA,.1,.9\n", ("a", "A")),
         ("[[0.75, 0.25], [0.1, 0.9]]", (0, 1)),
+        ("[[3/4, 1/4], [.1, .9]]", (0, 1)),
+        ("[[0.75 0.25]\n [0.1  0.9 ]]\n", (0, 1)),
+        ("array([[0.75, 0.25],\n       [0.1 , 0.9 ]])", (0, 1)),
+        ("P = [0.75 0.25; 0.1 0.9];", (0, 1)),
+        ("     [,1] [,2]\n[1,] 0.75 0.25\n[2,] 0.10 0.90\n", ("1", "2")),
+        ("# good,bad\n.75,.25\n.1,.9\n", NAMED),
+        ("# good bad\n.75 .25\n.1 .9\n", NAMED),
+        ("today,to bad,to good\ngood,.25,.75\nbad,.9,.1\n", NAMED),
+        (",source,target\nsource,.75,.25\ntarget,.1,.9\n", ("source", "target")),
+        ("from,to,chance,count\ngood,good,.75,3\ngood,bad,.25,1\nbad,good,.1,1\nbad,bad,.9,9\n", NAMED),
+        ("state,next,p\n1,1,.75\n1,2,.25\n2,1,.1\n2,2,.9\n", ("1", "2")),
+        ("0 0 .75\n0 1 .25\n1 0 .1\n1 1 .9\n", ("0", "1")),
+        ('{"states": ["good", "bad"], "P": [[0.75, 0.25], [0.1, 0.9]]}', NAMED),
         ('{"states": ["good", "bad"], "matrix": [["3/4", "25%"], [0.1, 0.9]]}', NAMED),
         ('{"good": {"good": 0.75, "bad": "1/4"}, "bad": {"good": 0.1, "bad": 0.9}}', NAMED),
     ],
@@ -72,6 +85,8 @@ def test_a_matrix_is_found_however_it_is_written(read, text, states):
         ("1\n", [[1]]),
         (",only\nonly,1\n", [[1]]),
         (",a,b\na,1\nb,,1\n", [[1, 0], [0, 1]]),
+        ("0,0,1\n0,0,1\n0,0,1\n", [[0, 0, 1]] * 3),
+        (",source,target,x\nsource,0,1,0\ntarget,0,0,1\nx,0,0,1\n", [[0, 1, 0], [0, 0, 1], [0, 0, 1]]),
         ("0,1\n1,0\n", [[0, 1], [1, 0]]),
         ("0,1,0\n1,0,0\n0,0,1\n", [[0, 1, 0], [1, 0, 0], [0, 0, 1]]),
         (",.4,.6\n.4,,.6\n.6,.4,\n", [[0, 0.4, 0.6], [0.4, 0, 0.6], [0.6, 0.4, 0]]),
@@ -113,6 +128,7 @@ def test_any_usual_encoding(read, encoding):
         ("from,to,chance\na,a,n/a\na,b,.5\nb,a,1\n", "row 1 holds 'n/a'"),
         (",a,c\na,1,0\nb,0,1\n", r"row 2 \(state 'b'\) has no column"),
         ("a,b,1\na,b,1\nb,a,1\n", "row 2 repeats"),
+        ("[[0, 1], [.5, .5], [1, 0]]", "not square"),
         ("[[1, 0], [0, 1]", "not valid JSON"),
         ('{"a": {"a": 1}, "a": {"a": 1}}', "'a' appears twice"),
         ('{"states": 2, "matrix": [[1]]}', "states must be a list"),
@@ -142,6 +158,11 @@ def test_a_bad_file_is_named_with_its_row_and_cause(read, text, message):
         '{"id": 1, "likes": 3, "text": "hello"}\n{"id": 2, "likes": 3, "text": "again"}\n',
         '{"guild": {"id": "1"}, "channel": {"id": "2"}, "messages": [{"content": "hello"}]}',
         '["one text", "another"]',
+        "id,text,label\n1,what a day,1\n2,so tired,0\n3,all right then,0\n",
+        "name,sex,share\nAda,F,0.01\nAlan,M,0.02\nGrace,F,0.003\n",
+        "1 0 1 1 0 1 0 0 1\n",
+        '[[1, "hello"], [2, "goodbye"]]',
+        '{"matrix": "a film", "text": "hello there"}',
     ],
 )
 def test_text_is_not_taken_for_a_matrix(read, text):
@@ -161,6 +182,10 @@ def test_a_matrix_wider_than_the_sample_that_is_looked_at(read):
     text = "\n".join([";".join(["0,00250000000000000"] * size)] * size)
     assert holds_matrix(text.encode())
     assert len(read(text)) == size
+
+
+def test_steps_that_lead_only_past_the_sample_that_is_looked_at():
+    assert holds_matrix("".join(f"left{n // 2},right{n},0.5\n" for n in range(10_000)).encode())
 
 
 def test_a_missing_or_binary_file(read, tmp_path):

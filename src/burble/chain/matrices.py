@@ -225,7 +225,8 @@ def _check_square(rows: int, columns: int) -> None:
         raise BadChain("The matrix is empty. A chain needs at least one state.")
     if rows != columns:
         raise BadChain(
-            f"The matrix is not square: row 1 has {columns:,} entries, and there are {rows:,} rows. "
+            f"The matrix is not square: row 1 has {columns:,} entries, "
+            f"and there {'is 1 row' if rows == 1 else f'are {rows:,} rows'}. "
             "It needs one row and one column for each state."
         )
 

@@ -104,18 +104,34 @@ class _Steps:
     def find(cls, rows: Rows) -> "_Steps | None":
         for top, header in enumerate(rows[:_MAX_NOTES]):
             names, body = [cell.casefold() for cell in header], rows[top + 1 :]
-            for ends in ([names.index(name) for name in pair] for pair in _STEP_HEADINGS if {*pair} <= {*names}):
+            for pair in (pair for pair in _STEP_HEADINGS if {*pair} <= {*names}):
+                if names[0] not in pair and {*pair} <= {row[0].casefold() for row in body}:
+                    return None  # they are states
+                ends = [names.index(name) for name in pair]
                 others = [place for place, name in enumerate(names) if name and place not in ends]
                 numeric = [place for place in others if are_mostly_numbers(_cell(row, place) for row in body)]
-                if numeric:  # a column of row numbers stands before the chances
-                    return cls(_columns(body, [*ends, numeric[-1]]), _columns(body, others))
+                if numeric:  # a column of row numbers stands before the chances, and one of counts may stand after
+                    chances = max(numeric, key=lambda place: (all(map(_is_chance, _columns(body, [place]))), place))
+                    return cls(_columns(body, [*ends, chances]), _columns(body, others))
         body = [row for row in rows if len(row) == 3 and is_word(row[1])]
         body = body[bool(body) and is_word(body[0][2]) :]
-        is_most = 2 * len(body) > len(rows) and are_mostly_numbers(row[2] for row in body)
-        return cls(body, []) if is_most else None
+        if 2 * len(body) > len(rows) and are_mostly_numbers(row[2] for row in body):
+            return cls(body, [])
+        # Numbered states. No row of a matrix but 0, 0, 1 has two whole numbers and then a chance above 0.
+        body = [row for row in rows if count_numbers(row) > 1]
+        are_steps = all(
+            len(row) == 3 and row[0].isdigit() and row[1].isdigit() and number_in(row[2]) and _is_chance(row)
+            for row in body
+        )
+        return cls(body, []) if are_steps and len(body) > 2 and len({row[1] for row in body}) > 1 else None
 
     def is_likely(self) -> bool:
-        return median(number_in(row[2]) or 0 for row in self.body) <= 1 and not _has_prose(self.others)
+        """Without headings, it could be posts and their scores, unless its rows lead on or share out a chance of 1."""
+        before, after, cells = zip(*self.body, strict=True)
+        chances = [number_in(cell) or 0 for cell in cells]
+        shares = [chance for state, chance in zip(before, chances, strict=True) if state == before[0]]
+        is_linked = not set(before).isdisjoint(after) or (max(shares) < 1 and abs(sum(shares) - 1) < 0.01)
+        return median(chances) <= 1 and (not _has_prose(self.others) if self.others else is_linked)
 
     def read(self) -> tuple[dict[tuple[str, str], float], None]:
         steps: dict[tuple[str, str], float] = {}
@@ -142,6 +158,7 @@ class _Bare:
         if not found or (len(found) == 1 and len(rows) > 2):  # a lone number among lines of text
             return None
         header = [cell for cell in rows[found[0] - 1] if cell] if found[0] else []
+        header = [name for cell in header if (name := cell.removeprefix("# ")) != "#"]  # as numpy.savetxt writes it
         body = rows[found[0] : found[-1] + 1]
         left, right = min(map(_margin, body)), max(len(row) - _margin(row[::-1]) for row in body)
         if any(len(row) != len(body) for row in body):  # or else a blank column is a state that is never entered
@@ -158,7 +175,8 @@ class _Bare:
         """Chances may be a few rows out. Counts or percentages must be no taller than a square."""
         cells = [cell for row in self.body for cell in row]
         width, are_chances = max(map(len, self.body)), all((number_in(cell) or 0) < 2 for cell in cells)
-        fits = len(self.body) <= (2 * width + 1 if are_chances else width)
+        is_sequence = len(self.body) == 1 < width and all(map(str.isdigit, cells))  # such as the throws of a die
+        fits = len(self.body) <= (2 * width + 1 if are_chances else width) and not is_sequence
         return (
             fits
             and are_mostly_numbers(cells)
@@ -178,14 +196,21 @@ def _columns(rows: Rows, places: list[int]) -> Rows:
     return [[_cell(row, place) for place in places] for row in rows]
 
 
+def _is_chance(row: list[str]) -> bool:
+    """Of its last cell."""
+    return (number_in(row[-1]) or 0) <= 1
+
+
 def _has_prose(rows: Rows) -> bool:
     return any(median(len(cell.split()) for cell in column) > _LABEL_WORDS for column in zip(*rows, strict=False))
 
 
 def _key(name: str) -> str | float:
-    """The state 1 is the state 1.0, and Sun is sun."""
+    """The state 1 is the state 1.0, and Sun is sun, as are the headings "to sun" and "from sun"."""
     number = number_in(name)
-    return number if number is not None and number == number else name.casefold()
+    return (
+        number if number is not None and number == number else name.casefold().removeprefix("to ").removeprefix("from ")
+    )
 
 
 def _margin(row: list[str]) -> int:
