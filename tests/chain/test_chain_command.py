@@ -43,6 +43,11 @@ def test_a_text_from_a_pipe_or_a_saved_model(tmp_path):
     assert (found["states"][2], found["period"]) == ("tea for", 4)
 
 
+def test_letter_case_counts_only_where_it_tells_states_apart():
+    found = facts("-", "--from", "TEA", "--to", "Two", typed="tea for two and Two")
+    assert (found["from"], found["to"]) == ("tea", ["Two"])
+
+
 def test_a_flag_for_reading_text_makes_numbers_a_text():
     assert facts("-", "--format", "text", typed="1 0\n0 1\n")["states"] == ["<start/end>", "1", "0"]
 

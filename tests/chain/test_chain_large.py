@@ -1,11 +1,14 @@
 """Each way of solving a large chain, against answers known in closed form."""
 
+from math import cos, pi, sqrt
+
 import numpy as np
 import pytest
 from scipy import sparse
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from burble import Chain
-from burble.chain import NoAnswer, NotConverged, elimination, iteration
+from burble.chain import NoAnswer, NotConverged, elimination, iteration, long_run, report
 
 
 def tangle(size, degree=5, seed=0):
@@ -104,6 +107,57 @@ def test_probabilities_may_span_more_than_floats_do(size):
     np.testing.assert_allclose(queue(size, 0.1).stationary()[:300], expected, 1e-12)
     np.testing.assert_allclose(queue(size, 0.9).stationary()[::-1][:300], expected, 1e-12)
     assert queue(size, 0.9).is_reversible
+
+
+@pytest.mark.parametrize(("size", "up"), [(50, 0.1), (200, 0.3), (350, 0.1)])
+def test_the_spectral_gap_of_a_drifting_queue(size, up):
+    assert queue(size, up).spectral_gap() == pytest.approx(1 - 2 * sqrt(up * (1 - up)) * cos(pi / size), rel=1e-9)
+
+
+def test_the_spectral_gap_of_a_drift_through_transient_states():
+    steps = {state: {state - 1: 0.9, state + 1 if state < 150 else 0: 0.1} for state in range(1, 151)}
+    assert Chain({0: {0: 1}, **steps}).spectral_gap() == pytest.approx(1 - 0.6 * cos(pi / 151), rel=1e-9)
+
+
+def test_the_spectral_gap_of_a_drift_that_is_not_reversible():
+    steps = {n: {max(n - 1, 0): 7, min(n + 1, 300): 1, **({n + 2: 1} if n < 298 else {})} for n in range(301)}
+    # As the queue grows, the second eigenvalue rises to the least mean of x to the power of a step.
+    x = np.linspace(1, 2, 10_000)
+    assert Chain.from_counts(steps).spectral_gap() == pytest.approx(1 - (7 / x + x + x**2).min() / 9, rel=2e-3)
+
+
+def test_a_chain_that_forgets_all_after_some_steps_has_a_gap_of_1():
+    run_of_heads = Chain({run: {0: 0.5, min(run + 1, 50): 0.5} for run in range(51)})
+    last_tosses = Chain({bits: {2 * bits % 64: 0.3, (2 * bits + 1) % 64: 0.7} for bits in range(64)})
+    assert run_of_heads.spectral_gap() == last_tosses.spectral_gap() == 1
+
+
+def test_a_spectral_gap_that_is_lost_in_rounding_is_not_guessed():
+    run_of_heads = Chain({run: {0: 0.5, min(run + 1, 50): 0.5} for run in range(51)})
+    lazy = Chain((run_of_heads.matrix + np.eye(51)) / 2)  # its eigenvalue 1/2, 50 times over, has one eigenvector
+    with pytest.raises(NotConverged, match="lost in rounding"):
+        lazy.spectral_gap()
+    assert "Spectral gap:  lost in rounding" in report.lines(report.facts(lazy, None, []))
+
+
+def test_a_few_transient_states_do_not_call_for_the_solver(monkeypatch):
+    monkeypatch.delattr(long_run, "Escape")
+    weights = dense(300).toarray()
+    weights[:, :3] = 0
+    expected = np.r_[0, 0, 0, weights[3:].sum(axis=1)] / weights[3:].sum()
+    np.testing.assert_allclose(Chain.from_counts(weights).time_shares(0), expected, 1e-13)
+
+
+def test_iteration_takes_one_thread_and_gives_the_others_back(monkeypatch):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    during, solve = set(), iteration.gcrotmk
+    monkeypatch.setattr(iteration, "gcrotmk", lambda *given, **how: during.update(threads()) or solve(*given, **how))
+    with threadpool_limits(2, "blas"):
+        before = threads()
+        chain_of(tangle(10_000)).hitting_times(0)
+        assert (during, threads()) == ({1}, before)
 
 
 def test_a_time_too_long_for_a_float_is_not_called_never():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from burble.chain import arrival, files, long_run, matrices, mixing
+from burble.chain import arrival, files, long_run, matrices, mixing, spectrum
 from burble.chain.elimination import MAX_DENSE, Escape
 from burble.chain.errors import NoAnswer
 from burble.chain.graph import Classes, reached
@@ -210,7 +210,7 @@ class Chain:
         if self._never_mixes:
             return 0.0
         self._check_dense("The spectral gap")
-        return mixing.spectral_gap(self.sparse, self._shares)
+        return spectrum.spectral_gap(self.sparse, self._classes, self._shares)
 
     def mixing_time(self, distance: float = 0.25) -> float:
         """The fewest steps that bring every start within this total variation distance of `stationary()`."""
@@ -246,7 +246,7 @@ class Chain:
         if not self.is_irreducible:
             raise NoAnswer("Only an irreducible chain has a Kemeny constant. Use hitting_times(targets).")
         self._check_dense("The Kemeny constant")
-        return mixing.kemeny_constant(self.sparse, self._shares)
+        return spectrum.kemeny_constant(self.sparse, self._shares)
 
     def absorption_probabilities(self) -> Floats:
         """The chance of ending up in each of `recurrent_classes` (columns) from each state (rows)."""

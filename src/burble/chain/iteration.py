@@ -4,6 +4,7 @@ A small residual r alone proves nothing. But (I - Q)^-1 has no negative entry, s
 error of x, state by state. A second, rough solution finds such a y.
 """
 
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ MAX_ERROR = 1e-8  # proved of each entry, relative to that entry; the true error
 _ROUNDING = float(np.finfo(np.float64).eps)
 _REFINEMENTS = 12  # each gains about ten digits on the smallest entries
 _RESTARTS = 25  # of 20 products each
+_lock = Lock()  # the number of threads is set for the whole process, and must be put back in turn
 
 
 class Iteration:
@@ -69,10 +71,14 @@ def _scaled(jumps: Sparse, scale: Floats) -> Sparse:
 
 
 def _roughly(system: Sparse, wanted: Floats, relative: float, absolute: float) -> Floats:
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
     check_time()
     if not (np.isfinite(system.data).all() and np.isfinite(wanted).all()):
         raise NotConverged
-    found, failed = gcrotmk(system, wanted, rtol=relative, atol=absolute, maxiter=_RESTARTS, m=20, k=5)
+    # NumPy and SciPy each have a pool of threads, and on these short sums the two only wait for each other.
+    with _lock, threadpool_limits(1, "blas"):
+        found, failed = gcrotmk(system, wanted, rtol=relative, atol=absolute, maxiter=_RESTARTS, m=20, k=5)
     if failed and not np.linalg.norm(system @ found - wanted) < 1e-4 * np.linalg.norm(wanted):
         raise NotConverged
     return np.asarray(found, np.float64)

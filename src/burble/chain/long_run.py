@@ -22,7 +22,7 @@ _SAME = 1e-9  # relative difference below which two computed probabilities are e
 def visit_rates(matrix: Sparse, classes: Classes) -> Floats:
     """(states,) in proportion to the stationary distribution within each closed class, and 0 outside them."""
     inflow = np.ones(matrix.shape[0]) @ matrix
-    if len(classes) == 1 and len(inflow) > _FEW and (settled := _settled(matrix, int(inflow.argmax()))) is not None:
+    if len(classes.closed) == 1 and len(inflow) > _FEW and (settled := _settled(matrix, classes, inflow)) is not None:
         return settled
     try:
         return _between_returns(matrix, classes, inflow)
@@ -32,7 +32,7 @@ def visit_rates(matrix: Sparse, classes: Classes) -> Floats:
         return _between_returns(matrix, classes, Escape(matrix, everywhere > 0, leak=1e-100).left(everywhere))
 
 
-def _settled(matrix: Sparse, hub: int) -> Floats | None:
+def _settled(matrix: Sparse, classes: Classes, busyness: Floats) -> Floats | None:
     """The stationary distribution by plain steps from one state, where the chain mixes fast enough to prove it.
 
     Each state got all that it holds from the hub within these steps. So, run backwards, the chain finds the hub within
@@ -40,12 +40,13 @@ def _settled(matrix: Sparse, hub: int) -> Floats | None:
     A part that is seldom entered keeps filling, and so never passes for settled.
     """
     forwards, present = matrix.T, np.zeros(matrix.shape[0])
+    hub, lasting = (busyness * classes.is_recurrent).argmax(), np.flatnonzero(classes.is_recurrent)
     present[hub] = 1
     allowed, change, steps = 4.0, np.inf, 0
-    while steps < _MAX_SPREADING or present.all():
+    while steps < _MAX_SPREADING or present[lasting].all():
         before, present, steps = present, forwards @ present, steps + 1
-        if before.all():
-            last, change, allowed = change, abs(present / before - 1).max(), allowed * _SLOWEST_RATE
+        if before[lasting].all():
+            last, change, allowed = change, abs(present[lasting] / before[lasting] - 1).max(), allowed * _SLOWEST_RATE
             if change <= _SETTLED or last <= change <= 30 * _SETTLED:  # long sums round more
                 return present if 2 * steps * max(change, _SETTLED) <= MAX_ERROR * present[hub] else None
             if change > allowed and steps > _MAX_SPREADING // 3:

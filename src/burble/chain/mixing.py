@@ -1,10 +1,7 @@
 """How a distribution moves with time, and how soon it forgets where it began."""
 
-from math import inf
-
 import numpy as np
 
-from burble.chain.elimination import Escape
 from burble.chain.errors import NoAnswer
 from burble.chain.matrices import Sparse
 from burble.engine.arrays import Floats
@@ -14,7 +11,6 @@ _MAX_WORK = 20_000_000_000  # entries visited in steps taken one by one: about h
 _STEP_OVERHEAD = 4_000  # Python's cost of a step, in entries
 _DENSE_SPEED = 20  # multiplications of a matrix product in the time of one sparse entry
 _MAX_DOUBLINGS = 80
-_SLOW = 1e-5  # an eigenvalue this close to 1 has lost a third of its distance's digits
 
 
 def most_steps(matrix: Sparse) -> int:
@@ -63,31 +59,6 @@ def mixing_time(table: Floats, stationary: Floats, distance: float) -> int:
         if not is_mixed(further := unmixed @ powers[bit]):
             unmixed, steps = further, steps + 2**bit
     return steps + 1
-
-
-def spectral_gap(matrix: Sparse, stationary: Floats) -> float:
-    """Of a chain with one closed class, which is aperiodic."""
-    values = np.linalg.eigvals(matrix.toarray())
-    is_slow = abs(1 - values) < _SLOW
-    gap = 1 - abs(values[~is_slow]).max(initial=0)
-    if is_slow.sum() > 1:
-        # The largest eigenvalues of the inverse have all their digits.
-        inverses = np.linalg.eigvals(_group_inverse(matrix, stationary))
-        rates = 1 / inverses[abs(inverses) >= max(0.5 / _SLOW, 1e-8 * abs(inverses).max())]
-        gap = min(gap, ((2 * rates.real - abs(rates) ** 2) / (1 + abs(1 - rates))).min(initial=inf))
-    return max(0.0, float(gap))
-
-
-def kemeny_constant(matrix: Sparse, stationary: Floats) -> float:
-    return float(np.trace(_group_inverse(matrix, stationary)))
-
-
-def _group_inverse(matrix: Sparse, stationary: Floats) -> Floats:
-    """A matrix with the eigenvalue 1 / (1 - λ) for each of the chain's eigenvalues λ but the 1."""
-    others = np.arange(len(stationary)) != stationary.argmax()
-    visits = Escape(matrix, others).right(np.eye(others.sum()))
-    visits -= np.outer(visits.sum(axis=1), stationary[others])
-    return visits
 
 
 def _squared(power: Floats) -> Floats:

@@ -1,14 +1,14 @@
 """The main facts about a chain, as data and as a page to read."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
 from burble.chain.chain import Chain
-from burble.chain.errors import NoAnswer
+from burble.chain.errors import NoAnswer, NotConverged
 from burble.chain.matrices import State
 from burble.engine.arrays import Floats
 
@@ -33,8 +33,8 @@ def facts(chain: Chain, walk: tuple[State, int] | None, targets: list[State]) ->
         "period": chain.period,
         "reversible": chain.is_reversible,
         "entropy_rate": chain.entropy_rate() if endings == 1 else None,
-        "spectral_gap": chain.spectral_gap() if is_small else None,
-        "mixing_time": _mixing_time(chain) if is_small else None,
+        "spectral_gap": _if_found(chain.spectral_gap) if is_small else None,
+        "mixing_time": _if_found(chain.mixing_time) if is_small else None,
         "stationary": chain.stationary() if endings == 1 else None,
         "return_times": return_times,
         "no_limit": _why_no_limit(chain),
@@ -91,10 +91,10 @@ def lines(found: Facts) -> Iterator[str]:
         yield from _by_state(f"Until {_names(found['to'])}", states, columns, interest)
 
 
-def _mixing_time(chain: Chain) -> float | None:
+def _if_found(quantity: Callable[[], float]) -> float | None:
     try:
-        return chain.mixing_time()
-    except NoAnswer:
+        return quantity()
+    except (NoAnswer, NotConverged):
         return None
 
 
@@ -118,8 +118,10 @@ def _summary(found: Facts) -> Iterator[tuple[str, str]]:
     yield "Reversible", "yes" if found["reversible"] else "no"
     if found["entropy_rate"] is not None:
         yield "Entropy rate", f"{_number(found['entropy_rate'])} bits a step"
-    if found["spectral_gap"] is None:
+    if len(found["states"]) > _MAX_SPECTRAL:
         yield "Spectral gap", f"not shown above {_MAX_SPECTRAL} states, nor is the mixing time"
+    elif found["spectral_gap"] is None:
+        yield "Spectral gap", "lost in rounding"
     elif found["spectral_gap"]:
         yield "Spectral gap", _number(found["spectral_gap"])
     if (steps := found["mixing_time"]) is not None and isfinite(steps):

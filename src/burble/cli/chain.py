@@ -11,6 +11,7 @@ import click
 
 from burble import Model, ReadOptions
 from burble.chain import files
+from burble.chain.names import state_meant
 from burble.cli import flags
 from burble.cli.output import as_json, write_lines
 from burble.extras import needing
@@ -60,8 +61,8 @@ def command(
     walk = None
     if start is not None or steps is not None:
         count = whole_number("--steps", 1 if steps is None else steps, 0, inf)
-        walk = chain.states[0] if start is None else _state(chain, start), count
-    facts = report.facts(chain, walk, [_state(chain, target) for target in targets])
+        walk = chain.states[0] if start is None else state_meant(chain.states, start), count
+    facts = report.facts(chain, walk, [state_meant(chain.states, target) for target in targets])
     write_lines([as_json(**report.for_json(facts))] if json_lines else report.lines(facts))
 
 
@@ -82,8 +83,3 @@ def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
 
         return Chain.from_file(path, encoding=given.get("encoding"))
     return flags.model_from([path], given)
-
-
-def _state(chain: "Chain", typed: str) -> Any:
-    """States may be numbers, but what is typed is text."""
-    return typed if typed in chain.states else next((state for state in chain.states if str(state) == typed), typed)

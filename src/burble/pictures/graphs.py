@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from burble.chain.names import state_meant, written
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Floats, Ints, owners
 from burble.engine.transitions import START
@@ -134,26 +135,17 @@ class MatrixGraph(Graph):
         return total
 
     def name(self, state: int) -> str:
-        return label(_written(self._chain.states[state]))
+        return label(written(self._chain.states[state]))
 
     def find(self, word: Any) -> Ints:
-        return np.array([self._chain.index(self._meant(word))])
+        return np.array([self._chain.index(state_meant(self._chain.states, word))])
 
     def starting(self, start: Any) -> Floats:
-        return self._chain.distribution(self._chain.states[0] if start is None else self._meant(start), 0)
+        states = self._chain.states
+        return self._chain.distribution(states[0] if start is None else state_meant(states, start), 0)
 
     def long_run(self, start: Floats) -> Floats:
         return self._chain.time_shares(start)
-
-    def _meant(self, given: Any) -> Any:
-        """A state can be named as it is drawn: "3" for 3."""
-        if not isinstance(given, str) or given in self._chain.states:
-            return given
-        return next((state for state in self._chain.states if _written(state) == given), given)
-
-
-def _written(state: object) -> str:
-    return " ".join(map(str, state)) if isinstance(state, tuple) else str(state)
 
 
 def graph_of(source: "Model | Chain", order: int, word: object = None) -> Graph:
