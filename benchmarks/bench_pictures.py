@@ -1,8 +1,8 @@
 """Pictures, beside the Python libraries that draw them with no system program: wordcloud, matplotlib and networkx.
 
 In the library, burble starts from a learned model and the peer is handed the finished counts, which favours it. Both
-draw as many words, cells or lines, and make PNGs of about the same size. As a command, each starts from the text file
-in a fresh process: the peer's is this module, run as a script.
+draw as many words, cells or lines, and make PNGs of the same size in pixels. As a command, each starts from the text
+file in a fresh process: the peer's is this module, run as a script. Graphviz is in Wasmtime's cache by then.
 """
 
 import io
@@ -16,21 +16,29 @@ WORD = "the"
 
 
 def figures(texts):
+    import compileall
+    from importlib.util import find_spec
+
     from harness import Figure, each, whole_process
 
     from burble import Model, pictures
 
+    # An installed package has its bytecode; without this, the commands would time the compiler.
+    for package in ("matplotlib", "networkx", "wordcloud", "PIL", "pyparsing", "fontTools", "wasmtime", "regex"):
+        compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=2)
     for size in ("10k", "0.8M"):
         model, pairs = Model.from_files(texts[size]), counted(texts[size])
         for kind, peer in KINDS.items():
             words, data = [WORD] * (kind == "cloud"), prepared(kind, pairs)
+            picture = getattr(pictures, kind)(model, *words)
+            sides = picture.width, picture.height
             for format in ("svg", "png"):
                 ours = each(lambda: bool(getattr(pictures, kind)(model, *words).encoded(format)), 0.5)  # noqa: B023
-                theirs = each(lambda: bool(drawn(kind, data, format)), 0.5)  # noqa: B023
+                theirs = each(lambda: bool(drawn(kind, data, format, *sides)), 0.5)  # noqa: B023
                 yield Figure(f"{kind}, {format.upper()}", "library", size, ours, peer, theirs, 2)
             command = [sys.executable, "-m", "burble", "draw", texts[size], "--kind", kind, "--to", "png"]
             ours = whole_process(command + ["--word", WORD] * len(words), runs=3)
-            theirs = whole_process([sys.executable, __file__, kind, texts[size]], runs=3)
+            theirs = whole_process([sys.executable, __file__, kind, texts[size], *map(str, sides)], runs=3)
             yield Figure(f"{kind}, PNG", "command", size, ours, peer, theirs, 2)
 
 
@@ -61,19 +69,19 @@ def prepared(kind, pairs):
     return names[:8], np.array(steps)[1:, [numbers[name] for name in names[:8]]]
 
 
-def drawn(kind, data, format):
+def drawn(kind, data, format, width, height):
     file = io.BytesIO()
     if kind == "cloud":
         from wordcloud import WordCloud
 
-        cloud = WordCloud(width=600, height=380, scale=2, max_words=80).generate_from_frequencies(data)
+        cloud = WordCloud(width=width, height=height, scale=2, max_words=80).generate_from_frequencies(data)
         if format == "svg":
             return cloud.to_svg(embed_font=True).encode()
         cloud.to_image().save(file, "png")
         return file.getvalue()
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize={"flowchart": (7, 5.6), "heatmap": (7.8, 7.5), "convergence": (7.8, 4.7)}[kind], dpi=200)
+    figure = Figure(figsize=(width / 100, height / 100), dpi=200)
     axes = figure.subplots()
     if kind == "flowchart":
         import networkx as nx
@@ -97,4 +105,5 @@ def drawn(kind, data, format):
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(drawn(sys.argv[1], prepared(sys.argv[1], counted(sys.argv[2])), "png"))
+    kind, path, *sides = sys.argv[1:]
+    sys.stdout.buffer.write(drawn(kind, prepared(kind, counted(path)), "png", *map(int, sides)))

@@ -88,6 +88,12 @@ def test_a_cycle_is_not_followed_for_ever(seen):
     assert len(seen(convergence(Chain([[0, 1], [1, 0]]))).paths("stroke-linejoin")[0]) == 25
 
 
+def test_a_game_is_followed_to_both_its_ends(seen):
+    stakes = {stake: {stake - 1: 0.6, stake + 1: 0.4} for stake in range(1, 20)}
+    texts = seen(convergence(Chain({0: {0: 1}, **stakes, 20: {20: 1}}), 10)).texts
+    assert {"97.4%", "1.7%"} <= set(texts)  # of 98.3% and 1.7% in the end
+
+
 def test_a_text_converges_as_its_chain_does(lighthouse, seen):
     chain, view = lighthouse.chain(), seen(convergence(lighthouse, steps=3))
     after = chain.distribution(chain.states[0], 3)[chain.index("the")]

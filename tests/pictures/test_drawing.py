@@ -1,6 +1,7 @@
 """What all pictures share, in the library and on the command line."""
 
 import io
+import os
 import pickle
 import shlex
 import shutil
@@ -23,6 +24,23 @@ def test_the_name_chooses_the_format(mood, tmp_path):
         picture.save(tmp_path / name)
         assert (tmp_path / name).read_bytes() == content
     assert Image.open(tmp_path / "a.PNG").size == (2 * picture.width, 2 * picture.height)
+
+
+def test_a_huge_picture_is_not_doubled(mood, monkeypatch):
+    drawn = heatmap(mood)
+    monkeypatch.setattr("burble.pictures.picture._MAX_PIXELS", 2.25 * drawn.width * drawn.height)
+    assert Image.open(io.BytesIO(drawn.png)).size == pytest.approx((1.5 * drawn.width, 1.5 * drawn.height), abs=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the folder for caches is elsewhere")
+def test_graphviz_is_kept_compiled_if_there_is_a_place_for_it(tmp_path):
+    (tmp_path / "a file").touch()
+    expected = flowchart(Model.from_text("a b c")).svg
+    for place in ("cache", "cache", "a file"):
+        command, settings = [sys.executable, "-m", "burble", "draw", "-"], {"XDG_CACHE_HOME": str(tmp_path / place)}
+        done = subprocess.run(command, input="a b c", capture_output=True, text=True, env=os.environ | settings)
+        assert (done.stdout, done.stderr) == (expected, "")
+    assert any(path.is_file() for path in (tmp_path / "cache" / "wasmtime").rglob("*"))
 
 
 def test_a_refused_save_writes_nothing(mood, tmp_path):

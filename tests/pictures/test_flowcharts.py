@@ -99,6 +99,20 @@ def test_a_matrix_is_drawn_with_each_arrow_between_its_own_boxes(seen, size, den
     assert Counter(text for text in view.texts if text.endswith("%")) == Counter(steps.values())
 
 
+def test_a_walk_along_a_line_is_drawn_in_a_row(seen):
+    view = seen(flowchart(Chain({0: {0: 1}, **{n: {n - 1: 0.6, n + 1: 0.4} for n in range(1, 5)}, 5: {5: 1}})))
+    across, down = np.array([view[str(state)].centre for state in range(6)]).T
+    assert (np.diff(across) > 0).all()
+    assert np.ptp(down) < 1
+
+
+@pytest.mark.parametrize("size", [3, 6, 16])
+def test_a_cycle_is_drawn_in_a_ring(seen, size):
+    view = seen(flowchart(Chain({n: {n: 0.5, (n + 1) % size: 0.5} for n in range(size)})))
+    centres = np.array([view[str(state)].centre for state in range(size)])
+    assert np.ptp(np.hypot(*(centres - centres.mean(0)).T)) < 3
+
+
 def test_a_neighbourhood_accounts_for_all_that_follows(seen):
     model = Model.from_sequences([["the", "hub", f"w{n}"] for n in range(10) for _ in range(n + 1)])
     picture = flowchart(model, "hub", limit=6)

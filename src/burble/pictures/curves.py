@@ -37,6 +37,9 @@ def convergence(
     first = graph.starting(start)
     long_run = graph.long_run(first)
     steps, totals = _survey(graph, first, long_run, steps)
+    # Where a game ends matters more than the states on the way.
+    endings = graph.sources[(graph.sources == graph.targets) & (graph.chances == 1)]
+    totals[endings] += steps * (long_run[endings] >= 0.01)
     states = np.sort(largest(totals, limit, np.flatnonzero(totals + first)))
     chances = np.array([present[states] for present in islice(_distributions(graph, first), steps + 1)])
     # In a text, the certainty of step 0 would flatten all that follows.
@@ -69,11 +72,9 @@ def _survey(graph: Graph, first: Floats, long_run: Floats, steps: int | None) ->
     for step, present in enumerate(islice(_distributions(graph, first), 1, 1 + (steps or _MOST_STEPS)), 1):
         totals += present
         moved, peak, before = moved + np.abs(present - before).sum() / 2, max(peak, present.max()), present
-        if (
-            not steps
-            and step >= _LEAST_STEPS
-            and (np.abs(present - long_run).max() < _SETTLED * peak or moved >= _SWINGS)
-        ):
+        # A gambler's fortune swings too, but only until the game is over.
+        is_cycling = moved >= _SWINGS and present[long_run == 0].sum() < 0.01
+        if not steps and step >= _LEAST_STEPS and (is_cycling or np.abs(present - long_run).max() < _SETTLED * peak):
             break
     return step, totals
 

@@ -126,6 +126,8 @@ def _add_rest(excerpt: Excerpt, hidden: Ints) -> None:
 def _whole(graph: Graph, join: bool) -> Excerpt:
     excerpt = Excerpt(graph, f"A chain of {graph.described}")
     runs = _runs(graph) if join and isinstance(graph, TextGraph) else [[state] for state in range(len(graph))]
+    for state in range(len(graph)) if graph.boundary is None else ():
+        excerpt.add_box(state)  # a matrix's boxes keep the order of its rows
     for run in runs:
         tail = excerpt.add_box(run[0])
         if len(run) > 1 and isinstance(graph, TextGraph):

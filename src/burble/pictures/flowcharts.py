@@ -12,8 +12,8 @@ from burble.pictures.graphs import TextGraph, graph_of
 from burble.pictures.layout import Layout, Link, Point, Route
 from burble.pictures.lettering import Line, lettered
 from burble.pictures.picture import Picture
-from burble.pictures.ring import in_ring, suits_ring
 from burble.pictures.tags import tag_centres
+from burble.pictures.textbook import in_row_or_ring
 
 if TYPE_CHECKING:
     from burble.chain import Chain
@@ -46,7 +46,7 @@ def flowchart(source: "Model | Chain", word: Any = None, *, order: int = 1, limi
     ]
     texts = [[lettered(line, 15 if box.role in ("state", "focus") else 13) for line in box.lines] for box in boxes]
     sizes = list(map(_size, texts))
-    layout = _laid_out(sizes, links, excerpt.is_fan)
+    layout = _laid_out(sizes, links, excerpt.is_fan, is_ordered=not is_text)
 
     canvas, thickness = Canvas(), _thickness(links)
     for route in layout.routes:
@@ -60,9 +60,9 @@ def flowchart(source: "Model | Chain", word: Any = None, *, order: int = 1, limi
     return canvas.picture(excerpt.title, excerpt.note + meaning, _dot(boxes, links, layout.engine))
 
 
-def _laid_out(sizes: list[Point], links: list[Link], is_fan: bool) -> Layout:
-    if len(sizes) == 1 or (not is_fan and suits_ring(len(sizes), links)):
-        return in_ring(sizes, links)
+def _laid_out(sizes: list[Point], links: list[Link], is_fan: bool, is_ordered: bool) -> Layout:
+    if (len(sizes) == 1 or not is_fan) and (layout := in_row_or_ring(sizes, links, is_ordered)):
+        return layout
     from burble.pictures.layers import in_layers  # Graphviz is slow to load, and no other picture needs it
 
     return in_layers(sizes, links, is_fan)

@@ -46,7 +46,7 @@ def heatmap(source: "Model | Chain", *, order: int = 1, limit: int | None = None
         canvas.box(column * cell + 0.5, row * cell + 0.5, cell - 1, cell - 1, _shade(depth))
         if is_numbered:
             number = lettered(percent(matrix[row, column]), min(16, cell * 0.27))
-            canvas.write(number, (column + 0.5) * cell, (row + 0.5) * cell, PAPER if depth > 0.58 else INK)
+            canvas.write(number, (column + 0.5) * cell, (row + 0.5) * cell, PAPER if depth > 0.55 else INK)
     rows = [graph.name(state) for state in states.tolist()]
     columns = ["end" if state == graph.boundary else name for state, name in zip(states.tolist(), rows, strict=True)]
     _draw_names(canvas, rows, columns, cell, states == graph.boundary)

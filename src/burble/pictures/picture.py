@@ -29,7 +29,7 @@ class Picture:
     @cached_property
     def png(self) -> bytes:
         zoom = min(_ZOOM, sqrt(_MAX_PIXELS / (self.width * self.height)))
-        return svg_to_bytes(self.svg, zoom=zoom, skip_system_fonts=True)
+        return svg_to_bytes(self.svg, width=int(zoom * self.width), skip_system_fonts=True)
 
     @property
     def dot(self) -> str:
