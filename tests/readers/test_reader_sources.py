@@ -212,3 +212,11 @@ def test_a_gzip_that_says_it_is_too_large_is_not_unpacked_to_the_limit(tmp_path,
     with pytest.raises(BadSource, match="too large, or else cut short"):
         read_file(tmp_path, "a.gz", gzip.compress(b"a " * 2**22))
     assert texts(read_file(tmp_path, "a.gz", gzip.compress(b"a " * 2**20))) == ["a " * 2**20]
+
+
+@pytest.mark.parametrize("name", ["bot.env", "bot.TOML", "deploy.yaml", "server.pem"])
+def test_settings_and_keys_are_read_only_when_they_are_named(tmp_path, name):
+    (tmp_path / name).write_text("TOKEN=secret")
+    (tmp_path / "book.txt").write_text("red cats")
+    for source, expected in ((tmp_path, "red cats"), (tmp_path / name, "TOKEN=secret")):
+        assert [document.text for document in read_sources([source], ReadOptions()).documents] == [expected]

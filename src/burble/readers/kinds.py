@@ -11,12 +11,14 @@ _NO_TEXT = (
     "css vcf ics ini lnk url"  # text, but nobody's writing
 )
 _UNSUPPORTED = "pdf doc rtf odt ods odp xls xlsx ppt pptx pages numbers mobi azw azw3 7z rar zst"
+_SETTINGS = "env toml yaml yml cfg conf properties pem key ppk state"  # which may hold passwords
 
 _TEXT = "txt md html htm csv tsv json jsonl js srt vtt log"
 
 _REASONS = {
     **dict.fromkeys(_NO_TEXT.split(), LeftOut.NOT_TEXT),
     **dict.fromkeys(_UNSUPPORTED.split(), LeftOut.UNSUPPORTED),
+    **dict.fromkeys(_SETTINGS.split(), LeftOut.SETTINGS),
 }
 
 

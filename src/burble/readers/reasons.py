@@ -13,6 +13,7 @@ class LeftOut(StrEnum):
     UNSUPPORTED = "files of a kind that burble does not read"
     EMPTY_FILE = "empty files"
     HIDDEN = "hidden files and folders"
+    SETTINGS = "files of settings and keys"
     MODEL = "saved models"
     EXPORT_EXTRA = "other files of an export"
     PRIVATE = "private messages (--include-private keeps them)"
