@@ -1,12 +1,13 @@
 """100 million words, from one file and from a thousand, against the same kind of text at one million.
 
-Each job is a process of its own. This takes about five minutes, 4 GB of memory and 4 GB of disk.
+Each job is a process of its own. This takes about five minutes, 8 GB of memory and 4 GB of disk.
 """
 
 import json
 import shlex
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from harness import BURBLE, Figure, megabytes, once, whole_process
@@ -25,6 +26,11 @@ def load(saved):
     before = megabytes("RssAnon")
     models = []
     return once(lambda: models.append(Model.load(saved)) or models[0].sentence()), megabytes("RssAnon") - before
+
+
+def steer(saved):
+    model = Model.load(saved)
+    return [once(partial(model.sentence, start=start)) for start in ("The children", "A horse")], megabytes("RssAnon")
 
 
 def stream(source, count):
@@ -62,6 +68,10 @@ def figures(texts):
     yield Figure(
         "memory that a loading process does not share", "library", "100M", private, "the file", size, None, "MB"
     )
+    (first, second), private = run("steer", saved)
+    yield Figure("the first sentence with a `start`", "library", "100M", first, "training", seconds)
+    yield Figure("the next, with another", "library", "100M", second, "the first", first)
+    yield Figure("memory that those take", "library", "100M", private, "the file", size, None, "MB")
 
     command = shlex.join([str(BURBLE), "generate", str(texts["0.8M"])])
     piped, alone = (whole_process(["sh", "-c", command + rest]) for rest in (" -n 10000000 | head -1", ""))
@@ -75,4 +85,4 @@ if __name__ == "__main__":
 
     from burble import Model
 
-    print(json.dumps({"train": train, "load": load, "stream": stream}[sys.argv[1]](*sys.argv[2:])))
+    print(json.dumps({"train": train, "load": load, "steer": steer, "stream": stream}[sys.argv[1]](*sys.argv[2:])))
