@@ -1,6 +1,7 @@
 import shutil
 import threading
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 
 import httpx
 import pytest
@@ -11,6 +12,7 @@ from burble.web.app import create_app
 from burble.web.limits import Limits
 from burble.web.server import address_of, listen, server_for
 
+PATIENT = Limits(max_seconds=50)  # on a busy machine, the first poem or picture is slow to import
 CHAT = "".join(
     f"04/03/2024, 10:{minute:02} - {author}: {text}\n"
     for minute, (author, text) in enumerate(
@@ -42,7 +44,7 @@ def running(app):
 @pytest.fixture(scope="session")
 def api():
     """A client of a real server with the sample text."""
-    with running(create_app()) as client:
+    with running(create_app(limits=PATIENT)) as client:
         yield client
 
 
@@ -52,7 +54,7 @@ def serve():
     with ExitStack() as stack:
 
         def start(model=None, **named):
-            limits = Limits(**{name: named.pop(name) for name in list(named) if name.startswith("max_")})
+            limits = replace(PATIENT, **{name: named.pop(name) for name in list(named) if name.startswith("max_")})
             return stack.enter_context(running(create_app(model, limits=limits, **named)))
 
         yield start

@@ -95,9 +95,15 @@ def test_other_formats_of_picture(api):
         ("generate", {"order": 13}, 400, "order", "from 1 to 12"),
         ("generate", {"n": 1001}, 400, "n", "from 0 to 1,000"),
         ("generate", {"words": 100_001}, 400, "words", "from 1 to 100,000"),
-        ("generate", {"n": "5"}, 400, "n", "should be a valid integer"),
+        ("generate", {"n": "5"}, 400, "n", "must be a whole number"),
         ("generate", {"n": 2, "words": 9}, 400, "n", "Choose one"),
         ("generate", {"contains": [1]}, 400, "contains", "string"),
+        ("generate", {"n": 2.5}, 400, "n", "must be a whole number"),
+        ("generate", {"avoid": ["a"] * 101}, 400, "avoid", "avoid can have at most 100 items, not 101."),
+        ("reply", {"message": "a" * 10_001}, 400, "message", "message can have at most 10,000 characters, not 10,001."),
+        ("pictures/cloud", {"word": "zebra"}, 400, None, "The text does not have"),
+        ("tune", {"bars": 2}, 400, None, "must be a form"),
+        ("models", {"text": SMALL}, 400, None, "must be a form"),
         ("generate", {"max_word": 3}, 400, None, "Did you mean 'max_words'"),
         ("generate", {"text": SMALL, "model": "default"}, 400, "text", "place of a model"),
         ("generate", {"author": "Ann"}, 400, "author", "wrote nothing"),
@@ -157,6 +163,28 @@ def test_no_extreme_value_gives_a_500(serve, route):
             assert answer.status_code < 500, content[:200]
 
 
+@pytest.mark.parametrize("route", BODIES)
+def test_null_is_the_same_as_leaving_an_option_out(api, route):
+    schema, body = BODIES[route]
+    body = body | ({"seed": 1} if "seed" in schema.model_fields else {})
+    answer = post(api, route, **dict.fromkeys(schema.model_fields) | body)
+    assert (answer.status_code, answer.content) == (200, post(api, route, **body).content)
+
+
+def test_a_whole_number_may_have_a_decimal_point(api, lighthouse):
+    assert post(api, "generate", n=2.0, seed=1e3).json() == {"texts": lighthouse.sentences(2, seed=1000)}
+
+
+def test_a_name_in_place_of_a_file_is_told_so(api):
+    assert "the files themselves" in api.post("/api/models", data={"files": "a.txt"}).json()["detail"]
+
+
+def test_a_bad_tune_is_called_by_its_own_name(api, examples):
+    good, bad = ("files", ("good.mid", (examples / "tunes.mid").read_bytes())), ("files", ("bad.mid", b"MThd"))
+    for files in ([bad], [good, bad]):
+        assert api.post("/api/tune", files=files).json()["detail"].startswith("bad.mid is")
+
+
 def test_an_upload_is_used_by_author_downloaded_and_deleted(api, chat, tmp_path):
     model = upload(api, chat).json()
     assert model["sources"] == [chat.name]
@@ -202,7 +230,7 @@ def test_a_bad_upload_is_called_by_its_own_name(api, name, content, words):
 
 def test_an_upload_can_report_its_progress(api, chat):
     def events(content):
-        answer = api.post("/api/models", files={"files": content}, headers={"accept": "application/x-ndjson"})
+        answer = api.post("/api/models", files={"files": content}, headers={"accept": "application/x-ndjson, */*"})
         return list(map(json.loads, answer.text.splitlines()))
 
     *progress, model = events(chat.read_bytes())

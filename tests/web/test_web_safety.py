@@ -29,6 +29,7 @@ def log(examples):
         ("localhost:8000", 200, 200),
         ("[::1]:8000", 200, 200),
         ("Burble.Example", 200, 200),
+        ("with-port.example:8443", 200, 200),
         ("192.0.2.7:8000", 403, 200),
         ("other.example", 403, 403),
         ("localhost.other.example", 403, 403),
@@ -39,7 +40,7 @@ def log(examples):
 )
 def test_a_foreign_host_is_refused(serve, host, at_home, in_public):
     for public, status in ((False, at_home), (True, in_public)):
-        api = serve(hosts=["burble.example"], public=public)
+        api = serve(hosts=["burble.example", "with-port.example:8443"], public=public)
         assert {api.get(path, headers={"host": host}).status_code for path in ("/", "/api/about")} == {status}
 
 
@@ -138,6 +139,20 @@ def test_what_requests_derive_counts_towards_the_memory(serve, log):
         assert api.post("/api/generate", json={"model": key, **options}).json()["texts"] == [free.sentence(**options)]
         assert api.app.state.shelf.find(key).model.nbytes <= 3 * 2**20
     assert free.nbytes > 3 * 2**20
+
+
+def test_what_a_request_brings_counts_towards_the_memory_while_it_runs(serve, log):
+    api, text = serve(max_memory=3), log.decode() * 2  # which takes about 1.4 MB
+
+    def status(text):
+        return api.post("/api/generate", json={"text": text}).status_code
+
+    assert [status(text), status(text), status(text), status(text * 3)] == [200, 200, 200, 413]
+    assert api.post("/api/tune", files={"files": b"MThd" * 50_000}).status_code == 413
+    with api.app.state.shelf.lending(2 * len(text)):
+        assert [status(text), upload(api, log).status_code] == [429, 429]
+    assert upload(api, log).status_code == 200
+    assert status(text) == 429
 
 
 def test_work_that_is_refused_for_time_stops(serve):

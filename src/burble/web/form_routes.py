@@ -1,18 +1,21 @@
 """The routes for names, verse, tunes and pictures."""
 
+import re
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal
 
-from fastapi import File, Response
+from fastapi import Depends, File, Response, UploadFile
 
 from burble import forms, pictures
-from burble.errors import BadOption
+from burble.errors import BadOption, BadSource
 from burble.forms.naming.entries import entries_among
 from burble.limits import time_limit
 from burble.options import whole_number
 from burble.web import samples, schemas
 from burble.web.problems import Json
-from burble.web.routing import TheShelf, giving, in_thread, router
+from burble.web.routing import TheShelf, giving, in_thread, needs_form, router
 
 _PICTURES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 _MIDI = "audio/midi"
@@ -25,7 +28,7 @@ routes = router()
 @in_thread
 def names(body: schemas.Names, shelf: TheShelf) -> Json:
     """Invented names, from a list in `text` or from the names in a model."""
-    count = whole_number("n", body.n, 0, shelf.limits.max_n)
+    count = whole_number("n", 10 if body.n is None else body.n, 0, shelf.limits.max_n)
     with shelf.using(body.model, body.author, body.text) as model:
         source = model if body.text is None else entries_among([body.text])
         return Json({"texts": forms.names(source, count, **body.given(schemas.Shape))})
@@ -39,12 +42,18 @@ def poem(body: schemas.Poem, shelf: TheShelf) -> Json:
         return Json({"text": forms.poem(model, **body.given(schemas.Verse))})
 
 
-@routes.post("/tune", response_model=schemas.Composition, responses=giving(_MIDI), openapi_extra=_OPTIONAL_BODY)
+@routes.post(
+    "/tune",
+    response_model=schemas.Composition,
+    responses=giving(_MIDI),
+    openapi_extra=_OPTIONAL_BODY,
+    dependencies=[Depends(needs_form)],
+)
 @in_thread
 def tune(body: Annotated[schemas.Tune, File()], shelf: TheShelf) -> Response:
     """A melody in the manner of some MIDI files."""
     sources = [file.file.read() for file in body.files] or [samples.TUNES.read_bytes()]
-    with time_limit(shelf.limits.max_seconds):
+    with shelf.lending(sum(map(len, sources))), time_limit(shelf.limits.max_seconds), _naming(body.files):
         made = forms.tune(*sources, **body.given(schemas.Melody))
     if body.format == "midi":
         return Response(made.midi, media_type=_MIDI)
@@ -67,4 +76,16 @@ def picture(
     words = [] if body.word is None else [body.word]
     with shelf.using(body.model, body.author, body.text) as model:
         drawn = getattr(pictures, kind)(model, *words, **options)
-    return Response(drawn.encoded(body.format), media_type=_PICTURES[body.format])
+    format = body.format or "svg"
+    return Response(drawn.encoded(format), media_type=_PICTURES[format])
+
+
+@contextmanager
+def _naming(files: list[UploadFile]) -> Iterator[None]:
+    """Given only bytes, the library calls each file by its number."""
+    try:
+        yield
+    except (BadOption, BadSource) as error:
+        names = {f"Source {number}": file.filename for number, file in enumerate(files, 1)}
+        names["The source"] = names.get("Source 1", samples.TUNES.name)
+        raise type(error)(re.sub(r"The source|Source \d+", lambda it: names.get(it[0]) or it[0], str(error))) from None

@@ -1,6 +1,7 @@
 """What stands before every route: who may ask, how much they may send, and what a browser may do with the answer."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -33,6 +34,7 @@ class Guard:
     def __init__(self, app: ASGIApp, limits: Limits, hosts: Collection[str], public: bool) -> None:
         self._app, self._limits, self._public = app, limits, public
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
+        self._check_sender = lru_cache(64)(self._refuse_strangers)  # parsing an address takes longer than a sentence
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -60,7 +62,7 @@ class Guard:
         else:
             await self._app(scope, counting, securing)
 
-    def _check_sender(self, host: str, origin: str | None) -> None:
+    def _refuse_strangers(self, host: str, origin: str | None) -> None:
         if not self._is_known(host):
             raise Forbidden(f"This server does not answer to {host!r:.80}. If it should, start it with --allow-host.")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
@@ -69,7 +71,7 @@ class Guard:
     def _is_known(self, host: str) -> bool:
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return name in self._hosts or ip_address(name).is_loopback or self._public
+            return name in self._hosts or host in self._hosts or ip_address(name).is_loopback or self._public
         except ValueError:
             return False
 

@@ -14,9 +14,9 @@ from typing import Any
 from burble.errors import BurbleError
 from burble.model import Model
 from burble.sources import Report
+from burble.web.limits import BYTES_PER_CHAR
 
 _INTERPRETER_BYTES = 300 * 2**20
-_BYTES_PER_CHAR = 30  # in a model that is in use: a little under the truth, so as to refuse only what cannot fit
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
@@ -28,7 +28,7 @@ def learn(folder: str, names: list[str], reading: dict[str, Any], target: str, m
 
     def progress(stage: str, done: int, total: int) -> None:
         nonlocal next_report
-        if stage == "Learning" and total * _BYTES_PER_CHAR > max_bytes:
+        if stage == "Learning" and total * BYTES_PER_CHAR > max_bytes:
             raise MemoryError
         if monotonic() >= next_report:
             next_report = monotonic() + _SECONDS_BETWEEN_REPORTS

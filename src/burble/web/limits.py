@@ -6,6 +6,7 @@ from burble.errors import BurbleError
 
 MEGABYTE = 2**20
 MAX_JSON_BYTES = 5 * MEGABYTE  # of any request but an upload; room for a long novel as `text`
+BYTES_PER_CHAR = 30  # of a text in use: a little under the truth, so as to refuse only what cannot fit
 WORDS_PER_PASSAGE, CHARS_PER_WORD = 100, 6  # turn the limit on `n` into limits on running text
 
 

@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import File, Path, Request, Response
+from fastapi import Depends, File, Path, Request, Response
 from fastapi.responses import StreamingResponse
 
 from burble.errors import BurbleError
 from burble.web import schemas
 from burble.web.problems import Json, problem_of
-from burble.web.routing import TheShelf, giving, in_thread, router
+from burble.web.routing import TheShelf, giving, in_thread, needs_form, router
 from burble.web.shelf import DEFAULT, saved
 
 _LINES = "application/x-ndjson"
@@ -30,7 +30,9 @@ async def about(request: Request, shelf: TheShelf) -> Json:
     )
 
 
-@routes.post("/models", response_model=schemas.Description, responses=giving(_LINES))
+@routes.post(
+    "/models", response_model=schemas.Description, responses=giving(_LINES), dependencies=[Depends(needs_form)]
+)
 async def upload(body: Annotated[schemas.Upload, File()], request: Request) -> Response:
     """Learn files.
 
@@ -38,7 +40,7 @@ async def upload(body: Annotated[schemas.Upload, File()], request: Request) -> R
     and then the model or the problem.
     """
     events = request.app.state.uploads.learn(body.files, body.given(schemas.Reading))
-    if request.headers.get("accept") == _LINES:
+    if _LINES in request.headers.get("accept", ""):
         return StreamingResponse(_as_lines(events), media_type=_LINES)
     return Json([event async for event in events][-1])
 

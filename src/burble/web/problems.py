@@ -14,6 +14,8 @@ from burble.errors import BadOption, BurbleError, NoText, near_spellings
 from burble.web.limits import Refusal
 from burble.web.schemas import FIELD_NAMES, Problem
 
+_KINDS = {"int": "a whole number", "float": "a number", "bool": "true or false", "string": "a string", "list": "a list"}
+
 
 class Json(JSONResponse):
     """In ASCII, because half a surrogate pair, which JSON can bring in, has no UTF-8."""
@@ -25,7 +27,8 @@ class Json(JSONResponse):
 def problem_of(error: BurbleError) -> Problem:
     option = error.option if isinstance(error, NoText) else None
     if isinstance(error, BadOption):  # whose messages name the option before any other
-        option = next((word for word in re.findall(r"\w+", str(error))[:2] if word in FIELD_NAMES), None)
+        words = [] if str(error).startswith("The ") else re.findall(r"\w+", str(error))[:2]  # "The text" is no field
+        option = next((word for word in words if word in FIELD_NAMES), None)
     impossible = isinstance(error, NoText) and error.impossible
     return {"error": type(error).__name__, "detail": str(error), "option": option, "impossible": impossible}
 
@@ -64,4 +67,10 @@ def _explained(fault: Mapping[str, Any], known: Collection[str]) -> BadOption:
     if fault["type"] == "extra_forbidden":
         hint = near_spellings(name[:100], known) or f" The options here are {', '.join(known)}."
         return BadOption(f"There is no option {name!r:.60}.{hint}")
-    return BadOption(f"{name} {fault['msg'].removeprefix('Input ')}, not {fault['input']!r:.60}.")
+    if most := fault.get("ctx", {}).get("max_length"):
+        parts = "characters" if isinstance(fault["input"], str) else "items"
+        return BadOption(f"{name} can have at most {most:,} {parts}, not {len(fault['input']):,}.")
+    if name == "files":
+        return BadOption("files must be the files themselves, as curl -F files=@NAME sends them.")
+    wanted = _KINDS.get(fault["type"].split("_")[0]) or fault["msg"].removeprefix("Input should be ")
+    return BadOption(f"{name} must be {wanted}, not {fault['input']!r:.60}.")

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from burble.errors import BadOption
 from burble.web.schemas import Problem
 from burble.web.shelf import Shelf
 
@@ -15,7 +16,7 @@ _FAILURES = {
     404: "There is no such model.",
     413: "The request is too large.",
     422: "No text meets the request, or time ran out.",
-    429: "The server has no room for another upload just now.",
+    429: "The server has no room for more text just now.",
 }
 
 
@@ -40,6 +41,13 @@ def in_thread(route: Callable[..., Response]) -> Callable[..., Awaitable[Respons
         return await shelf.workers.run(partial(route, shelf=shelf, **given))
 
     return run
+
+
+async def needs_form(request: Request) -> None:
+    """FastAPI would take any other body for an empty form, and its options would be lost without a word."""
+    kind = request.headers.get("content-type", "").lower()
+    if kind and not kind.startswith(("multipart/form-data", "application/x-www-form-urlencoded")):
+        raise BadOption("This route takes files, so its body must be a form: multipart/form-data, as curl -F sends.")
 
 
 async def _shelf(request: Request) -> Shelf:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 from typing_extensions import TypedDict
 
 from burble.options import MAX_ORDER, Split, Unit
@@ -20,6 +20,12 @@ def _about(text: str, default: Any = None) -> Any:
 
 class _Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _whole(cls, value: Any) -> Any:
+        """To JSON Schema 5.0 is an integer, and some languages write it so."""
+        return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
     def given(self, part: type[BaseModel]) -> dict[str, Any]:
         """The fields of one of its parts that are not null."""
@@ -73,8 +79,8 @@ class Reply(Steering, Source):
 
 class Suggest(Chosen):
     text: str = Field(description="What has been typed so far.")
-    n: int = _about("At most this many words.", 3)
-    order: int = _about("At most this many words of context.", DEFAULT_ORDER)
+    n: int | None = _about("At most this many words. By default 3.")
+    order: int | None = _about(f"At most this many words of context. By default {DEFAULT_ORDER}.")
 
 
 class Explain(Chosen):
@@ -82,7 +88,7 @@ class Explain(Chosen):
 
 
 class Names(Shape, Source):
-    n: int = _about("How many names. Fewer come back if there are no more.", 10)
+    n: int | None = _about("How many names. By default 10. Fewer come back if there are no more.")
 
 
 class Verse(_Body):
@@ -106,7 +112,7 @@ class Layout(_Body):
 
 class Drawing(Layout, Source):
     word: str | None = _about("The word to draw. A cloud needs one; convergence starts from it.")
-    format: Literal["svg", "png", "dot"] = _about("Only a flowchart has a `dot` form.", "svg")
+    format: Literal["svg", "png", "dot"] | None = _about("By default `svg`. Only a flowchart has a `dot` form.")
 
 
 class Reading(_Body):
@@ -204,7 +210,10 @@ class Author(TypedDict):
 
 
 class Description(TypedDict):
-    """A model. Whoever has its `id` can use, download and delete it."""
+    """A model. Whoever has its `id` can use, download and delete it.
+
+    A chain that markovify saved without its text has `has_text` false, and a lower `max_order`.
+    """
 
     id: str
     sources: list[str]
@@ -212,6 +221,8 @@ class Description(TypedDict):
     unit: str
     passages: int
     tokens: int
+    has_text: bool
+    max_order: int
     authors: list[Author]
     warnings: list[str]
 

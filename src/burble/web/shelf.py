@@ -12,8 +12,8 @@ from typing import Any
 
 from burble.errors import BadOption, near_spellings
 from burble.limits import time_limit
-from burble.model import Model
-from burble.web.limits import MEGABYTE, Busy, Limits, NoModel, too_much_text
+from burble.model import Model, snapshot_of
+from burble.web.limits import BYTES_PER_CHAR, MEGABYTE, Busy, Limits, NoModel, too_much_text
 from burble.web.schemas import Description
 from burble.web.workers import Workers
 
@@ -55,6 +55,7 @@ class Shelf:
         self._default = default
         self._max_bytes = limits.max_memory * MEGABYTE
         self._uploads: dict[str, Held] = {}
+        self._lent = 0  # bytes
         self._lock = Lock()
 
     def find(self, key: str | None) -> Held:
@@ -71,7 +72,7 @@ class Shelf:
             raise BadOption("text takes the place of a model, so give it without `model` and `author`.")
         held = self.find(key)
         try:
-            with time_limit(self.limits.max_seconds):
+            with self.lending(len(text or "")), time_limit(self.limits.max_seconds):
                 yield held.voice(author) if text is None else Model.from_text(text)
         finally:
             if held is not self._default:
@@ -79,12 +80,24 @@ class Shelf:
                 with self._lock:
                     self._shrink_to(self._max_bytes)
 
+    @contextmanager
+    def lending(self, chars: int) -> Iterator[None]:
+        """Room for what a request brings to learn, while it runs."""
+        needed = chars * BYTES_PER_CHAR
+        if needed:
+            with self._lock:
+                self._make_room(needed)
+                self._lent += needed
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._lent -= needed
+
     def add(self, model: Model, sources: list[str], reading: dict[str, Any], warnings: list[str]) -> Description:
         key = secrets.token_urlsafe(24)
         held = Held(model, described(model, key, sources, reading, warnings))
         held.reserved = held.size = MEGABYTE + model.nbytes + _WORKING_BYTES_PER_TOKEN * held.description["tokens"]
-        if held.reserved > self._max_bytes:
-            raise too_much_text(self.limits)
         with self._lock:
             self._make_room(held.reserved)
             self._uploads[key] = held
@@ -96,7 +109,9 @@ class Shelf:
                 raise NoModel("There is no uploaded model with that id.")
 
     def _make_room(self, needed: int) -> None:
-        excess = needed + sum(held.reserved for held in self._uploads.values()) - self._max_bytes
+        if needed > self._max_bytes:
+            raise too_much_text(self.limits)
+        excess = needed + self._lent + sum(held.reserved for held in self._uploads.values()) - self._max_bytes
         leaving = []
         for held in self._oldest_first():
             if excess > 0 and monotonic() - held.used > IDLE_SECONDS:
@@ -105,14 +120,14 @@ class Shelf:
         if excess > 0:
             raise Busy(
                 f"The {self.limits.max_memory:,} MB of memory for uploads is taken by models in use. "
-                f"Try again in {IDLE_SECONDS // 60} minutes, or start the server with a higher --max-memory."
+                "Try again later, or start the server with a higher --max-memory."
             )
         for key in leaving:
             del self._uploads[key]
         self._shrink_to(self._max_bytes - needed)
 
     def _shrink_to(self, max_bytes: int) -> None:
-        excess = sum(held.size for held in self._uploads.values()) - max_bytes
+        excess = self._lent + sum(held.size for held in self._uploads.values()) - max_bytes
         for held in self._oldest_first() if excess > 0 else ():
             if excess > 0 and held.size > held.reserved:
                 excess -= held.size - held.reserved
@@ -125,7 +140,7 @@ class Shelf:
 def described(
     model: Model, key: str, sources: Sequence[str], reading: dict[str, Any], warnings: Sequence[str] = ()
 ) -> Description:
-    summary = model.info()
+    summary, corpus = model.info(), snapshot_of(model).corpus
     return {
         "id": key,
         "sources": list(sources),
@@ -133,6 +148,8 @@ def described(
         "unit": summary.unit,
         "passages": summary.passages,
         "tokens": summary.tokens,
+        "has_text": corpus.has_text,
+        "max_order": corpus.max_order,
         "authors": [{"name": name, "passages": count} for name, count in summary.authors.most_common(_AUTHORS_LISTED)],
         "warnings": list(warnings),
     }

@@ -2,6 +2,7 @@
 
 from burble.errors import BadOption
 from burble.options import whole_number
+from burble.queries.suggestions import DEFAULT_ORDER
 from burble.web import schemas
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
@@ -38,9 +39,9 @@ def reply(body: schemas.Reply, shelf: TheShelf) -> Json:
 @in_thread
 def suggest(body: schemas.Suggest, shelf: TheShelf) -> Json:
     """The likeliest next words. A last word that is unknown is completed instead."""
-    count = whole_number("n", body.n, 1, shelf.limits.max_n)
+    count = whole_number("n", 3 if body.n is None else body.n, 1, shelf.limits.max_n)
     with shelf.using(body.model, body.author) as model:
-        found = model.suggest(body.text, count, order=body.order)
+        found = model.suggest(body.text, count, order=DEFAULT_ORDER if body.order is None else body.order)
     return Json({"suggestions": [{"text": word, "probability": chance} for word, chance in found]})
 
 
