@@ -1,6 +1,7 @@
 """Each feature of the page, in headless Chromium."""
 
 import os
+import re
 import subprocess
 import sysconfig
 from statistics import mean
@@ -98,6 +99,16 @@ def test_the_sample_gives_sentences_at_once_and_the_seed_gives_them_again(page, 
     assert sentences(page) == first
 
 
+def test_only_the_main_button_takes_a_new_seed(page):
+    seed = page.locator("#sentences").get_by_label("Seed")
+    first = seed.input_value()
+    page.get_by_text("More options").first.click()
+    enter(page.get_by_label("How many"), "2")
+    assert (len(sentences(page)), seed.input_value()) == (2, first)
+    page.get_by_role("button", name="New sentences").press("Enter")
+    expect(seed).not_to_have_value(first)
+
+
 def test_the_slider_runs_from_wild_to_faithful(page, lighthouse):
     page.get_by_text("More options").first.click()
     enter(page.get_by_label("How many"), "30")
@@ -159,12 +170,17 @@ def test_every_letter_is_coloured_where_tokens_are_not_words(page, text, unit):
     assert page.locator("#sentences .tint-1").count() >= 5
 
 
-def test_a_model_saved_without_its_text_gives_plain_sentences(page, tmp_path):
+def test_a_model_saved_without_its_text_gives_plain_sentences_all_along_the_slider(page, run_command, tmp_path):
     (saved := tmp_path / "chain.json").write_text(markovify.NewlineText(SMALL, retain_original=False).to_json())
     choose(page, saved)
     expect(page.locator("#source-warnings")).to_contain_text("without the text")
-    assert ["sat on" in text for text in sentences(page)] == [True] * 5
+    for stop in range(5):
+        page.get_by_role("slider").fill(str(stop))
+        assert ["sat on" in text for text in sentences(page)] == [True] * 5
+        expect(page.get_by_role("alert")).to_have_count(0)
+    assert run_command(page) == sentences(page)
     assert page.locator(".run").count() == 0
+    expect(page.locator("#colours-hint")).to_be_hidden()
 
 
 def test_copy_buttons(page):
@@ -245,7 +261,7 @@ def test_errors_stand_beside_their_controls_in_plain_words(serve, visit, tmp_pat
     for control, text, words in [
         (page.locator("#contains"), "walrs", "which “Must include” asks for. Did you mean 'walrus'"),
         (page.locator("#order"), "40", "“Order” must be a whole number from 1 to 12"),
-        (page.locator("#max_words"), "ten", "“Most words” should be a valid integer"),
+        (page.locator("#max_words"), "ten", "“Most words” must be a whole number, not"),
         (page.locator("#sentences").get_by_label("Seed"), "-1", "“Seed” must be"),
     ]:
         enter(control, text)
@@ -305,6 +321,12 @@ def test_chat(page, run_command):
     assert clipboard(page).splitlines()[::2] == ["> Any news of a walrus?", "> -and what's the bishop like?"]
 
 
+def test_a_tab_advises_no_option_that_it_lacks(page):
+    learn(page, "too small")
+    enter(open_tab(page, "Chat").get_by_label("Message"), "Hello")
+    expect(page.get_by_role("alert")).to_have_text(re.compile(r"too small.*Try more text\.$"))
+
+
 def test_a_clicked_word_is_drawn(page, tmp_path):
     learn(page, SMALL)
     page.locator("#sentences").get_by_role("button", name="on", exact=True).first.click()
@@ -337,6 +359,15 @@ def test_names(page, run_command, tmp_path):
     assert run_command(page) == names.all_text_contents()
 
 
+def test_a_list_given_as_the_main_text_leads_to_names(page, tmp_path):
+    (path := tmp_path / "list.txt").write_text(
+        "\n".join(f"{a}ari{b}" for a, b in zip("bcdfghjklm", "nopqrstuvw", strict=True))
+    )
+    choose(page, path)
+    expect(page.get_by_role("alert")).to_contain_text("The Names tab")
+    assert {name[1:4] for name in open_tab(page, "Names").get_by_role("listitem").all_text_contents()} == {"ari"}
+
+
 def test_verse(page, run_command):
     panel = open_tab(page, "Verse")
     assert len(panel.locator(".poem").text_content().splitlines()) == 3
@@ -345,12 +376,17 @@ def test_verse(page, run_command):
     lines = panel.locator(".poem").text_content().splitlines()
     assert "".join(line[0] for line in lines) == "SAT"
     assert run_command(page) == lines
+    panel.get_by_label("Other").check()
+    enter(panel.get_by_label("Acrostic"), "stat")
+    assert "".join(line[0] for line in panel.locator(".poem").text_content().splitlines()) == "STAT"
     enter(panel.get_by_label("Metre"), "wobbly")
     expect(problem_beside(panel.get_by_label("Metre"))).to_contain_text("wobbly")
 
 
 def test_a_tune_is_drawn_played_and_downloaded(page, run_command, tmp_path, examples):
     panel = open_tab(page, "Tune")
+    enter(panel.get_by_label("Bars"), "x")
+    expect(problem_beside(panel.get_by_label("Bars"))).to_have_text("“Bars” must be a whole number, not 'x'.")
     enter(panel.get_by_label("Bars"), "4")
     expect(panel.get_by_role("status")).to_contain_text("4 bars")
     assert panel.locator("rect").count() >= 4
@@ -364,6 +400,11 @@ def test_a_tune_is_drawn_played_and_downloaded(page, run_command, tmp_path, exam
     expect(panel.get_by_role("status")).to_contain_text("after tunes.mid")
     choose(page, examples / "states.txt", "Choose MIDI files…")
     expect(problem_beside(page.locator("#choose-midi"))).to_contain_text("MIDI")
+
+
+def test_midi_chosen_as_the_main_text_opens_the_tune(page, examples):
+    choose(page, examples / "tunes.mid")
+    expect(page.get_by_role("tabpanel", name="Tune").get_by_role("status")).to_contain_text("after tunes.mid")
 
 
 def test_markup_stays_text_everywhere(page, run_command, tmp_path):

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { $, counted, make } from "./dom.js";
 import { Panel } from "./panel.js";
-import { IN_CHECKOUT, ask, modelArguments } from "./source.js";
+import { IN_CHECKOUT, ask, isList, modelArguments, sourceEvents } from "./source.js";
 
 const COUNT = 20;
 const list = $("#name-list");
@@ -27,4 +27,5 @@ function namesSource() {
   return { sources: ["names.txt"], note: "Save your list as names.txt first." };
 }
 
+sourceEvents.addEventListener("change", () => ($("#names-from-source").checked ||= isList()));
 const panel = new Panel("names", invent).followForm().followSource();

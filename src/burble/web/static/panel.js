@@ -46,9 +46,10 @@ export class Panel {
   followForm() {
     const form = this.find("form");
     form.onchange = this.run;
+    // Enter in a field clicks the button too, but with no pointer and no focus.
+    $(".primary", form).onclick = ({ detail, target }) => void ((detail || target.matches(":focus")) && this.reseed());
     form.onsubmit = (event) => {
       event.preventDefault();
-      this.reseed();
       this.run();
     };
     return this;

@@ -61,6 +61,7 @@ export function inPlainWords(message, part) {
     return `“${control.labels[0].textContent.trim()}”${{ "=False": " off", "=": " set to " }[after] ?? ""}`;
   });
   return plain
+    .replace(/, or (?:[a-z_]+=|lower `)[^.]*\.$/, ".") // advice about an option that this part has no control for
     .replace(/^Impossible: (.)/, (_, letter) => letter.toUpperCase())
     .replace(/^(The search ran o|O)ut of budget/, "burble gave up looking");
 }

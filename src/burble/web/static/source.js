@@ -19,7 +19,9 @@ const changed = () => sourceEvents.dispatchEvent(new Event("change"));
 const isSample = () => model === serversOwn && about.is_sample;
 const lastPart = (path) => path.split(/[/\\]/).findLast(Boolean) ?? path;
 
-export const unit = () => model.unit;
+/** The server's description of the model. */
+export const current = () => model;
+export const isList = () => model.unit === "word" && model.passages >= 10 && model.tokens < 2 * model.passages;
 
 /** A name for the downloaded model that no browser will change. */
 function modelFile() {
@@ -109,7 +111,7 @@ async function learn(files) {
 
 const learnPasted = () => learn([new File([$("#pasted").value], PASTED)]);
 
-function listenForDrops(takeTunes) {
+function listenForDrops(take) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   document.ondragover = (event) => {
     if (!hasFiles(event)) return;
@@ -121,8 +123,7 @@ function listenForDrops(takeTunes) {
     document.body.classList.remove("dropping");
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
-    const files = [...event.dataTransfer.files];
-    (files.every((file) => /\.(midi?|kar)$/i.test(file.name)) ? takeTunes : learn)(files);
+    take([...event.dataTransfer.files]);
   };
 }
 
@@ -162,8 +163,9 @@ export async function startSource(takeTunes) {
     event.preventDefault();
     if (!$("#reading").contains(document.activeElement)) learnPasted();
   };
-  choosesFiles($("#choose"), $("#files"), learn);
-  listenForDrops(takeTunes);
+  const take = (files) => (files.every((file) => /\.(midi?|kar)$/i.test(file.name)) ? takeTunes : learn)(files);
+  choosesFiles($("#choose"), $("#files"), take);
+  listenForDrops(take);
   addEventListener("pagehide", letGo);
   use(serversOwn, []);
 }

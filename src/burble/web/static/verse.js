@@ -1,6 +1,6 @@
 // Poems in the words of the main text.
 
-import { announce, make } from "./dom.js";
+import { $, announce, make } from "./dom.js";
 import { Panel } from "./panel.js";
 import { ask } from "./source.js";
 
@@ -14,3 +14,4 @@ async function compose(signal) {
 }
 
 const panel = new Panel("verse", compose).followForm().followSource();
+$("#own-form").onclick = () => (panel.find("details").open = true);
