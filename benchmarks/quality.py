@@ -104,7 +104,7 @@ def main() -> None:
             ("burble", ours),
         ):
             scores = Scores(*map(mean, zip(*(scorer.score(each, passages) for each in samples), strict=True)))
-            shares = " | ".join(f"{share:.2f}" for share in scores[1:])
+            shares = " | ".join(f"{share:.3f}" for share in scores[1:])
             print(f"| {label} | {name} | {scores.perplexity:.0f} | {shares} |", flush=True)
             label = ""
 

@@ -23,7 +23,7 @@ class Rung(NamedTuple):
     mid_start: bool  # whether `start` may come from inside a passage
     max_tokens: int | None = None  # keeps outputs as short as most of the source's passages
     polished: bool = False  # whether outputs must start and end as most of those do
-    varied: bool = False  # whether outputs that repeat recent phrases are passed over
+    varied: bool = False  # whether some outputs are passed over, such as those that repeat recent phrases
 
 
 class Ladder(NamedTuple):

@@ -13,15 +13,16 @@ from burble.engine.arrays import Floats, choose
 from burble.generation.drafts import Drafter
 from burble.generation.judge import Judge
 from burble.generation.ladder import Rung, ladder_of
+from burble.generation.merit import Merit
 from burble.generation.refusals import nothing_learned, refusal
-from burble.generation.variety import Variety
+from burble.generation.variety import Variety, is_repetitive
 from burble.limits import check_time
 from burble.options import Options
 
 # A rung has plenty if so many outputs come with few repeats, at no more than so many drafts for each.
 _PLENTY, _PLENTY_WITH_PHRASE = (100, 150), (6, 30)
 _DISTINCT = 0.83
-_STRICT_SHARE = 0.5
+_STRICT_ORDER, _STRICT_SHARE = 3, 0.5
 _WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
 _BUDGET_PER_DRAFT, _BUDGET = (5_000, 40_000_000)  # steps on the floor without an output: a second or two at most
 _ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
@@ -113,9 +114,19 @@ def _plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, 
         if len(found) - len(set(map(tuple, found))) > (1 - _DISTINCT) * wanted:
             return []
         # The strictest limits are a luxury, not worth outputs that only rearrange the same phrases.
-        if rung.varied and rung.copy_share <= _STRICT_SHARE and Variety(snapshot.tokens_per_word).is_repetitive(found):
+        if rung.varied and rung.copy_share <= _STRICT_SHARE and is_repetitive(found, snapshot.tokens_per_word):
             return []
     return texts
+
+
+def _chooser(snapshot: Snapshot, rung: Rung) -> Merit | Variety | None:
+    """What passes over some of the drafts. Only a source that meets strict settings has many to spare."""
+    if not rung.varied:
+        return None
+    is_strict = rung.order >= _STRICT_ORDER and rung.copy_share <= _STRICT_SHARE
+    if is_strict and snapshot.tokens_per_word == 1 and snapshot.corpus.has_text:
+        return Merit(snapshot.index)
+    return Variety(snapshot.tokens_per_word)
 
 
 class _Search:
@@ -129,7 +140,7 @@ class _Search:
         """Outputs for as long as they come readily."""
         self._drafter = Drafter(self._snapshot, self._options, rung, guided and self._options.temperature == 1)
         self._judge = Judge(self._snapshot, self._options, rung)
-        self._variety = Variety(self._snapshot.tokens_per_word) if rung.varied else None
+        self._chooser = _chooser(self._snapshot, rung)
         self.refusals = self._judge.refusals
         self._refused_in_a_row = 0
         patience = self._drafter.patience
@@ -157,8 +168,8 @@ class _Search:
             delivered = self._delivered
             drafts = drafter.draw(self._rng)
             texts, places = self._judge.passing(drafts)
-            if self._variety:
-                texts = list(compress(texts, map(self._variety.admits, drafts[places].lists())))
+            if self._chooser:
+                texts = list(compress(texts, self._chooser.admitted(drafts[places])))
             yield from self._wanted(texts, max_refused)
             if self._refused_in_a_row >= max_refused:
                 return
