@@ -90,8 +90,9 @@ class Options(_Checked):
             if not isinstance(value := getattr(self, name), str | None):
                 raise BadOption(f"{name} must be a string, not {value!r}.")
             object.__setattr__(self, name, (value or "").strip() or None)
-        if any(len(phrase or "") > MAX_PHRASE for phrase in (self.start, self.end, *self.contains, *self.avoid)):
-            raise BadOption(f"A phrase to steer by can hold at most {MAX_PHRASE:,} characters.")
+        for name in ("start", "end", "contains", "avoid"):
+            if any(len(phrase) > MAX_PHRASE for phrase in _strings(name, getattr(self, name))):
+                raise BadOption(f"{name} can hold at most {MAX_PHRASE:,} characters in one phrase.")
         for unit in ("words", "chars"):
             least, most = getattr(self, f"min_{unit}"), getattr(self, f"max_{unit}")
             if least and most and least > most:

@@ -26,8 +26,8 @@ def tokens_of(passages):
 @pytest.mark.parametrize("alphabet", [[1], [1, 1, 1, 1, 2], [1, 2, 3, 2**20], list(range(1, 60))])
 def test_blocks_on_any_number_of_cores_sort_as_a_plain_sort_does(monkeypatch, workers, alphabet):
     monkeypatch.setattr(cores, "WORKERS", workers)
-    monkeypatch.setattr(sorting, "_BLOCK", 16)
-    monkeypatch.setattr(index, "_BLOCK", 16)
+    monkeypatch.setattr(sorting, "BLOCK", 16)
+    monkeypatch.setattr(index, "BLOCK", 16)
     passages = random_passages(random.Random(0), 20, alphabet, 70) * 2
     contexts = [(*passage[:end][::-1], 0) for passage in passages for end in range(len(passage) + 1)]
     places = sorted(range(len(contexts)), key=contexts.__getitem__)

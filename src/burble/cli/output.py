@@ -21,12 +21,13 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = False) -> None:
     """Always in UTF-8. If the lines end in an error, standard output gets those so far and a file gets none."""
-    lines = iter(lines)
+    lines, size = iter(lines), 1
     with replacing(path) if path and path != "-" else nullcontext(sys.stdout.buffer) as file:
         while True:
             chunk: list[str] = []
             try:
-                chunk.extend(islice(lines, 1000))
+                chunk.extend(islice(lines, size))
+                size = min(2 * size, 1000)  # so that the first lines show at once
             finally:
                 text = "\n".join([*chunk, ""])
                 file.write((harmless(text) if file.isatty() and not styled else text).encode("utf-8", "replace"))

@@ -23,11 +23,10 @@ import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Ints, firsts, paired
 from burble.engine.cores import on_all_cores
-from burble.engine.sorting import sort_places
+from burble.engine.sorting import BLOCK, inverse, sort_places
 from burble.limits import check_time
 from burble.options import MAX_ORDER
 
-_BLOCK = 65_536  # rows at a time, which keeps the work in the processor's cache
 _MAX_MERGED_DEPTH = 2_000  # merging takes one NumPy round for each token of the longest new passage
 
 
@@ -129,22 +128,16 @@ class Index:
 
 
 def _derived(tokens: Ints, places: Ints) -> LookUps:
-    rows = np.zeros(len(places) + 1, np.int32)
-    next_rows, keys = np.empty_like(places), np.empty(len(places), "<i8")
-
-    def number(start: int) -> None:
-        block = places[start : start + _BLOCK]
-        rows[block.astype(np.intp)] = np.arange(start, start + len(block), dtype=np.int32)
+    rows, next_rows, keys = inverse(places), np.empty_like(places), np.empty(len(places), "<i8")
 
     def link(start: int) -> None:
-        block = slice(start, start + _BLOCK)
+        block = slice(start, start + BLOCK)
         here = places[block].astype(np.intp)
         heads = tokens.take(here)
-        next_rows[block] = rows[1:].take(here)
+        next_rows[block] = rows.take(here + 1, mode="wrap")
         keys[block] = paired(heads, rows.take(here - 1) * (heads != BOUNDARY))
 
-    on_all_cores(number, range(0, len(places), _BLOCK))
-    on_all_cores(link, range(0, len(places), _BLOCK))
+    on_all_cores(link, range(0, len(places), BLOCK))
     return LookUps(next_rows, keys, keys.searchsorted(np.arange(int(tokens.max(initial=0)) + 2) << 32))
 
 

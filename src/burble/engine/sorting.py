@@ -15,7 +15,7 @@ from burble.engine.cores import on_all_cores
 from burble.limits import check_time
 from burble.options import MAX_ORDER
 
-_BLOCK = 65_536  # rows
+BLOCK = 65_536  # rows at a time, which keeps the work in the processor's cache
 _WHOLE = 255  # in `shared`: the same context right back to the boundary, so the tie is settled
 
 
@@ -34,11 +34,23 @@ def sort_places(tokens: Ints) -> tuple[Ints, Ints]:
     return places, np.minimum(shared, MAX_ORDER, out=shared)
 
 
+def inverse(places: Ints) -> Ints:
+    """The row of each place."""
+    rows = np.empty_like(places)
+
+    def number(start: int) -> None:
+        block = places[start : start + BLOCK]
+        rows[block.astype(np.intp)] = np.arange(start, start + len(block), dtype=np.int32)
+
+    on_all_cores(number, range(0, len(places), BLOCK))
+    return rows
+
+
 def _blocks(opens_group: Bools) -> list[slice]:
-    """Runs of whole groups, each either one group or at most about _BLOCK rows."""
+    """Runs of whole groups, each either one group or at most about BLOCK rows."""
     edges = np.flatnonzero(np.append(opens_group, True))
-    before = edges.searchsorted(np.arange(0, len(opens_group), _BLOCK), "right") - 1
-    is_large = edges[before + 1] - edges[before] > _BLOCK // 8
+    before = edges.searchsorted(np.arange(0, len(opens_group), BLOCK), "right") - 1
+    is_large = edges[before + 1] - edges[before] > BLOCK // 8
     cuts = sorted({*edges[before].tolist(), *edges[before[is_large] + 1].tolist(), len(opens_group)})
     return [slice(start, stop) for start, stop in pairwise(cuts)]
 
@@ -69,7 +81,7 @@ def _refine(tokens: Ints, bits: int, places: Ints, shared: Ints, depth: int) -> 
         depth += reach
         tied_shared[1:][(differences == 0) & (keys[1:] & (2**bits - 1) == BOUNDARY)] = _WHOLE
         shared[rows] = tied_shared
-        if len(places) > 2 * _BLOCK:  # one large group, which may now be too many for a key to number
+        if len(places) > 2 * BLOCK:  # one large group, which may now be too many for a key to number
             del keys, differences, at, rows
             for block in _blocks(shared != depth):
                 _refine(tokens, bits, places[block], shared[block], depth)
@@ -79,8 +91,10 @@ def _refine(tokens: Ints, bits: int, places: Ints, shared: Ints, depth: int) -> 
 
 def _settle_long_ties(places: Ints, opens_group: Bools) -> None:
     """Each round re-sorts only the rows still tied (Larsson and Sadakane), by the rank of a place further back."""
-    rows: Ints = np.arange(len(places), dtype=np.int32)
-    ranks, tied, reach = np.empty_like(places), places, MAX_ORDER
+    if opens_group.all():
+        return
+    ranks, rows, reach = inverse(places), np.flatnonzero(_has_company(opens_group)).astype(np.int32), MAX_ORDER
+    tied, opens_group = places[rows], opens_group[rows]
     while not opens_group.all():
         check_time()
         ranks[tied] = np.maximum.accumulate(rows * opens_group)

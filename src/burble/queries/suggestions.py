@@ -17,6 +17,7 @@ from burble.text.lexicon import keys_of, without_punctuation
 from burble.text.punctuation import is_final
 
 DEFAULT_ORDER = 3
+_FEW = 30
 
 
 class Suggester:
@@ -74,10 +75,11 @@ class Suggester:
         return self._top(np.arange(low, high), self._frequencies[low:high], count)
 
     def _top(self, words: Ints, weights: Floats, count: int) -> list[tuple[str, float]]:
-        contenders = np.arange(len(words))
-        if len(words) > count:
-            contenders = np.flatnonzero(weights >= np.partition(weights, -count)[-count])
-        best = contenders[np.argsort(-weights[contenders], kind="stable")[:count]]
+        left, best = weights.copy(), []
+        for _ in range(min(count, len(words)) if count <= _FEW else 0):  # far quicker than partition among many ties
+            best.append(left.argmax())
+            left[best[-1]] = -1
+        best = best or np.argsort(-weights, kind="stable")[:count].tolist()
         return self._described(words[best], weights[best] / weights.sum())
 
     def _described(self, words: Ints, chances: Floats) -> list[tuple[str, float]]:

@@ -87,9 +87,11 @@ def split_passages(document: Document, split: Split) -> tuple[list[str], list[in
 
 def _keep_lines(lines: list[str]) -> tuple[list[str], list[int]]:
     """The lines that are not blank, of which there is at least one, and their breaks."""
+    if all(lines := list(map(str.strip, lines))):
+        return lines, [_LINE] * len(lines)
     passages: list[str] = []
     breaks: list[int] = []
-    for line in map(str.strip, lines):
+    for line in lines:
         if line:
             passages.append(line)
             breaks.append(_LINE)
