@@ -8,8 +8,10 @@ Each area is a module here, named bench_AREA, whose `figures(texts)` yields its 
 import argparse
 import compileall
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from importlib.util import find_spec
+from multiprocessing import get_context
 from pathlib import Path
 
 from speed_texts import write_texts
@@ -36,20 +38,27 @@ def row(figure):
     return f"| {' | '.join(cells)} |"
 
 
+def measure(area, texts):
+    print(f"\n### {area}\n\n{HEADER}")
+    figures = []
+    for figure in import_module(f"bench_{area}").figures(texts):
+        print(row(figure), flush=True)
+        figures.append(figure)
+    return figures
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("areas", nargs="*", metavar="AREA", help=f"any of {', '.join(AREAS)}; all by default")
     # An installed package has its bytecode; without this, start-up would time the compiler.
-    for package in ("burble", "numpy", "click", "chardet"):
+    for package in ("burble", "numpy", "click", "chardet", "markovify", "unidecode"):
         compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=2)
     areas = parser.parse_args().areas or AREAS
     with tempfile.TemporaryDirectory() as folder:
         texts, figures = write_texts(Path(folder)), []
-        for area in areas:
-            print(f"\n### {area}\n\n{HEADER}")
-            for figure in import_module(f"bench_{area}").figures(texts):
-                print(row(figure), flush=True)
-                figures.append(figure)
+        for area in areas:  # each in a fresh process, so that none pays for the garbage of another
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                figures += pool.submit(measure, area, texts).result()
     print(f"\n### Furthest from a peer\n\n{HEADER}")
     print(*map(row, sorted(figures, key=lambda figure: figure.ratio)[:30]), sep="\n")
 

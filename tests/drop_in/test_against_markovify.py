@@ -422,3 +422,14 @@ def test_the_garbage_collector_is_left_on_when_another_thread_finishes_first(mon
     is_enabled = gc.isenabled()
     gc.enable()
     assert is_enabled
+
+
+def test_a_combined_model_and_its_parts_are_edited_apart():
+    def script(module):
+        one = module.Text.from_json(module.NewlineText(TINY, retain_original=False).to_json())
+        both = module.combine([one, module.Text("red cats ran")])
+        both.chain.model["sat", "on"]["hay"] = 5
+        one.chain.model["big", "dogs"]["ran"] = 7
+        return one.to_json(), both.to_json()
+
+    assert [("hay" in saved, "7}" in saved) for saved in agree(script)] == [(False, True), (True, False)]

@@ -16,7 +16,6 @@ from burble.importing.parsing import BEGIN, in_bulk
 from burble.text.numbering import Numbering
 
 _CHUNK = 1_000  # runs
-_FEW = 50  # sentences, which are cut sooner one by one than by a round of NumPy calls
 # `Numbering` takes the empty word for the boundary, so one of the two needs a stand-in.
 _EMPTY, _EDGE = object(), object()
 
@@ -38,10 +37,10 @@ class Runs:
         numbering, parts = Numbering(), []
         for chunk in _chunks(sentences):
             for is_trim, group in groupby(chunk, lambda sentence: sentence.strip() == sentence != ""):
-                if is_trim and len(chunk) > _FEW:
+                if is_trim and len(chunk) == _CHUNK:  # the words of a short text are mostly new
                     parts.append(numbering.of_words([sentence.replace("\r", " ") for sentence in group]))
                 else:
-                    parts.append(_numbered(map(_with_edges, group), numbering, ""))
+                    parts.append(_numbered(map(str.split if is_trim else _with_edges, group), numbering, ""))
         return cls._of(numbering, parts)
 
     @classmethod

@@ -31,9 +31,10 @@ def combine(models: Sequence[Any], weights: Sequence[float] | None = None) -> An
         raise ValueError("`models` must all be of one type.")
     first = models[0]
     is_seen = isinstance(first, Text) and not is_default(first, "from_chain")  # by the program's own code
-    total = (None if is_seen else _joined(sources, weights)) or _summed(sources, weights)
+    is_private = isinstance(first, Text) and first._takes_runs() and not is_seen
+    may_share = is_private and not first.chain._is_lent  # neither table will ever be edited
+    total = (None if is_seen else _joined(sources, weights)) or _summed(sources, weights, may_share)
     if isinstance(first, Text):
-        is_private = first._takes_runs() and not is_seen
         combined = first.from_chain(total, parsed_sentences=_sentences(models, total, is_private))
         combined.chain._is_lent &= not is_private
         return combined
@@ -82,15 +83,19 @@ def _joined(sources: list[Any], weights: Sequence[float]) -> Counts | Table | No
     return counts.table() if has_doubled and len(steps) > _MAX_REPEATS * counts.count_steps() else counts
 
 
-def _summed(sources: list[Counts | Table], weights: Sequence[float]) -> Table:
+def _summed(sources: list[Counts | Table], weights: Sequence[float], may_share: bool) -> Table:
     total: Table = {}
+    shared: Table = {}  # the first model's rows, each of which is copied only if it changes
     for source, weight in zip(sources, weights, strict=True):
         table = source.table() if isinstance(source, Counts) else source
-        if not total and weight == 1 and type(weight) is int:
-            total = dict(zip(table, map(dict.copy, table.values()), strict=True)) if table is source else table
+        if source is sources[0] and not total and weight == 1 and type(weight) is int:
+            shared = table if may_share else {}
+            is_own = may_share or table is not source
+            total = table.copy() if is_own else dict(zip(table, map(dict.copy, table.values()), strict=True))
             continue
         for state, followers in table.items():
-            counts = total.setdefault(state, {})
+            if (counts := total.setdefault(state, {})) is shared.get(state):
+                counts = total[state] = counts.copy()
             for item, count in followers.items():
                 counts[item] = counts.get(item, 0) + count * weight
     return total
