@@ -8,7 +8,6 @@ import shlex
 import subprocess
 import sys
 from functools import partial
-from pathlib import Path
 
 from harness import BURBLE, Figure, megabytes, once, whole_process
 
