@@ -94,7 +94,8 @@ def _summed(sources: list[Counts | Table], weights: Sequence[float], may_share: 
             total = table.copy() if is_own else dict(zip(table, map(dict.copy, table.values()), strict=True))
             continue
         for state, followers in table.items():
-            if (counts := total.setdefault(state, {})) is shared.get(state):
+            counts = total.setdefault(state, {})
+            if state in shared and counts is shared[state]:
                 counts = total[state] = counts.copy()
             for item, count in followers.items():
                 counts[item] = counts.get(item, 0) + count * weight
