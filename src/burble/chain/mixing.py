@@ -64,6 +64,6 @@ def mixing_time(table: Floats, stationary: Floats, distance: float) -> int:
 def _squared(power: Floats) -> Floats:
     """Each squaring would double the rounding error in the sums of the rows."""
     check_time()
-    square = power @ power
+    square: Floats = power @ power
     square /= square.sum(axis=1, keepdims=True)
     return square

@@ -37,8 +37,9 @@ class RowChain:
         low_words, below = self._nearest(words, marks & up_to_row, "left")
         high_words, above = self._nearest(words, marks & ~up_to_row, "right")
         low, high = 32 * low_words + _top_bit(below), 32 * high_words + _top_bit(above & -above)
-        rows = self._index.next_rows.take(low + (draws * (high - low)).astype(np.int32))
-        return np.where(rows < self._index.look_ups.token_rows[1], START, rows)
+        rows: Ints = self._index.next_rows.take(low + (draws * (high - low)).astype(np.int32))
+        rows[rows < self._index.look_ups.token_rows[1]] = START
+        return rows
 
     def tokens(self, states: Ints) -> Ints:
         return self._index.heads[states]

@@ -64,7 +64,8 @@ def _refine(tokens: Ints, bits: int, places: Ints, shared: Ints, depth: int) -> 
         keys = np.cumsum(tied_shared != depth, dtype=np.int64)
         position_bits = len(rows).bit_length()
         reach = min((63 - int(keys[-1]).bit_length() - position_bits) // bits, MAX_ORDER - depth)
-        at, is_inside = tied - np.int64(depth), np.True_
+        at = tied - np.int64(depth)
+        is_inside: Bools | bool = True
         for back in range(reach):
             token = tokens.take(at - back if back else at, mode="clip") * is_inside
             is_inside = token != BOUNDARY

@@ -154,7 +154,8 @@ class Counts:
     def _followers(self) -> NDArray[np.object_]:
         chain, objects = self._edges[0], self.runs.objects.copy()
         objects[BOUNDARY] = END
-        return objects.take(chain.tokens(chain.targets))
+        followers: NDArray[np.object_] = objects.take(chain.tokens(chain.targets))
+        return followers
 
     @cached_property
     def _counts(self) -> NDArray[Any]:

@@ -138,7 +138,7 @@ def _fits(material: Material, pattern: str, at: int) -> Floats:
     fits = (material.syllables > 0) & (material.syllables <= len(pattern) - at)
     if ANY in pattern:  # with no beat to guide them, readers would count "every" and "fire" in different ways
         return np.where(material.are_elastic, 0.0, fits)
-    weights = np.array([_fit(*accent, pattern[at:]) for accent in material.accents])
+    weights = np.array([_fit(stress, Kind(kind), pattern[at:]) for stress, kind in material.accents])
     if pattern[at] == BEAT and "00" in pattern:  # a galloping metre is lost unless its beats are strong
         weights **= 2
     fitting: Floats = fits * weights[material.accent_of]

@@ -113,7 +113,7 @@ class Composer:
         lines = np.concatenate([others, stock.by_cue.draw(cues, draws[1])], axis=1)
         lines.sort(axis=1)
         distinct = firsts(lines.ravel()).nonzero()[0]
-        return distinct // lines.shape[1], lines.take(distinct)
+        return distinct // np.size(lines, 1), lines.take(distinct)
 
     def _joins(self, endings: Ints, parents: Ints, slot: Slot, stock: Stock, lines: Ints, broken: float) -> Floats:
         """How well each line reads on from its draft."""
