@@ -1,6 +1,9 @@
 """The paths that large texts and lone callers take give what the plain ones do."""
 
 import random
+import subprocess
+import sys
+import time
 
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from reference import longest_copied_run, random_passages
 
+from burble import OutOfTime, time_limit
 from burble.engine import cores, index, rows, sorting
 from burble.engine.alone import Searcher
 from burble.engine.index import Index
@@ -55,3 +59,32 @@ def test_the_lone_copy_check_agrees_with_brute_force(passages, output, window):
     passages = [*passages, [1, 2, 3]]
     found = Searcher(Index.build(tokens_of(passages))).has_copy(output, window)
     assert found == (longest_copied_run(output, passages) >= window)
+
+
+@pytest.mark.parametrize(
+    "late", ["atexit.register(work)", "Thread(target=lambda: (main_thread().join(), work())).start()"]
+)
+def test_work_is_shared_after_the_main_thread_has_ended(late):
+    script = f"""
+import atexit
+from threading import Thread, main_thread
+from burble import OutOfTime, time_limit
+from burble.engine import cores
+cores.WORKERS, done = 3, []
+def work():
+    cores.on_all_cores(done.append, range(100))
+    print(sorted(done) == list(range(100)))
+{late}
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert (result.stdout, result.stderr) == ("True\n", "")
+
+
+def test_an_error_or_the_time_limit_stops_every_core(monkeypatch):
+    monkeypatch.setattr(cores, "WORKERS", 3)
+    with pytest.raises(ZeroDivisionError):
+        cores.on_all_cores(lambda item: 1 / (item - 50), range(100))
+    done = []
+    with pytest.raises(OutOfTime), time_limit(0):
+        cores.on_all_cores(lambda item: done.append(time.sleep(0.005)), range(1000))
+    assert len(done) < 500
