@@ -1,5 +1,6 @@
 """Replace a file in one step, so that a crash or a full disk leaves the old one whole."""
 
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -7,6 +8,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from burble.errors import CannotWrite
+
+
+class _Stream(io.FileIO):
+    def seekable(self) -> bool:
+        """Even where a file is behind it: a writer that went back to mend a header would only append to it."""
+        return False
 
 
 def is_stream(path: str | os.PathLike[str]) -> bool:
@@ -31,8 +38,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well and its bytes are on the disk."""
     try:
         if is_stream(path):
-            with Path(path).open("ab") as file:
-                yield file
+            with io.BufferedWriter(_Stream(os.fspath(path), "a")) as stream:
+                yield stream
             return
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")

@@ -172,3 +172,10 @@ def test_a_small_model_is_checked_at_once_even_with_the_members_of_a_huge_one(hu
     rewrite(huge, "keys", lambda data: data[::-1])
     with pytest.raises(BadModelFile, match="bad index"):
         Model.load(huge)
+
+
+def test_a_model_can_be_saved_to_a_name_for_an_open_file(tmp_path):
+    model = Model.from_text(BARN)
+    with (tmp_path / "redirected.burble").open("wb") as file:
+        model.save(f"/dev/fd/{file.fileno()}")
+    assert list(Model.load(file.name).passages()) == list(model.passages())
