@@ -147,14 +147,16 @@ class Model:
                 f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.", True, "start"
             )
         rng = np.random.default_rng(options.seed)
-        if is_classic(snapshot, options):
-            return classic_text(snapshot, options, size, rng)
-        return running_text(leftovers, options, size, rng)
+        with snapshot.corpus.on_trust():
+            if is_classic(snapshot, options):
+                return classic_text(snapshot, options, size, rng)
+            return running_text(leftovers, options, size, rng)
 
     def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
         """A passage built around the rarest known word of the message, and never the message itself."""
-        options = _for_passages(options, named)
-        return reply_to(_string("message", message), self._current(), options, np.random.default_rng(options.seed))
+        options, snapshot = _for_passages(options, named), self._current()
+        with snapshot.corpus.on_trust():
+            return reply_to(_string("message", message), snapshot, options, np.random.default_rng(options.seed))
 
     def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[tuple[str, float]]:
         """Up to `n` next words with their probabilities. A last word that is unknown is completed instead."""
@@ -162,28 +164,34 @@ class Model:
         snapshot = self._current()
         if not len(snapshot.corpus):
             return []
-        return snapshot.cache.get("suggester", lambda: Suggester(snapshot)).suggest(_string("text", text), count, order)
+        with snapshot.corpus.on_trust():
+            suggester = snapshot.cache.get("suggester", lambda: Suggester(snapshot))
+        return suggester.suggest(_string("text", text), count, order)
 
     def explain(self, text: str) -> list[Run]:
         """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
-        return explanations.explain(_string("text", text), self._current())
+        snapshot = self._current()
+        with snapshot.corpus.on_trust():
+            return explanations.explain(_string("text", text), snapshot)
 
     def chain(self, order: int = 1) -> "Chain":
         """The chain of contexts of `order` tokens, to analyse. Its first state begins and ends every passage."""
         with needing("chain"):
             from burble.chain.text import TextChain
 
-        return TextChain(self._current(), whole_number("order", order, 1, MAX_ORDER))
+        snapshot = self._current()
+        with snapshot.corpus.on_trust():
+            return TextChain(snapshot, whole_number("order", order, 1, MAX_ORDER))
 
     def passages(self) -> Iterator[Document]:
         """Each learned passage, with its source and author."""
         corpus = self._current().corpus
-        for start in range(0, len(corpus), 4096):
-            chunk = slice(start, start + 4096)
-            for text, number in zip(
-                corpus.spell(corpus.passages[chunk]), corpus.origin_numbers[chunk].tolist(), strict=True
-            ):
-                yield Document(text, *corpus.origins[number])
+        with corpus.on_trust():
+            for start in range(0, len(corpus), 4096):
+                chunk = slice(start, start + 4096)
+                texts, numbers = corpus.spell(corpus.passages[chunk]), corpus.origin_numbers[chunk].tolist()
+                for text, number in zip(texts, numbers, strict=True):
+                    yield Document(text, *corpus.origins[number])
 
     def info(self) -> Summary:
         """How the model reads text, and how much it has learned from where and whom."""

@@ -179,3 +179,24 @@ def test_a_model_can_be_saved_to_a_name_for_an_open_file(tmp_path):
     with (tmp_path / "redirected.burble").open("wb") as file:
         model.save(f"/dev/fd/{file.fileno()}")
     assert list(Model.load(file.name).passages()) == list(model.passages())
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda model: model.sentence(),
+        lambda model: model.text(no_reuse=True),
+        lambda model: model.reply("cats"),
+        lambda model: model.suggest("sat on"),
+        lambda model: model.explain("red cats sat"),
+        lambda model: model.chain(),
+        lambda model: list(model.passages()),
+    ],
+)
+def test_work_that_stumbles_on_damage_to_a_huge_model_says_so(huge, use):
+    data, index = huge.read_bytes(), snapshot_of(Model.from_text(BARN)).index
+    for array in (index.tokens, index.next_rows):
+        data = data.replace(array.tobytes(), (array + 10_000).tobytes())
+    huge.write_bytes(data)
+    with pytest.raises(BadModelFile, match="damaged"):
+        use(Model.load(huge))

@@ -1,6 +1,7 @@
 """The learned text as arrays, and the ways to put corpora together and take them apart."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -9,7 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
-from burble.errors import BadSource
+from burble.errors import BadSource, BurbleError
 from burble.options import MAX_ORDER
 from burble.text.passages import normalise
 from burble.text.tokens import Tokenizer
@@ -73,6 +74,16 @@ class Corpus:
         if self.mapped:
             self.mapped.check()
         return self
+
+    @contextmanager
+    def on_trust(self) -> Iterator[None]:
+        """Around work that cannot wait for the check. If it stumbles, damage to the file is the first suspect."""
+        try:
+            yield
+        except (LookupError, ValueError, MemoryError) as error:
+            if not isinstance(error, BurbleError):
+                self.checked()
+            raise
 
     def spell(self, passages: Spans) -> list[str]:
         packed = passages.packed()
