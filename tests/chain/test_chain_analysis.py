@@ -127,7 +127,7 @@ def test_a_periodic_chain_has_a_limit_from_a_start_that_avoids_or_fills_its_cycl
 
 
 def test_several_recurrent_classes():
-    chain = Chain(sparse.block_diag([[[0.5, 0.5], [0.5, 0.5]], FLIP.matrix, np.roll(np.eye(3), 1, axis=1)]))
+    chain = Chain(sparse.block_diag([np.full((2, 2), 0.5), FLIP.sparse, np.roll(np.eye(3), 1, axis=1)]))
     assert (chain.period, chain.is_reversible) == (6, False)
     assert chain.entropy_rate({0: 0.25, 2: 0.75}) == pytest.approx(0.25)
     assert list(RUIN.return_times()) == [1, inf, 1]

@@ -67,7 +67,7 @@ def reached(matrix: Sparse, starts: Bools) -> Bools:
     size = len(starts)
     # One search does, from an extra state that leads to every start.
     targets = np.append(matrix.indices, np.flatnonzero(starts)).astype(np.int32)
-    first = np.append(matrix.indptr, len(targets)).astype(np.int32)
+    first = np.append(matrix.indptr, [len(targets)]).astype(np.int32)
     graph = csr_array((np.ones(len(targets)), targets, first), shape=(size + 1, size + 1))
     found = np.zeros(size + 1, np.bool_)
     found[breadth_first_order(graph, size, return_predecessors=False)] = True
