@@ -12,6 +12,7 @@ import click
 
 from burble.cli import flags
 from burble.cli.output import as_json, note, one_line, write_lines
+from burble.options import whole_number
 
 _PLATFORM = click.Choice(["x", "mastodon", "bluesky", "discord"], case_sensitive=False)
 _config = click.argument("config", default="bot.toml")
@@ -80,8 +81,9 @@ def check(config: str) -> None:
 @flags.as_json
 def preview(config: str, count: int, json_lines: bool) -> None:
     """Print what would be posted, through the same guards."""
-    from burble.bots import Bot
+    from burble.bots.bot import MAX_PREVIEW, Bot
 
+    whole_number("-n", count, 0, MAX_PREVIEW)
     write_lines(as_json(text=text) if json_lines else one_line(text) for text in Bot.from_file(config).preview(count))
 
 

@@ -6,13 +6,15 @@ import click
 
 from burble.cli import flags
 from burble.cli.output import as_json, write_lines
+from burble.model import MAX_SENTENCES
+from burble.options import whole_number
 from burble.queries.suggestions import DEFAULT_ORDER
 
 
 @click.command("suggest")
 @flags.sources
 @click.argument("text")
-@click.option("-n", "count", type=click.IntRange(1), default=3, metavar="N", help="At most this many. Default: 3.")
+@click.option("-n", "count", type=int, default=3, metavar="N", help="At most this many. Default: 3.")
 @click.option(
     "--order", type=int, default=DEFAULT_ORDER, metavar="N", help=f"Most words of context. Default: {DEFAULT_ORDER}."
 )
@@ -27,6 +29,7 @@ def command(sources: tuple[str, ...], text: str, count: int, order: int, json_li
       burble suggest novel.txt "it is a"
       burble suggest austen.burble "my dear Eliz" -n 5
     """
+    whole_number("-n", count, 1, MAX_SENTENCES)
     suggestions = flags.model_from(sources, given).suggest(text, count, order=order)
     write_lines(
         as_json(text=word, probability=chance) if json_lines else f"{word}\t{chance:.3g}"
