@@ -8,10 +8,9 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import forms_peers
-from harness import Figure, once, whole_process
+from harness import Figure, median_of, whole_process
 
 from burble.forms import tune
 
@@ -30,9 +29,7 @@ def figures(texts):
         for seed, path in enumerate(many):
             path.write_bytes(tune(SAMPLE, bars=64, seed=seed, order=1).midi)
         for paths, size, runs in (([SAMPLE], "1 file", 31), (many, "500 files", 3)):
-            ours, theirs = (
-                median(once(partial(work, output, paths)) for _ in range(runs)) for work in (composed, forms_peers.tune)
-            )
+            ours, theirs = (median_of(partial(work, output, paths), runs) for work in (composed, forms_peers.tune))
             yield Figure("a tune", "library", size, ours, PEER, theirs, 10)
             ours = whole_process([sys.executable, "-m", "burble", "music", *paths, "-o", "-"], 3)
             theirs = whole_process([sys.executable, forms_peers.__file__, "tune", output, *paths], 3)

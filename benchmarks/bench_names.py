@@ -8,10 +8,9 @@ import re
 import sys
 from functools import partial
 from pathlib import Path
-from statistics import median
 
 import forms_peers
-from harness import Figure, once, whole_process
+from harness import Figure, median_of, whole_process
 
 from burble.forms import names
 
@@ -27,20 +26,16 @@ def word_list(text):
     return path
 
 
-def timed(work, runs):
-    return median(once(work) for _ in range(runs))
-
-
 def figures(texts):
     bible, dictionary = word_list(texts["0.8M"]), word_list(texts["5M"])
     jobs = [(STATES, 20, 2, 21), (STATES, 10_000, 2, 3), (bible, 10_000, 3, 3), (dictionary, 10_000, 4, 1)]
     for path, count, order, runs in jobs:
         entries = path.read_text(encoding="utf-8").splitlines()
         job, size = f"{count:,} names", f"{len(entries):,} entries"
-        theirs = timed(partial(forms_peers.names, entries, count, order), runs)
-        ours = timed(partial(names, entries, count, order=order), max(runs, 3))
+        theirs = median_of(partial(forms_peers.names, entries, count, order), runs)
+        ours = median_of(partial(names, entries, count, order=order), max(runs, 3))
         yield Figure(job, "library", size, ours, "markovify", theirs, 10)
-        ours = timed(partial(names, entries, count), max(runs, 3))
+        ours = median_of(partial(names, entries, count), max(runs, 3))
         yield Figure(f"{job}, automatic order", "library", size, ours, "markovify", theirs)
         ours = whole_process([*BURBLE, path, "-n", str(count), "--order", str(order)], 3)
         theirs = whole_process([*PEER, path, str(count), str(order)], min(runs, 3))

@@ -8,9 +8,8 @@ and learns. The targets are set for a novel, and the other sizes are held to the
 
 import sys
 from itertools import count
-from statistics import median
 
-from harness import Figure, each, once, whole_process
+from harness import Figure, each, median_of, whole_process
 
 from burble import Model
 from burble.forms.verse import poem
@@ -39,14 +38,14 @@ def figures(texts):
 
 
 def figures_of(size, path, runs):
-    preparing = median(once(lambda: loaded_and_learned(path)) for _ in range(runs))
+    preparing = median_of(lambda: loaded_and_learned(path), runs)
     models = []
 
     def first_sonnet():
         models[:] = [loaded_and_learned(path)]
         return poem(models[0], seed=0)
 
-    first = median(once(first_sonnet) for _ in range(runs))
+    first = median_of(first_sonnet, runs)
     yield Figure("first sonnet", "library", size, first, "loading and learning", preparing, 0.2)
     seeds = count(1)
     further = each(lambda: bool(poem(models[0], seed=next(seeds))))

@@ -6,7 +6,6 @@ Memory is the server's resident size at the end of a longer run, against its siz
 """
 
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
-from harness import Figure
+from harness import Figure, megabytes
 
 RULE = {"order": 2, "max_copy": 0.7, "max_copy_words": 15}
 CLIENTS, SECONDS, SOAK_SECONDS = 32, 5, 21
@@ -51,25 +50,21 @@ def cost(server, n, seconds=SECONDS):
     return microseconds / 1e6 / (requests * n)
 
 
-def megabytes(server):
-    return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1]) / 1024
-
-
 def figures(texts):
     if not shutil.which("wrk"):
         sys.exit("The web benchmark needs: sudo apt-get install wrk")
     for size, counts, target in (("0.8M", (1, 5), TARGET), ("10k", (1, 5, 100), None)):
         with serving(Path(__file__).with_name("web_markovify.py"), texts[size]) as peer:
             theirs = {n: cost(peer, n) for n in counts}
-            their_memory = megabytes(peer)
+            their_memory = megabytes("VmRSS", peer.pid)
         with serving("-m", "burble", "serve", texts[size], "--split", "line", "--port", "0") as server:
             for n in counts:
                 job = f"a sentence, {n} to a request, {CLIENTS} clients"
                 yield Figure(job, "web", size, cost(server, n), "markovify", theirs[n], target)
             if target:
                 cost(server, 5, SOAK_SECONDS // 3)
-                early = megabytes(server)
+                early = megabytes("VmRSS", server.pid)
                 cost(server, 5, SOAK_SECONDS * 2 // 3)
-                job, late = f"memory after {SOAK_SECONDS} s of load", megabytes(server)
+                job, late = f"memory after {SOAK_SECONDS} s of load", megabytes("VmRSS", server.pid)
                 yield Figure(job, "web", size, late, f"itself after {SOAK_SECONDS // 3} s", early, FLAT, "MB")
                 yield Figure(job, "web", size, late, "markovify", their_memory, None, "MB")

@@ -34,6 +34,10 @@ def once(work):
     return (time.perf_counter() - began, result)[0]
 
 
+def median_of(work, runs):
+    return median(once(work) for _ in range(runs))
+
+
 def each(work, seconds=1.0):
     """The cost of one unit, where `work` returns how many it delivered. A first call is not counted."""
     work()
@@ -44,9 +48,9 @@ def each(work, seconds=1.0):
 
 
 def whole_process(command, runs=5):
-    return median(once(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True)) for _ in range(runs))
+    return median_of(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True), runs)
 
 
-def megabytes(field):
-    """Of this process, by Linux's name for the figure."""
-    return int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+def megabytes(field, process="self"):
+    """Of this process or another, by Linux's name for the figure."""
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{process}/status").read_text())[1]) / 1024

@@ -50,3 +50,7 @@ def near_spellings(word: str, known: Iterable[str]) -> str:
 
     near = get_close_matches(word, known, n=3)
     return f" Did you mean {' or '.join(map(repr, near))}?" if near else ""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

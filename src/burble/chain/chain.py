@@ -16,7 +16,7 @@ from burble.chain.graph import Classes, reached
 from burble.chain.matrices import TOLERANCE, Sparse, State, States
 from burble.chain.simulation import Simulator
 from burble.engine.arrays import Bools, Floats, Ints, choose
-from burble.errors import BadOption, near_spellings
+from burble.errors import BadOption, counted, near_spellings
 from burble.options import whole_number
 
 Start = State | Mapping[State, float] | Iterable[float]  # a state, or chances by state, or a chance for each state
@@ -88,7 +88,7 @@ class Chain:
         return len(self.states)
 
     def __repr__(self) -> str:
-        return f"<burble.Chain: {len(self):,} state{'s' * (len(self) != 1)}>"
+        return f"<burble.Chain: {counted(len(self), 'state')}>"
 
     def index(self, state: State) -> int:
         """The place of a state in `states`."""

@@ -11,6 +11,7 @@ from burble.chain.chain import Chain
 from burble.chain.errors import NoAnswer, NotConverged
 from burble.chain.matrices import State
 from burble.engine.arrays import Floats
+from burble.errors import counted
 
 Facts = dict[str, Any]
 
@@ -81,7 +82,7 @@ def lines(found: Facts) -> Iterator[str]:
             columns |= zip(headings, found["absorption_probabilities"].T, strict=True)
         yield from _by_state("Until absorption", states, columns, 1.0 * (found["absorption_times"] > 0))
     if "from" in found:
-        after = f"After {found['steps']:,} step{'s' * (found['steps'] != 1)}"
+        after = f"After {counted(found['steps'], 'step')}"
         columns = {after: found["distribution"], "Long run": found["time_shares"]}
         interest = found["distribution"] + (len(states) <= _MAX_ROWS)
         yield from _by_state(f"From {_name(found['from'])}", states, columns, interest)

@@ -7,8 +7,8 @@ import click
 
 from burble.cli import flags
 from burble.cli.chain import chain_from
-from burble.cli.output import refuse_to_overwrite
-from burble.writing import is_stream, replacing
+from burble.cli.output import refuse_to_overwrite, write_bytes
+from burble.writing import is_stream
 
 # The flags that only some kinds of picture take.
 _TAKES = {
@@ -53,16 +53,9 @@ def command(sources: tuple[str, ...], kind: str, output: str | None, to: str | N
         raise click.UsageError("A cloud shows what follows a word. Name one with --word.")
     output = None if output == "-" else output
     to = to or (format_of(output) if output and not is_stream(output) else "svg")
-    stdout = sys.stdout.buffer
-    if not output and to != "dot" and stdout.isatty():
+    if not output and to != "dot" and sys.stdout.buffer.isatty():
         raise click.UsageError(f"A picture cannot be shown here. Name a file for it, as in -o {kind}.{to}")
     refuse_to_overwrite(output, sources)
 
     source = chain_from(sources, given)
-    content = getattr(pictures, kind)(source, **named).encoded(to)
-    if output:
-        with replacing(output) as file:
-            file.write(content)
-    else:
-        stdout.write(content)
-        stdout.flush()
+    write_bytes(getattr(pictures, kind)(source, **named).encoded(to), output)

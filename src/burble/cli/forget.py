@@ -3,7 +3,8 @@
 import click
 
 from burble.cli import flags
-from burble.cli.output import counted, note
+from burble.cli.output import note
+from burble.errors import counted
 from burble.writing import editing
 
 

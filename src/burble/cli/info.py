@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from burble.cli import flags
-from burble.cli.output import as_json, counted, write_lines
+from burble.cli.output import as_json, write_lines
+from burble.errors import counted
 from burble.sources import Report
 
 _MAX_ROWS = 30

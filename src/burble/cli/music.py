@@ -8,7 +8,8 @@ import click
 
 from burble import BadOption, BadSource
 from burble.cli import flags
-from burble.cli.output import counted, note, refuse_to_overwrite, write_lines
+from burble.cli.output import note, refuse_to_overwrite, write_bytes, write_lines
+from burble.errors import counted
 
 _WARNINGS_SHOWN = 5
 _SOUND_FILES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".aac", ".aiff", ".opus")
@@ -51,11 +52,9 @@ def command(sources: tuple[str, ...], output: str | None, list_tracks: bool, **g
         note(f"{_SKIPPED} {reason}")
     if more := made.skipped[_WARNINGS_SHOWN:]:
         note(f"burble: warning: skipped {counted(len(more), 'more file')}.")
+    write_bytes(made.midi, output)
     if output == "-":
-        sys.stdout.buffer.write(made.midi)
-        sys.stdout.buffer.flush()
         return
-    made.save(output)
     metre = "/".join(map(str, made.metre))
     note(f"Saved {output}: {counted(made.bars, 'bar')} of {metre} in {made.key}, {counted(len(made.notes), 'note')}.")
 

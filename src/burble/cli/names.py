@@ -6,7 +6,8 @@ import click
 
 from burble import ReadOptions
 from burble.cli import flags
-from burble.cli.output import as_json, counted, note, refuse_to_overwrite, write_lines
+from burble.cli.output import as_json, note, refuse_to_overwrite, write_lines
+from burble.errors import counted
 from burble.options import whole_number
 from burble.sources import is_saved_model
 

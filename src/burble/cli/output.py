@@ -5,10 +5,10 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
@@ -22,7 +22,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = False) -> None:
     """Always in UTF-8. If the lines end in an error, standard output gets those so far and a file gets none."""
     lines, size = iter(lines), 1
-    with replacing(path) if path and path != "-" else nullcontext(sys.stdout.buffer) as file:
+    with _opened(path) as file:
         while True:
             chunk: list[str] = []
             try:
@@ -34,6 +34,16 @@ def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = Fa
                 file.flush()
             if not chunk:
                 return
+
+
+def write_bytes(content: bytes, path: str | None) -> None:
+    with _opened(path) as file:
+        file.write(content)
+        file.flush()
+
+
+def _opened(path: str | None) -> AbstractContextManager[BinaryIO]:
+    return replacing(path) if path and path != "-" else nullcontext(sys.stdout.buffer)
 
 
 def typed_lines() -> Iterator[str]:
@@ -57,10 +67,6 @@ def note(message: str) -> None:
 def harmless(text: str) -> str:
     """Control characters in a source must not get to command the terminal."""
     return _CONTROLS.sub("\ufffd", text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bool = False) -> None:

@@ -8,8 +8,9 @@ import click
 
 from burble import ReadOptions
 from burble.cli import flags
-from burble.cli.output import counted, note, refuse_to_overwrite
+from burble.cli.output import note, refuse_to_overwrite
 from burble.cli.progress import Progress
+from burble.errors import counted
 from burble.writing import editing
 
 

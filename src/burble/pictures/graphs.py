@@ -12,7 +12,7 @@ from burble.chain.names import state_meant, written
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Floats, Ints, owners
 from burble.engine.transitions import START
-from burble.errors import BadOption, BadSource
+from burble.errors import BadOption, BadSource, counted
 from burble.model import Model, snapshot_of
 from burble.options import MAX_ORDER, whole_number
 from burble.pictures.lettering import label
@@ -60,7 +60,7 @@ class Graph(ABC):
     def described(self) -> str:
         """Its size, as in "20 words". The boundary is not one of them."""
         size = len(self) - (self.boundary is not None)
-        return f"{size:,} {self.noun}{'s' * (size != 1)}"
+        return counted(size, self.noun)
 
     @cached_property
     def flows(self) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from burble.errors import BadOption, near_spellings
+from burble.errors import BadOption, counted, near_spellings
 from burble.options import whole_number
 
 MAX_LINES = 100
@@ -66,7 +66,7 @@ def plan_of(form: object, rhyme: object, syllables: object, metre: object, acros
 
 def described(pattern: str) -> str:
     if ANY in pattern:
-        return f"{len(pattern)} syllable{'s' * (len(pattern) > 1)}"
+        return counted(len(pattern), "syllable")
     names = (f"{foot} {name}" for foot in _FEET for name, n in _FOOT_COUNTS.items() if _FEET[foot] * n == pattern)
     return next(names, f"the metre {pattern}")
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Floats, Ints, firsts
-from burble.errors import NoText
+from burble.errors import NoText, counted
 from burble.forms.verse.material import SENTENCE_END, Material
 from burble.forms.verse.plans import Slot
 from burble.forms.verse.stock import TOPICS, Stock, shortage, stock_for
@@ -166,7 +166,7 @@ class Composer:
         for size in sorted(set(self._rhyme_sizes.values())):
             needed, had = sum(each >= size for each in self._rhyme_sizes.values()), np.count_nonzero(found >= size)
             if had < needed:
-                sets = f"{needed} set{'s' * (needed > 1)} of {size} words that rhyme"
+                sets = f"{counted(needed, 'set')} of {size} words that rhyme"
                 return shortage(
                     f"gave too few rhymes: the poem needs {sets}, and new lines end in {had}", False, "rhyme"
                 )
