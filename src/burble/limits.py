@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from math import inf
+from math import inf, isnan
+from numbers import Real
 from time import monotonic
 
-from burble.errors import OutOfTime
+from burble.errors import BadOption, OutOfTime
 
 _deadline = ContextVar("deadline", default=inf)
 
@@ -18,6 +19,8 @@ class _Expired(BaseException):
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Stop what burble does in this block and thread with `OutOfTime`, soon after so many seconds."""
+    if not isinstance(seconds, Real) or isnan(seconds):
+        raise BadOption(f"seconds must be a number, or math.inf for no limit, not {seconds!r:.60}.")
     before = _deadline.set(min(_deadline.get(), monotonic() + seconds))
     try:
         yield

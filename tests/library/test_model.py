@@ -283,3 +283,9 @@ def test_a_time_limit_stops_the_work_and_leaves_the_model_as_it_was(lighthouse, 
 
 def test_an_author_is_named_in_a_model_as_in_a_file():
     assert Model.from_text([Document("red cats", author="Ann  Lee"), "big dogs"]).forget(author="@ann lee") == 1
+
+
+@pytest.mark.parametrize("seconds", ["3", None, float("nan")])
+def test_a_time_limit_must_be_a_number(seconds):
+    with pytest.raises(BadOption, match="seconds must be a number"), time_limit(seconds):
+        pass
