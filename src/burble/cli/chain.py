@@ -41,7 +41,7 @@ def command(
     json_lines: bool,
     **given: Any,
 ) -> None:
-    """Analyse the Markov chain of a matrix file (CSV or JSON) or of a text.
+    """Analyse the chain of a text or a matrix file (CSV or JSON).
 
     \b
     Examples:

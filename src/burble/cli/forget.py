@@ -14,7 +14,7 @@ from burble.writing import editing
 @click.option("--source", metavar="PATH", help="Forget what came from this file, folder or archive.")
 @click.option("--author", metavar="NAME", help="Forget what this person wrote.")
 def command(path: str, text: str | None, source: str | None, author: str | None) -> None:
-    """Remove whole passages from a saved model: those that match all that is given.
+    """Remove whole passages from a saved model. They must match all that is given.
 
     \b
     Examples:

@@ -37,7 +37,7 @@ def _limit(name: str, metavar: str, text: str) -> Callable[[Any], Any]:
 def command(
     sources: tuple[str, ...], port: int, opening: bool, host: str, allow_host: tuple[str, ...], **given: Any
 ) -> None:
-    """Start a web playground and a JSON API, for the sources or for a sample text.
+    """Start a web playground and a JSON API. With no SOURCE, they use a sample text.
 
     \b
     Examples:
