@@ -40,7 +40,7 @@ def test_strings_join_as_str_join_does(spellings, sequences):
     ]
 
 
-@pytest.mark.parametrize("gap", ["\n\n", "\n", "\r\n", " "])
+@pytest.mark.parametrize("gap", ["\n\n", "\n", "\r\n", "\r\r", " "])
 def test_a_huge_document_is_split_in_parts_that_end_with_its_passages(monkeypatch, gap):
     sentences = [f"Cat number {number} sat." for number in range(600)]
     monkeypatch.setattr(passages, "_PART", 400)

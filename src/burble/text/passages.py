@@ -24,7 +24,8 @@ class Break(IntEnum):
 _SPACE, _LINE, _STANZA = map(int, Break)
 
 _PART = 4_000_000  # characters
-_GAPS = ("\n\n", "\n\r\n", ".\n", ".\r\n", "\n", "\r", ". ", "。", " ")  # where to end a part, the best first
+# Where to end a part, the best first.
+_GAPS = ("\n\n", "\n\r\n", "\r\r", ".\n", ".\r", "\n", "\r", ". ", "。", " ")
 
 
 def normalise(text: str) -> str:
