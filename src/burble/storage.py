@@ -192,6 +192,9 @@ def _check(corpus: Corpus, index: Index) -> None:
         _require(weights is None or (_within(weights, length, np.inf) and weights.all()), "bad weights")
     _require(_within(index.places, size, size) and _within(index.shared, size, MAX_ORDER + 1), "bad index")
     _require(not size or index.is_consistent(), "bad index")
+    _require(np.bincount(corpus.origin_numbers, minlength=len(corpus.origins)).all(), "an origin is never used")
+    used = np.count_nonzero(np.diff(index.look_ups.token_rows)) if size else 1
+    _require(used == len(vocabulary), "a token is never used")
 
 
 def _within(array: NDArray[Any], length: int, bound: float) -> bool:

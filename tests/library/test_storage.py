@@ -200,3 +200,15 @@ def test_work_that_stumbles_on_damage_to_a_huge_model_says_so(huge, use):
     huge.write_bytes(data)
     with pytest.raises(BadModelFile, match="damaged"):
         use(Model.load(huge))
+
+
+def test_a_file_that_lists_what_it_never_uses_is_damaged(path):
+    saved = path.read_bytes()
+    rewrite(path, "origins.json", lambda data: json.dumps([*json.loads(data), ["other.txt", None]]))
+    with pytest.raises(BadModelFile, match="an origin is never used"):
+        Model.load(path)
+    path.write_bytes(saved)
+    rewrite(path, "spellings", lambda data: data[:-16] + b" hay" + data[-16:])
+    rewrite(path, "spelling_edges", lambda data: data + (int.from_bytes(data[-8:], "little") + 4).to_bytes(8, "little"))
+    with pytest.raises(BadModelFile, match="a token is never used"):
+        Model.load(path)
