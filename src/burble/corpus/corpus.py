@@ -58,7 +58,7 @@ class Corpus:
     @cached_property
     def passages(self) -> Spans:
         boundaries = self.mapped.boundaries.astype(np.int64) if self.mapped else np.flatnonzero(self.tokens == BOUNDARY)
-        return Spans(self.tokens, boundaries + 1, np.diff(boundaries, append=len(self.tokens)) - 1)
+        return Spans.between(self.tokens, boundaries)
 
     @cached_property
     def counts(self) -> Ints:

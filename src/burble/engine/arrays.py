@@ -9,7 +9,20 @@ from numpy.typing import NDArray
 from burble.text.strings import Bools, Ints
 from burble.text.vocabulary import BOUNDARY
 
-__all__ = ["BOUNDARY", "Bools", "Floats", "Ints", "Spans", "choose", "find", "firsts", "owners", "paired", "ranges"]
+__all__ = [
+    "BOUNDARY",
+    "Bools",
+    "Floats",
+    "Ints",
+    "Spans",
+    "choose",
+    "find",
+    "first_edges",
+    "firsts",
+    "owners",
+    "paired",
+    "ranges",
+]
 
 Floats = NDArray[np.float64]
 
@@ -25,6 +38,11 @@ class Spans:
     @classmethod
     def end_to_end(cls, values: Ints, lengths: Ints) -> "Spans":
         return cls(values, np.cumsum(lengths) - lengths, lengths)
+
+    @classmethod
+    def between(cls, values: Ints, boundaries: Ints) -> "Spans":
+        """What follows each of these places, up to the next."""
+        return cls(values, boundaries + 1, np.diff(boundaries, append=len(values)) - 1)
 
     @classmethod
     def of_rows(cls, matrix: Ints) -> "Spans":
@@ -99,6 +117,11 @@ def firsts(values: Ints) -> Bools:
     differs = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=differs[1:])
     return differs
+
+
+def first_edges(pairs: Ints) -> Ints:
+    """In ascending `paired` numbers, where the edges of each source begin, and then where the last ones end."""
+    return np.flatnonzero(np.append(firsts(pairs >> 32), True))
 
 
 def find(ascending: NDArray[Any], wanted: NDArray[Any]) -> Ints:

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from burble.engine.arrays import Bools, Floats, Ints, find, firsts, owners, paired, ranges
+from burble.engine.arrays import Bools, Floats, Ints, find, first_edges, firsts, owners, paired, ranges
 from burble.engine.index import Index
 from burble.limits import check_time
 
@@ -128,7 +128,7 @@ class Transitions:
         else:
             totals = np.add.reduceat(weights[order], distinct)
         pairs = pairs[distinct]
-        first = np.flatnonzero(np.append(firsts(pairs >> 32), True)).astype(np.int32)
+        first = first_edges(pairs).astype(np.int32)
         return Transitions(self.heads, first, pairs.astype(np.int32), totals, self.is_balanced)
 
     @cached_property

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burble.engine.alone import Walker
-from burble.engine.arrays import BOUNDARY, Ints, firsts, paired, ranges
+from burble.engine.arrays import BOUNDARY, Ints, first_edges, firsts, paired, ranges
 from burble.engine.transitions import START, Transitions
 from burble.importing.parsing import BEGIN, END, State, Table, in_bulk
 from burble.markovify.runs import Runs
@@ -130,7 +130,7 @@ class Counts:
         edges[seen] = np.arange(len(seen))
         keys = np.sort(paired(sources.take(distinct), seen))
         seen = keys.astype(np.int32)
-        order, first = edges.take(seen), np.flatnonzero(np.append(firsts(keys >> 32), True)).astype(np.int32)
+        order, first = edges.take(seen), first_edges(keys).astype(np.int32)
         chain = Transitions(rows.heads, first, targets[distinct[order]].astype(np.int32), counts[order].astype(float))
         return chain, seen.take(first[:-1]), rows.first
 

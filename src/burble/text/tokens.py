@@ -48,13 +48,14 @@ class Tokenizer:
 
     def cut(self, passages: list[str]) -> list[list[str]]:
         whole = " ".join(passages)
-        if self._cuts_at_spaces(whole) and self.split != "document":
+        if not self._cuts_at_spaces(whole):
+            pattern = r"\n+|\X" if self.unit == "char" else _WORD_OR_GAP
+            # Where each character stands alone, `re` will do, and is twice as fast.
+            cut = _unicode(pattern) if _has_clusters(whole) else re.compile(pattern.replace(r"\X", "."))
+        elif self.split == "document":
+            cut = re.compile(r"\n+|\S+")
+        else:
             return list(map(str.split, passages))
-        pattern = r"\n+|\X" if self.unit == "char" else r"\n+|\S+" if self._cuts_at_spaces(whole) else _WORD_OR_GAP
-        # Where each character stands alone, `re` will do, and is twice as fast.
-        cut = (
-            _unicode(pattern) if r"\X" in pattern and _has_clusters(whole) else re.compile(pattern.replace(r"\X", "."))
-        )
         return [cut.findall(self._evenly_spaced(passage)) for passage in passages]
 
     def numbered(self, passages: list[str], numbering: "Numbering") -> "Ints":

@@ -33,7 +33,7 @@ class Letters:
             self._cases[caseless(spelling)].append(token)
         self._folds = np.array([self._cases[caseless(spelling)][0] for spelling in spellings], np.int32)
         boundaries = np.flatnonzero(self.tokens == BOUNDARY)
-        self.entries = Spans(self.tokens, boundaries + 1, np.diff(boundaries, append=len(self.tokens)) - 1)
+        self.entries = Spans.between(self.tokens, boundaries)
         self.weights = weights  # of each entry, in a blend
         self._chains: dict[int, Transitions] = {}
         self.nbytes = 100 * len(self.tokens)  # with both indexes and the chains

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans, choose, firsts, paired
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans, choose, first_edges, paired
 from burble.engine.copies import copies_too_much, longest_allowed
 from burble.engine.transitions import Transitions
 from burble.forms.verse.grammar import Kind
@@ -111,7 +111,7 @@ def _spliced(splice: Splice, places: Ints, live: Ints, onward: Floats, rng: np.r
     is_wanted[groups] = True
     live = live.compress(is_wanted.take(splice.groups.take(live)))
     edges = np.sort(paired(splice.groups[live], live))
-    first, targets = np.flatnonzero(np.append(firsts(edges >> 32), True)), edges.astype(np.int32)
+    first, targets = first_edges(edges), edges.astype(np.int32)
     chain = Transitions(np.flatnonzero(is_wanted), first, targets, onward[targets])
     return chain.step(np.cumsum(is_wanted)[groups] - 1, rng.random(len(places)))
 
