@@ -65,12 +65,11 @@ def _following(
     plan: Plan | None, snapshot: Snapshot, options: Options, rng: np.random.Generator, hasty: bool, seen: set[str]
 ) -> Iterator[str]:
     search = _Search(snapshot, options, rng, seen)
-    with snapshot.corpus.on_trust():
-        plan = plan or plan_for(snapshot, options)
-        for rung in plan.rungs[: -plan.floors]:
-            yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
-        for rung in plan.rungs[-plan.floors :]:
-            proved = yield from search.exhaust(rung, hasty)
+    plan = plan or plan_for(snapshot, options)
+    for rung in plan.rungs[: -plan.floors]:
+        yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
+    for rung in plan.rungs[-plan.floors :]:
+        proved = yield from search.exhaust(rung, hasty)
     raise refusal(snapshot, options, search.refusals, proved, len(search.seen))
 
 

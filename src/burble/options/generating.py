@@ -1,0 +1,88 @@
+"""The options of generating."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from math import inf
+
+from burble.errors import BadOption
+from burble.options.checks import Checked, check_switches, is_number, strings_of, whole_number
+
+MAX_ORDER = 12
+MAX_LENGTH = 100_000  # of one passage that is asked for, in words or characters
+MAX_PHRASE = 2_000  # characters in one phrase to start or end with, contain or avoid
+
+
+@dataclass(frozen=True)
+class Options(Checked):
+    """What to generate. `None` leaves the choice to burble; a value that is set is never relaxed."""
+
+    order: int | None = None
+    seed: int | None = None
+    max_copy: float | None = None
+    max_copy_words: int | None = None
+    start: str | None = None
+    end: str | None = None
+    contains: Iterable[str] = ()
+    avoid: Iterable[str] = ()
+    min_words: int | None = None
+    max_words: int | None = None
+    min_chars: int | None = None
+    max_chars: int | None = None
+    temperature: float = 1.0
+    tidy: bool | None = None
+    unique: bool = False
+    no_reuse: bool = False
+    start_anywhere: bool = False
+    not_copying: Iterable[str] = ()
+    accept: Callable[[str], object] | None = None
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in _WHOLE_NUMBERS.items():
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, whole_number(name, value, low, high))
+        if self.max_copy is not None and not (is_number(self.max_copy) and 0 < self.max_copy <= 1):
+            raise BadOption(f"max_copy must be a share above 0 and at most 1, not {self.max_copy!r}.")
+        if not (is_number(self.temperature) and 0 < self.temperature < inf):
+            raise BadOption(f"temperature must be a number above 0, not {self.temperature!r}.")
+        for name in ("contains", "avoid", "not_copying"):
+            object.__setattr__(self, name, strings_of(name, getattr(self, name)))
+        for name in ("start", "end"):
+            if not isinstance(value := getattr(self, name), str | None):
+                raise BadOption(f"{name} must be a string, not {value!r}.")
+            object.__setattr__(self, name, (value or "").strip() or None)
+        for name in ("start", "end", "contains", "avoid"):
+            if any(len(phrase) > MAX_PHRASE for phrase in strings_of(name, getattr(self, name))):
+                raise BadOption(f"{name} can hold at most {MAX_PHRASE:,} characters in one phrase.")
+        for unit in ("words", "chars"):
+            least, most = getattr(self, f"min_{unit}"), getattr(self, f"max_{unit}")
+            if least and most and least > most:
+                raise BadOption(f"min_{unit} ({least}) is above max_{unit} ({most}).")
+        if self.accept is not None and not callable(self.accept):
+            raise BadOption(f"accept must be a function of the text, not {self.accept!r}.")
+        check_switches(self)
+
+    @property
+    def has_phrase(self) -> bool:
+        """Whether the output must hold certain words."""
+        return bool(self.start or self.end or self.contains)
+
+    @property
+    def has_length(self) -> bool:
+        """Whether the length of a passage is limited."""
+        return any((self.min_words, self.max_words, self.min_chars, self.max_chars))
+
+    @property
+    def wants_tidy(self) -> bool:
+        """Whether quotes and brackets must balance: by default yes, unless copies are allowed."""
+        return self.max_copy != 1 if self.tidy is None else self.tidy
+
+
+_WHOLE_NUMBERS = {
+    "order": (1, MAX_ORDER),
+    "seed": (0, inf),
+    "max_copy_words": (1, inf),
+    "min_words": (0, MAX_LENGTH),
+    "max_words": (1, inf),
+    "min_chars": (0, MAX_LENGTH),
+    "max_chars": (1, inf),
+}
