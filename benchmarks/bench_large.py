@@ -62,7 +62,7 @@ def figures(texts):
         yield Figure(job, "library", name, seconds / words, "itself at 1M", small_seconds / small_words, 1 / 3)
         yield Figure("peak memory", "library", name, peak, "48 bytes a word", 48 * words / 2**20, 1, "MB")
     loading, private = sorted(run("load", saved) for _ in range(3))[1]
-    yield Figure("load, up to the first sentence", "library", "100M", loading, "training", seconds, 100)
+    yield Figure("load, up to the first sentence", "library", "100M", loading, "training", seconds, 20)
     size = saved.stat().st_size / 2**20
     yield Figure(
         "memory that a loading process does not share", "library", "100M", private, "the file", size, None, "MB"

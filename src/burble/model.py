@@ -147,16 +147,14 @@ class Model:
                 f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.", True, "start"
             )
         rng = np.random.default_rng(options.seed)
-        with snapshot.corpus.on_trust():
-            if is_classic(snapshot, options):
-                return classic_text(snapshot, options, size, rng)
-            return running_text(leftovers, options, size, rng)
+        if is_classic(snapshot, options):
+            return classic_text(snapshot, options, size, rng)
+        return running_text(leftovers, options, size, rng)
 
     def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
         """A passage built around the rarest known word of the message, and never the message itself."""
         options, snapshot = _for_passages(options, named), self._current()
-        with snapshot.corpus.on_trust():
-            return reply_to(_string("message", message), snapshot, options, np.random.default_rng(options.seed))
+        return reply_to(_string("message", message), snapshot, options, np.random.default_rng(options.seed))
 
     def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[tuple[str, float]]:
         """Up to `n` next words with their probabilities. A last word that is unknown is completed instead."""
@@ -164,34 +162,28 @@ class Model:
         snapshot = self._current()
         if not len(snapshot.corpus):
             return []
-        with snapshot.corpus.on_trust():
-            suggester = snapshot.cache.get("suggester", lambda: Suggester(snapshot))
+        suggester = snapshot.cache.get("suggester", lambda: Suggester(snapshot))
         return suggester.suggest(_string("text", text), count, order)
 
     def explain(self, text: str) -> list[Run]:
         """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
-        snapshot = self._current()
-        with snapshot.corpus.on_trust():
-            return explanations.explain(_string("text", text), snapshot)
+        return explanations.explain(_string("text", text), self._current())
 
     def chain(self, order: int = 1) -> "Chain":
         """The chain of contexts of `order` tokens, to analyse. Its first state begins and ends every passage."""
         with needing("chain"):
             from burble.chain.text import TextChain
 
-        snapshot = self._current()
-        with snapshot.corpus.on_trust():
-            return TextChain(snapshot, whole_number("order", order, 1, MAX_ORDER))
+        return TextChain(self._current(), whole_number("order", order, 1, MAX_ORDER))
 
     def passages(self) -> Iterator[Document]:
         """Each learned passage, with its source and author."""
         corpus = self._current().corpus
-        with corpus.on_trust():
-            for start in range(0, len(corpus), 4096):
-                chunk = slice(start, start + 4096)
-                texts, numbers = corpus.spell(corpus.passages[chunk]), corpus.origin_numbers[chunk].tolist()
-                for text, number in zip(texts, numbers, strict=True):
-                    yield Document(text, *corpus.origins[number])
+        for start in range(0, len(corpus), 4096):
+            chunk = slice(start, start + 4096)
+            texts, numbers = corpus.spell(corpus.passages[chunk]), corpus.origin_numbers[chunk].tolist()
+            for text, number in zip(texts, numbers, strict=True):
+                yield Document(text, *corpus.origins[number])
 
     def info(self) -> Summary:
         """How the model reads text, and how much it has learned from where and whom."""
@@ -229,7 +221,7 @@ class Model:
         author = None if author is None else _string("author", author)
         with self._lock:
             self._catch_up()
-            corpus = self._snapshot.corpus.checked()
+            corpus = self._snapshot.corpus
             doomed = editing.passages_from(corpus, source, author)
             if text is not None:
                 doomed &= editing.passages_saying(corpus, _string("text", text))
@@ -248,7 +240,7 @@ class Model:
 
     def __getstate__(self) -> dict[str, Corpus]:
         """A copy gets the text alone: with the leftovers, it would repeat the original's next sentences."""
-        return {"corpus": replace(self._current().corpus.checked(), mapped=None)}
+        return {"corpus": self._current().corpus}
 
     def __setstate__(self, state: dict[str, Corpus]) -> None:
         self._begin(Snapshot(state["corpus"]))

@@ -6,8 +6,7 @@ import os
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
-from functools import cache
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -15,8 +14,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from burble.corpus.corpus import Corpus, Mapped, Origin
+from burble.corpus.corpus import Corpus, Origin
 from burble.corpus.snapshot import Snapshot
+from burble.engine.cores import on_all_cores
 from burble.engine.index import Index, LookUps
 from burble.errors import BadModelFile
 from burble.options import MAX_ORDER, ReadOptions
@@ -50,7 +50,7 @@ def is_model_file(path: str | os.PathLike[str]) -> bool:
 def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
     from zipfile import ZipFile, ZipInfo
 
-    corpus, index, strings = snapshot.corpus.checked(), snapshot.index, snapshot.corpus.vocabulary.strings
+    corpus, index, strings = snapshot.corpus, snapshot.index, snapshot.corpus.vocabulary.strings
     given: list[Any] = [strings.data, strings.edges, corpus.tokens, index.places, index.shared, corpus.breaks]
     given += [corpus.origin_numbers, corpus.weights, corpus.step_weights, *(index.look_ups if snapshot.is_huge else ())]
     arrays = {name: array for name, array in zip(_TYPES, given, strict=False) if array is not None}
@@ -142,6 +142,7 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
     if is_format_1 := header["version"] == 1:
         names = ["tokens", "places", "shared", "breaks", "origins"] + ["weights"] * bool(header["weighted"])
         header |= {"max_order": MAX_ORDER, "has_text": True, "arrays": names}
+    on_all_cores(archive.check, header["arrays"])
     arrays = {name: archive.array(name) for name in header["arrays"]}
     if is_format_1:
         strings = Strings.of(archive.json("vocabulary.json"))
@@ -162,18 +163,15 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
     )
     look_ups = LookUps._make(map(arrays.__getitem__, LookUps._fields)) if archive.has_look_ups else None
     index = Index(corpus.tokens, arrays["places"], arrays["shared"], look_ups)
-
-    @cache
-    def check() -> None:
-        with _reporting_damage(path):
-            for name in arrays:
-                archive.check(name)
-            _check(corpus, index)
-
-    if Snapshot(corpus).is_huge and archive.has_look_ups:  # the first rows of an index are the boundaries
-        return Snapshot(replace(corpus, mapped=Mapped(index.places[: len(corpus)], check)), index)
-    check()
-    return Snapshot(corpus, index)
+    snapshot = Snapshot(corpus, index)
+    _check(corpus, index)
+    if snapshot.is_huge and look_ups:
+        _check_look_ups(look_ups, corpus)
+    else:
+        _require(not len(corpus.tokens) or index.is_consistent(), "bad index")
+    used = np.count_nonzero(np.diff(index.look_ups.token_rows)) if len(corpus.tokens) else 1
+    _require(used == len(corpus.vocabulary), "a token is never used")
+    return snapshot
 
 
 def _check(corpus: Corpus, index: Index) -> None:
@@ -189,16 +187,23 @@ def _check(corpus: Corpus, index: Index) -> None:
     _require(corpus.passages.lengths.all() and _within(corpus.breaks, count, len(Break)), "bad passages")
     _require(_within(corpus.origin_numbers, count, len(corpus.origins)), "bad origins")
     for weights, length in ((corpus.weights, count), (corpus.step_weights, size)):
-        _require(weights is None or (_within(weights, length, np.inf) and weights.all()), "bad weights")
+        _require(weights is None or (_within(weights, length, np.inf) and (weights > 0).all()), "bad weights")
     _require(_within(index.places, size, size) and _within(index.shared, size, MAX_ORDER + 1), "bad index")
-    _require(not size or index.is_consistent(), "bad index")
     _require(np.bincount(corpus.origin_numbers, minlength=len(corpus.origins)).all(), "an origin is never used")
-    used = np.count_nonzero(np.diff(index.look_ups.token_rows)) if size else 1
-    _require(used == len(vocabulary), "a token is never used")
+
+
+def _check_look_ups(look_ups: LookUps, corpus: Corpus) -> None:
+    """By passes in order. To derive them again and compare, as for a small model, takes a good part of a training."""
+    (next_rows, keys, token_rows), size = look_ups, len(corpus.tokens)
+    _require(_within(next_rows, size, size) and _within(keys.view("<i4"), 2 * size, size), "bad index")
+    _require((keys[1:] >= keys[:-1]).all() and keys[-1] >> 32 < len(corpus.vocabulary), "bad index")
+    _require(np.array_equal(token_rows, keys.searchsorted(np.arange(len(corpus.vocabulary) + 1) << 32)), "bad index")
 
 
 def _within(array: NDArray[Any], length: int, bound: float) -> bool:
-    return len(array) == length and bool(not length or (array.min() >= 0 and array.max() < bound))
+    if array.dtype.kind == "i":  # read as unsigned, a negative number is a huge one, which saves a pass
+        array = array.view(f"<u{array.itemsize}")
+    return len(array) == length and bool(not length or array.max() < bound)
 
 
 def _require(condition: object, fault: str) -> None:

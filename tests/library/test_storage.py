@@ -30,8 +30,8 @@ def rewrite(path, name, change):
             archive.writestr(each, change(data) if each == name else data)
 
 
-def test_a_file_of_format_1_opens_whole():
-    model = Model.load(Path(__file__).with_name("format-1.burble"))
+def test_a_file_of_format_2_opens_whole():
+    model = Model.load(Path(__file__).with_name("format-2.burble"))
     first, second = TINY.splitlines()
     assert list(model.passages()) == [Document(first, "cats.txt", "Zoë"), Document(second, "dogs.txt")]
     assert dict(model.suggest("sat on")) == pytest.approx({"warm": 0.75, "cold": 0.25})
@@ -119,12 +119,6 @@ def test_saving_keeps_a_private_mode_and_follows_a_link(path):
     assert (link.is_symlink(), path.stat().st_mode & 0o777, Model.load(path).info().passages) == (True, 0o600, 2)
 
 
-def test_a_file_of_format_2_opens_whole():
-    model = Model.load(Path(__file__).with_name("format-2.burble"))
-    assert list(model.passages()) == list(Model.load(Path(__file__).with_name("format-1.burble")).passages())
-    assert dict(model.suggest("sat on")) == pytest.approx({"warm": 0.75, "cold": 0.25})
-
-
 @pytest.fixture
 def huge(path, monkeypatch):
     monkeypatch.setattr(snapshot, "_HUGE", 10)
@@ -143,28 +137,24 @@ def test_a_huge_model_is_read_in_place_and_behaves_as_any_other(huge, tmp_path):
     assert huge.read_bytes() == (tmp_path / "fresh.burble").read_bytes()
 
 
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda model, path: model.info(),
-        lambda model, path: model.save(path),
-        lambda model, path: (model.learn("a b"), model.sentence()),
-        lambda model, path: model.forget(BARN.splitlines()[0]),
-        lambda model, path: copy.copy(model),
-    ],
-)
-def test_damage_to_a_huge_model_is_found_before_it_is_passed_on(huge, use):
-    huge.write_bytes(huge.read_bytes().replace(b" sat ", b" sit "))
-    model = Model.load(huge)
-    with pytest.raises(BadModelFile, match="spellings fails its checksum"):
-        use(model, huge)
+def test_damage_to_any_member_of_a_huge_model_is_refused_at_load(huge):
+    data = huge.read_bytes()
+    with ZipFile(huge) as archive:
+        ends = [*(member.header_offset for member in archive.infolist()[1:]), archive.start_dir]
+        names = archive.namelist()
+    assert "keys" in names
+    for name, end in zip(names, ends, strict=True):
+        huge.write_bytes(data[: end - 1] + bytes([data[end - 1] ^ 1]) + data[end:])
+        with pytest.raises(BadModelFile, match=f"{name} fails its checksum"):
+            Model.load(huge)
 
 
-def test_damage_that_trips_a_walk_through_a_huge_model_is_named(huge):
-    rows = snapshot_of(Model.from_text(BARN)).index.next_rows.tobytes()
-    huge.write_bytes(huge.read_bytes().replace(rows, b"\x7f" * len(rows)))
-    with pytest.raises(BadModelFile, match="next_rows fails its checksum"):
-        Model.load(huge).sentence()
+@pytest.mark.parametrize("name", ["tokens", "places", "next_rows", "keys", "token_rows"])
+@pytest.mark.parametrize("change", [lambda data: data[:-8], lambda data: data[:-1] + b"\xff", lambda data: data[::-1]])
+def test_an_edited_huge_model_cannot_point_out_of_bounds(huge, name, change):
+    rewrite(huge, name, change)
+    with pytest.raises(BadModelFile, match="damaged"):
+        Model.load(huge)
 
 
 def test_a_small_model_is_checked_at_once_even_with_the_members_of_a_huge_one(huge, monkeypatch):
@@ -179,27 +169,6 @@ def test_a_model_can_be_saved_to_a_name_for_an_open_file(tmp_path):
     with (tmp_path / "redirected.burble").open("wb") as file:
         model.save(f"/dev/fd/{file.fileno()}")
     assert list(Model.load(file.name).passages()) == list(model.passages())
-
-
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda model: model.sentence(),
-        lambda model: model.text(no_reuse=True),
-        lambda model: model.reply("cats"),
-        lambda model: model.suggest("sat on"),
-        lambda model: model.explain("red cats sat"),
-        lambda model: model.chain(),
-        lambda model: list(model.passages()),
-    ],
-)
-def test_work_that_stumbles_on_damage_to_a_huge_model_says_so(huge, use):
-    data, index = huge.read_bytes(), snapshot_of(Model.from_text(BARN)).index
-    for array in (index.tokens, index.next_rows):
-        data = data.replace(array.tobytes(), (array + 10_000).tobytes())
-    huge.write_bytes(data)
-    with pytest.raises(BadModelFile, match="damaged"):
-        use(Model.load(huge))
 
 
 def test_a_file_that_lists_what_it_never_uses_is_damaged(path):

@@ -1,7 +1,6 @@
 """The learned text as arrays, and the ways to put corpora together and take them apart."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -10,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
-from burble.errors import BadSource, BurbleError
+from burble.errors import BadSource
 from burble.options import MAX_ORDER
 from burble.text.passages import normalise
 from burble.text.tokens import Tokenizer
@@ -28,13 +27,6 @@ class Origin(NamedTuple):
     author: str | None
 
 
-class Mapped(NamedTuple):
-    """What comes with a corpus that is read in place from a huge file, which would take too long to go through."""
-
-    boundaries: Ints
-    check: Callable[[], None]  # raises if the file is damaged
-
-
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Tokens and origins are numbered by first appearance, so equal text always gives equal arrays."""
@@ -50,15 +42,13 @@ class Corpus:
     step_weights: Floats | None = None  # (n,) a further factor for the step that leaves each place
     max_order: int = MAX_ORDER  # above this, the passages are not known to be real
     has_text: bool = True  # false if all the passages are made up, to carry a chain
-    mapped: Mapped | None = None
 
     def __len__(self) -> int:
         return len(self.breaks)
 
     @cached_property
     def passages(self) -> Spans:
-        boundaries = self.mapped.boundaries.astype(np.int64) if self.mapped else np.flatnonzero(self.tokens == BOUNDARY)
-        return Spans.between(self.tokens, boundaries)
+        return Spans.between(self.tokens, np.flatnonzero(self.tokens == BOUNDARY))
 
     @cached_property
     def counts(self) -> Ints:
@@ -68,22 +58,6 @@ class Corpus:
     def share_of(self, marked: Bools) -> float:
         """The share of the text that is these tokens. For a long text, that of a sample."""
         return float(marked.take(self.tokens[:: 1 + len(self.tokens) // 500_000]).mean())
-
-    def checked(self) -> "Corpus":
-        """Asked before the corpus is copied or counted, so that damage to its file is never passed on."""
-        if self.mapped:
-            self.mapped.check()
-        return self
-
-    @contextmanager
-    def on_trust(self) -> Iterator[None]:
-        """Around work that cannot wait for the check. If it stumbles, damage to the file is the first suspect."""
-        try:
-            yield
-        except (LookupError, ValueError, MemoryError) as error:
-            if not isinstance(error, BurbleError):
-                self.checked()
-            raise
 
     def spell(self, passages: Spans) -> list[str]:
         packed = passages.packed()
@@ -111,7 +85,7 @@ class Corpus:
 
     def keeping(self, kept: Bools) -> "Corpus":
         """Only these passages, with no trace of the others."""
-        places = np.repeat(kept, self.checked().passages.lengths + 1)
+        places = np.repeat(kept, self.passages.lengths + 1)
         spellings, tokens = _renumbered(self.vocabulary.spellings, self.tokens[places])
         origins, origin_numbers = _renumbered(self.origins, self.origin_numbers[kept])
         return replace(
@@ -123,13 +97,12 @@ class Corpus:
             origin_numbers=origin_numbers,
             weights=None if self.weights is None else self.weights[kept],
             step_weights=None if self.step_weights is None else self.step_weights[places],
-            mapped=None,
         )
 
     @staticmethod
     def concatenate(parts: Sequence["Corpus"]) -> "Corpus":
         """The passages of each part in turn, under the tokenizer of the first."""
-        check_size(sum(len(part.checked().tokens) for part in parts))
+        check_size(sum(len(part.tokens) for part in parts))
         spellings, tokens = pooled([(part.vocabulary.spellings, part.tokens) for part in parts])
         origins, origin_numbers = pooled([(part.origins, part.origin_numbers) for part in parts])
         return Corpus(

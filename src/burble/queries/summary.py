@@ -22,7 +22,7 @@ class Summary(NamedTuple):
 def summarise(corpus: Corpus) -> Summary:
     sources: Counter[str] = Counter()
     authors: Counter[str] = Counter()
-    for origin, count in zip(corpus.origins, np.bincount(corpus.checked().origin_numbers).tolist(), strict=True):
+    for origin, count in zip(corpus.origins, np.bincount(corpus.origin_numbers).tolist(), strict=True):
         if origin.source:
             sources[origin.source] += count
         if origin.author:
