@@ -49,7 +49,7 @@ def corpora_of_files(
     if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
         raise BadOption("Name one or more paths, each as an argument of its own.")
     options = ReadOptions.of(**reading)
-    jobs = {path: Job(options, []) for path in paths if is_saved_model(path)}
+    jobs = {path: Job(options) for path in paths if is_saved_model(path)}
     models = {path: _saved(path, job) for path, job in jobs.items()}
     tokenizer = Tokenizer(options.unit, options.split, options.fold)
     if trained := joining or next((model.corpus.tokenizer for model in models.values()), None):
@@ -83,7 +83,7 @@ def is_saved_model(path: str | os.PathLike[str]) -> bool:
 
 def load_model(path: str | os.PathLike[str]) -> Snapshot:
     """One of burble's, or markovify's JSON."""
-    return _imported(os.fspath(path), Job(ReadOptions(), [])) if is_markovify_file(path) else storage.load(path)
+    return _imported(os.fspath(path), Job(ReadOptions())) if is_markovify_file(path) else storage.load(path)
 
 
 def _imported(source: str, job: Job) -> Snapshot:

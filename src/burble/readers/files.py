@@ -47,9 +47,9 @@ class Shelf:
 class Job:
     """What all the files of one source share."""
 
-    def __init__(self, options: ReadOptions, warnings: list[str]) -> None:
+    def __init__(self, options: ReadOptions) -> None:
         self.options = options
-        self.warnings = warnings
+        self.warnings: list[str] = []
         self.bytes_left = MAX_BYTES
 
     def check_size(self, source: str, size: int, fault: str = "too large") -> None:

@@ -41,8 +41,8 @@ class SourceWalk:
     """The reading of one source. `step` is told of files done, and of more files found."""
 
     def __init__(self, options: ReadOptions, step: Callable[[int, int], None]) -> None:
-        self.reading = Reading()
-        self.job = Job(options, self.reading.warnings)
+        self.job = Job(options)
+        self.reading = Reading(warnings=self.job.warnings)
         self.step = step
         self.unsupported: list[str] = []
 
@@ -73,7 +73,7 @@ class SourceWalk:
             return entry
         # A pipe can be read only once, and telling a container from a file takes a second look.
         pipe = Entry(source, 0, partial(containers.open_pipe, source))
-        return containers.held_in_memory(source, Job(self.job.options, []).load(pipe))
+        return containers.held_in_memory(source, Job(self.job.options).load(pipe))
 
     def _read_all(self, container: str, entries: list[Entry], shelf: Shelf | None, depth: int) -> None:
         from burble.readers.exports import extras_among

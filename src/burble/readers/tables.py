@@ -10,6 +10,7 @@ from burble.errors import BadOption, near_spellings
 from burble.readers.files import File
 from burble.readers.posts import post, unescape
 from burble.readers.reasons import LeftOut, Records
+from burble.text.documents import Document
 from burble.text.rows import parse_rows
 from burble.text.scripts import has_unspaced
 
@@ -103,14 +104,18 @@ def read_table(table: Table, file: File) -> Records:
     for text, author, repost, visibility, protected in zip(texts, authors, *flags, strict=False):
         if not isinstance(text, str):
             yield LeftOut.NO_WORDS
-        elif text.startswith("RT @") or (repost and _is_set(repost)):
+        elif repost and _is_set(repost):
             yield LeftOut.REPOST
         elif (visibility or protected) and _is_withheld(visibility, protected, file):
             yield LeftOut.PRIVATE
-        elif text in ("[deleted]", "[removed]"):
-            yield LeftOut.NOTICE
         else:
-            yield post(text, (str(author).strip() or None) if author else None, file, _plain)
+            yield cell_post(text, (str(author).strip() or None) if author else None, file)
+
+
+def cell_post(cell: str, author: str | None, file: File) -> Document | LeftOut:
+    if cell.startswith("RT @"):
+        return LeftOut.REPOST
+    return LeftOut.NOTICE if cell in ("[deleted]", "[removed]") else post(cell, author, file, _plain)
 
 
 def _is_set(flag: object) -> bool:

@@ -18,4 +18,9 @@ reading = all_of(
     click.option("--column", metavar="NAME", help="The column of a table that holds the text."),
     switch("--include-private", "Also learn direct and followers-only posts."),
     switch("--keep-links", "Keep links, e-mail addresses and phone numbers."),
+    click.option(
+        "--parser",
+        metavar="NAME",
+        help="The spaCy pipeline that supplies the grammar, for a language other than English.",
+    ),
 )
