@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from burble import Model, NoText
 from burble.bots import Bot
-from burble.bots.guards import BlockList, CopyLimit, gist, hazard_in
+from burble.bots.guards import BlockList, CopyLimit, hazard_in, normalised
+from burble.bots.intents import intent_of, plain_text
 from burble.bots.messages import Mention
 from burble.bots.services.x import weighted_length
-from burble.bots.wishes import prose_of, wish_of
 
 PLATFORMS = ["x", "mastodon", "bluesky", "discord"]
 HAZARDS = [
@@ -141,7 +141,7 @@ def test_the_copy_limit_matches_a_plain_search(text, others, longest):
 
 
 @pytest.mark.parametrize(
-    ("text", "wish"),
+    ("text", "intent"),
     [
         *[
             (text, "stop")
@@ -173,13 +173,13 @@ def test_the_copy_limit_matches_a_plain_search(text, others, longest):
         ("what of #café?", "topic #café"),
     ],
 )
-def test_wishes(text, wish):
+def test_intents(text, intent):
     mention = Mention(id="1", author="ann", text=f"@bot {text}", named={"kit@example.org": "7", "ann": "ann"})
-    assert " ".join(wish_of(mention)[:2]).strip() == wish
+    assert " ".join(intent_of(mention)[:2]).strip() == intent
 
 
 def test_posts_are_cleaned_before_they_are_learned():
-    assert prose_of("@kit I love #tea, see https://a.example or end.So $COIN #one #two") == "I love tea, see or"
+    assert plain_text("@kit I love #tea, see https://a.example or end.So $COIN #one #two") == "I love tea, see or"
 
 
 HOSTILE = [
@@ -197,7 +197,7 @@ HOSTILE = [
 
 
 def longest_shared_run(text, other):
-    words, others = gist(text).split(), f" {gist(other)} "
+    words, others = normalised(text).split(), f" {normalised(other)} "
     runs = (words[start:end] for end in range(len(words) + 1) for start in range(end))
     return max((len(run) for run in runs if f" {' '.join(run)} " in others), default=0)
 

@@ -87,7 +87,7 @@ def test_only_the_latest_mentions_are_remembered():
         state.receive(mention, now)
         return mention
 
-    with State.scratch() as state:
+    with State.in_memory() as state:
         waiting = receive(0, START)
         for number in range(1, 10_003):
             state.dismiss(receive(number, START))

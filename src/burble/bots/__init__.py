@@ -5,6 +5,6 @@ from burble.extras import needing
 with needing("bots"):
     from burble.bots.bot import Bot
     from burble.bots.clock import Clock
-    from burble.bots.faults import BotError, Unavailable
+    from burble.bots.errors import BotError, Unavailable
 
 __all__ = ["Bot", "BotError", "Clock", "Unavailable"]

@@ -1,4 +1,4 @@
-"""Bot: the front door, which wires a model, a service and a state to the loop."""
+"""Bot: the front door, which connects a model, a service and a state to the loop."""
 
 import logging
 import os
@@ -14,7 +14,8 @@ import httpx
 
 from burble.bots.clock import Clock
 from burble.bots.config import Config, read_settings
-from burble.bots.faults import BotError
+from burble.bots.errors import BotError
+from burble.bots.http import Http
 from burble.bots.loop import Loop
 from burble.bots.outbox import Outbox
 from burble.bots.services import SERVICES
@@ -22,7 +23,6 @@ from burble.bots.services.dry_run import DryRun
 from burble.bots.services.service import Service
 from burble.bots.state import State
 from burble.bots.template import template
-from burble.bots.wire import Wire
 from burble.bots.writer import Writer
 from burble.errors import BadOption, CannotWrite
 from burble.model import Model
@@ -98,7 +98,7 @@ class Bot:
         """Posts as they would be sent, past every guard. Nothing is sent or saved, and no service is called."""
         count = whole_number("n", n, 0, MAX_PREVIEW)
         texts: list[str] = []
-        with State.scratch(self._state_path) as state, self._service(state, is_dry=True) as service:
+        with State.in_memory(self._state_path) as state, self._service(state, is_dry=True) as service:
             writer = Writer(self._model, self._config, service, state)
             outbox = Outbox(service, state, self._clock, texts.append)
             for _ in range(count):
@@ -112,7 +112,7 @@ class Bot:
         if is_dry:
             findings.append(f"{self._dry_run_notice} {self._kind.setup}")
         else:
-            with State.scratch() as state, self._service(state, is_dry) as service, service.judging():
+            with State.in_memory() as state, self._service(state, is_dry) as service, service.classifying_errors():
                 findings += [f"Signed in to {service.title} as {service.sign_in().handle}.", *service.advice()]
         findings.append(f"Learning from {self._kind.title} is {'on' if self._config.learns else 'off'}.")
         return findings + self._kind.costs(self._config)
@@ -124,7 +124,7 @@ class Bot:
             log.warning("%s", self._dry_run_notice)
         with (
             self._stopping_on_sigterm(),
-            State.scratch(self._state_path) if is_dry else State.open(self._state_path) as state,
+            State.in_memory(self._state_path) if is_dry else State.open(self._state_path) as state,
             self._service(state, is_dry) as service,
         ):
             writer = Writer(self._model, self._config, service, state)
@@ -154,8 +154,8 @@ class Bot:
     @contextmanager
     def _service(self, state: State, is_dry: bool) -> Iterator[Service]:
         secrets = {} if is_dry else self._kind.secrets_from(self._environ, self._config)
-        with closing(Wire(state, self._clock, self._transport)) as wire:
-            service = self._kind(self._config, secrets, wire, state, self._clock)
+        with closing(Http(state, self._clock, self._transport)) as http:
+            service = self._kind(self._config, secrets, http, state, self._clock)
             with closing(service):
                 yield DryRun(service) if is_dry else service
 

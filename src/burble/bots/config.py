@@ -16,7 +16,7 @@ Platform = Literal["x", "mastodon", "bluesky", "discord"]
 
 _MAX_BYTES = 1_000_000
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
-_Several = BeforeValidator(lambda value: [value] if isinstance(value, str | int | Path) else value)
+_AsList = BeforeValidator(lambda value: [value] if isinstance(value, str | int | Path) else value)
 
 
 class _Table(BaseModel):
@@ -49,14 +49,14 @@ class Learning(_Table):
 
 class Config(_Table):
     platform: Platform
-    sources: Annotated[list[Path], _Several] = []
+    sources: Annotated[list[Path], _AsList] = []
     weights: list[float] | None = None
     posts_per_hour: float = Field(default=1, strict=True, ge=0, le=3_600)
-    block: Annotated[list[str], _Several] = []
+    block: Annotated[list[str], _AsList] = []
     server: str | None = None
     state: Path | None = None
     visibility: Literal["public", "unlisted", "private"] = "unlisted"
-    channels: Annotated[list[Annotated[str, Field(pattern=r"^[0-9]{1,20}$")]], _Several] = []
+    channels: Annotated[list[Annotated[str, Field(pattern=r"^[0-9]{1,20}$")]], _AsList] = []
     paid_calls_per_day: int = Field(default=300, strict=True, ge=1)
     replies: Replies = Replies()
     learning: Learning = Learning()

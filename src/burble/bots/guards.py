@@ -51,7 +51,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def gist(text: str) -> str:
+def normalised(text: str) -> str:
     """Equal for texts that a reader would call the same. Saved states depend on it."""
     return " ".join(words_of(text)) or text.strip()
 
@@ -62,10 +62,10 @@ class BlockList:
     def __init__(self, phrases: Iterable[str]) -> None:
         phrases = [phrase for phrase in (*_SLURS, *phrases) if phrase.strip()]
         self._symbols = [phrase.strip() for phrase in phrases if not words_of(phrase)]
-        self._pattern = regex.compile(r" \L<phrases>(?:e?s)? ", phrases={gist(phrase) for phrase in phrases})
+        self._pattern = regex.compile(r" \L<phrases>(?:e?s)? ", phrases={normalised(phrase) for phrase in phrases})
 
     def matches(self, text: str) -> bool:
-        return bool(self._pattern.search(f" {gist(text)} ")) or any(symbol in text for symbol in self._symbols)
+        return bool(self._pattern.search(f" {normalised(text)} ")) or any(symbol in text for symbol in self._symbols)
 
 
 class CopyLimit:
@@ -75,7 +75,7 @@ class CopyLimit:
     """
 
     def __init__(self, texts: Iterable[str], longest_run: int) -> None:
-        self._texts = "\n".join(f" {gist(text)} " for text in texts)
+        self._texts = "\n".join(f" {normalised(text)} " for text in texts)
         self._longest_run = longest_run
 
     def is_broken_by(self, text: str) -> bool:

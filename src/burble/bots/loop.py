@@ -6,19 +6,19 @@ from math import inf
 
 from burble.bots.clock import DAY, HOUR, MINUTE, Clock
 from burble.bots.config import Config
-from burble.bots.faults import BotError, Refused, Unavailable
+from burble.bots.errors import BotError, Refused, Unavailable
+from burble.bots.intents import intent_of
 from burble.bots.messages import Mention
 from burble.bots.outbox import Outbox
 from burble.bots.services.service import Service
 from burble.bots.state import State
-from burble.bots.wishes import wish_of
 from burble.bots.writer import Writer
 from burble.errors import NoText
 
 log = logging.getLogger("burble.bots")
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 2, 15 * MINUTE
-_PATIENCE = 45  # seconds that a single run spends waiting to try again
+_MAX_WAIT = 45  # seconds that a single run spends waiting to try again
 _MAX_FAILURES = 3  # to fetch what one mention asks for
 
 
@@ -48,7 +48,7 @@ class Loop:
     def run(self, once: bool) -> None:
         """Cycle until told to stop; or, with `once`, until one cycle has got through."""
         self._once = once
-        deadline = self._clock.now() + _PATIENCE
+        deadline = self._clock.now() + _MAX_WAIT
         if not once and (pause := self._state.get("pause")) and pause["until"] > deadline:
             log.warning("%s Trying again in %.0f seconds.", pause["reason"], pause["until"] - self._clock.now())
         while not self._is_stopping():
@@ -69,7 +69,7 @@ class Loop:
 
     def _attempt(self, failures: int) -> bool:
         try:
-            with self._service.judging():
+            with self._service.classifying_errors():
                 self._cycle()
         except Unavailable as fault:
             now = self._clock.now()
@@ -84,14 +84,14 @@ class Loop:
     def _cycle(self) -> None:
         if not self._is_signed_in:
             self._sign_in()
-        self._take_in()
+        self._read_mentions()
         if (late := self._outbox.finish()) and not late.to:
             self._state.set("last_post", max(self._clock.now(), self._state.get("last_post", 0)))
         for name in self._schedules:
             self._post_if_due(name)
         while not self._is_stopping() and (mention := self._next_mention()):
             self._answer(mention)
-            self._take_in()
+            self._read_mentions()
 
     def _sign_in(self) -> None:
         account = self._service.sign_in()
@@ -103,7 +103,7 @@ class Loop:
         if account.handle:
             log.info("Signed in to %s as %s.", self._service.title, account.handle)
 
-    def _take_in(self) -> None:
+    def _read_mentions(self) -> None:
         if not self._once and (pushed := self._service.live()):
             self._receive(pushed)
         if not self._polled <= self._clock.now() < self._polled + self._config.replies.poll_seconds:
@@ -113,9 +113,9 @@ class Loop:
 
     def _receive(self, mentions: Iterable[Mention], cursor: object = None) -> None:
         """A cursor moves in the same step as the mentions before it are saved. Opt-outs count from that moment."""
-        with self._state.together(synced=cursor is None):  # what was polled can be fetched again
+        with self._state.transaction(synced=cursor is None):  # what was polled can be fetched again
             for mention in mentions:
-                kind = wish_of(mention).kind
+                kind = intent_of(mention).kind
                 if kind in ("stop", "forget"):
                     self._state.opt_out(mention.author, "learning")
                 if kind == "stop":
@@ -148,7 +148,7 @@ class Loop:
 
     def _reason_for_silence(self, mention: Mention) -> str | None:
         limits, now = self._config.replies, self._clock.now()
-        if wish_of(mention).kind == "forget":
+        if intent_of(mention).kind == "forget":
             return "I have forgotten your messages, and will not learn from you again."
         if self._state.has_opted_out(mention.author, "replies"):
             return "You have asked me to stop."
@@ -165,7 +165,7 @@ class Loop:
 
     def _words_for(self, mention: Mention) -> str:
         try:
-            with self._service.judging():
+            with self._service.classifying_errors():
                 return self._writer.answer(mention)
         except Unavailable as fault:
             if fault.until > self._clock.now() or self._state.count_failure(mention) < _MAX_FAILURES:

@@ -18,7 +18,7 @@ class Post(NamedTuple):
     author: str
     text: str
     is_bot: bool = False
-    is_shy: bool = False  # whether the author's profile asks to be left out of such things
+    avoids_bots: bool = False  # whether the author's profile asks to be left out of such things
 
 
 class Mention(BaseModel):

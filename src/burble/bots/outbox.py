@@ -9,11 +9,11 @@ import secrets
 from collections.abc import Callable
 
 from burble.bots.clock import DAY, Clock
-from burble.bots.faults import SHAPE_ERRORS, BotError, Refused, Unavailable
+from burble.bots.errors import SHAPE_ERRORS, BotError, Refused, Unavailable
+from burble.bots.http import TIMEOUT
 from burble.bots.messages import Draft, Mention
 from burble.bots.services.service import Service
 from burble.bots.state import State
-from burble.bots.wire import TIMEOUT
 
 log = logging.getLogger("burble.bots")
 
@@ -26,9 +26,9 @@ class Outbox:
 
     def post(self, words: str, to: Mention | None = None) -> None:
         now = self._clock.now()
-        text = self._service.spelled(words, to)
+        text = self._service.formatted(words, to)
         draft = Draft(text=text, key=secrets.token_hex(12), written=now, to=to, tries=1, tried=now)
-        with self._state.together():
+        with self._state.transaction():
             self._state.add_draft(words, draft)
             if to:
                 self._state.dismiss(to)
@@ -59,7 +59,7 @@ class Outbox:
             raise Unavailable("The last post may still be on its way.", draft.tried + TIMEOUT)
         else:
             draft.tried = now
-            with self._state.together():
+            with self._state.transaction():
                 self._state.update_draft(draft)
             self._send(draft)
         return draft

@@ -11,8 +11,8 @@ from typing import Any, Literal, Self
 from filelock import FileLock, Timeout
 
 from burble.bots.clock import DAY
-from burble.bots.faults import BotError
-from burble.bots.guards import gist
+from burble.bots.errors import BotError
+from burble.bots.guards import normalised
 from burble.bots.messages import Draft, Mention
 
 FORMAT_VERSION = 1
@@ -67,7 +67,7 @@ class State:
 
     @classmethod
     @contextmanager
-    def scratch(cls, path: Path | None = None) -> Iterator[Self]:
+    def in_memory(cls, path: Path | None = None) -> Iterator[Self]:
         """A state in memory. It knows only what has been posted, if there is a state at the path."""
         with closing(sqlite3.connect(":memory:", isolation_level=None)) as database:
             database.executescript(_SCHEMA)
@@ -79,7 +79,7 @@ class State:
             yield cls(database)
 
     @contextmanager
-    def together(self, synced: bool = True) -> Iterator[None]:
+    def transaction(self, synced: bool = True) -> Iterator[None]:
         """The changes made in the block are saved all at once, or not at all.
 
         Every change survives a kill. `synced` makes these, and all before them, survive a power cut too.
@@ -171,7 +171,7 @@ class State:
 
 
 def _digest(text: str) -> bytes:
-    return hashlib.blake2b(gist(text).encode(), digest_size=16).digest()
+    return hashlib.blake2b(normalised(text).encode(), digest_size=16).digest()
 
 
 def _is_new(database: sqlite3.Connection, path: Path) -> bool:

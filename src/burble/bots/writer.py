@@ -10,12 +10,12 @@ from itertools import filterfalse
 from math import inf
 
 from burble.bots.config import Config
-from burble.bots.faults import Refused
-from burble.bots.guards import BlockList, CopyLimit, gist, hazard_in
+from burble.bots.errors import Refused
+from burble.bots.guards import BlockList, CopyLimit, hazard_in, normalised
+from burble.bots.intents import Intent, intent_of, plain_text
 from burble.bots.messages import Mention, Post
 from burble.bots.services.service import Service
 from burble.bots.state import State
-from burble.bots.wishes import Wish, prose_of, wish_of
 from burble.errors import NoText
 from burble.model import Model
 from burble.options import Options
@@ -24,7 +24,7 @@ from burble.text.documents import Document
 _RUN_OF_MESSAGE, _RUN_OF_POST = 2, 5  # the most words in a row that may be taken from each
 _MIN_POSTS = 5  # to imitate a person
 _POSTS_EACH = 5  # in a discussion, so that nobody can drown out the rest
-_POSTS_EACH_IN_TALK = 200
+_POSTS_EACH_IN_CHANNELS = 200
 _TRENDS_TRIED = 3
 
 # A post is never made twice, so each of these goes before a new sentence.
@@ -33,7 +33,7 @@ _ONLY_YOURSELF = "I imitate people only when they ask me themselves."
 _TOO_LITTLE = "I found too little to imitate."
 
 
-class _OutOfPatience(Exception):
+class _TooManyRejections(Exception):
     """Ends a search from within."""
 
 
@@ -55,16 +55,16 @@ class Writer:
         raise NoText("No trend has enough authors to imitate.")
 
     def answer(self, mention: Mention) -> str:
-        wish, learning = wish_of(mention), self._config.learning
-        is_open = self._config.learns and (wish.kind == "person" or learning.hashtags)
-        if wish.kind == "chat" or not (is_open or wish.is_explicit):
+        intent, learning = intent_of(mention), self._config.learning
+        is_open = self._config.learns and (intent.kind == "person" or learning.hashtags)
+        if intent.kind == "chat" or not (is_open or intent.is_explicit):
             return self._in_own_voice(mention)
         if not is_open:
             return self._in_own_voice(mention, _NOT_LEARNING)
-        if wish.kind == "person" and wish.subject != mention.author and not learning.others:
+        if intent.kind == "person" and intent.subject != mention.author and not learning.others:
             return self._in_own_voice(mention, _ONLY_YOURSELF)
         try:
-            return self._imitation(self._material(wish, mention), mention)
+            return self._imitation(self._material(intent, mention), mention)
         except (NoText, Refused):
             return self.apology(mention)
 
@@ -73,12 +73,14 @@ class Writer:
         return self._written(self._model.sentence, self._options, mention, [], _TOO_LITTLE)
 
     def _in_own_voice(self, to: Mention | None, notice: str = "") -> str:
-        talk = self._discussion(self._service.talk(to), _POSTS_EACH_IN_TALK) if self._config.learns else []
+        talk = self._discussion(self._service.channel_posts(to), _POSTS_EACH_IN_CHANNELS) if self._config.learns else []
         model = self._voice(tuple(talk)) if talk else self._model
         if to and not notice:
             # A message that quotes the source may leave no way to use its rare words without repeating it.
-            with suppress(_OutOfPatience):
-                return self._written(partial(model.reply, prose_of(to.text)), self._options, to, talk, patience=100)
+            with suppress(_TooManyRejections):
+                return self._written(
+                    partial(model.reply, plain_text(to.text)), self._options, to, talk, max_rejections=100
+                )
         return self._written(model.sentence, self._options, to, talk, notice)
 
     def _imitation(self, texts: list[str], to: Mention | None) -> str:
@@ -86,12 +88,12 @@ class Writer:
         options = Options(seed=own.seed, avoid=own.avoid, max_words=own.max_words, max_chars=own.max_chars)
         return self._written(Model.from_text(_documents(texts)).sentence, options, to, texts)
 
-    def _material(self, wish: Wish, mention: Mention) -> list[str]:
-        if not wish.subject or self._blocked.matches(wish.subject) or self._is_withheld(wish.subject):
+    def _material(self, intent: Intent, mention: Mention) -> list[str]:
+        if not intent.subject or self._blocked.matches(intent.subject) or self._is_excluded(intent.subject):
             return []
-        if wish.kind == "topic":
-            return self._discussion(self._service.posts_about(wish.subject), _POSTS_EACH)
-        posts = self._learnable(self._service.posts_by(wish.subject, mention), mention.author)
+        if intent.kind == "topic":
+            return self._discussion(self._service.posts_about(intent.subject), _POSTS_EACH)
+        posts = self._learnable(self._service.posts_by(intent.subject, mention), mention.author)
         return [post.text for post in posts] if len(posts) >= _MIN_POSTS else []
 
     def _discussion(self, posts: list[Post], most_each: int) -> list[str]:
@@ -107,17 +109,17 @@ class Writer:
     def _learnable(self, posts: list[Post], asker: str | None = None) -> list[Post]:
         """The posts that may be learned, cleaned. A text counts once, however many accounts post it."""
         kept: dict[str, Post] = {}
-        withheld = set(filter(self._is_withheld, {post.author for post in posts}))
+        excluded = set(filter(self._is_excluded, {post.author for post in posts}))
         # What is said to the bot would be a way to dictate to it.
         to_bot = re.compile(rf"@{re.escape(self._service.account.handle)}\b", re.IGNORECASE)
         for post in filterfalse(lambda post: to_bot.search(post.text), posts):
-            if post.is_bot or post.author in withheld or (post.is_shy and post.author != asker):
+            if post.is_bot or post.author in excluded or (post.avoids_bots and post.author != asker):
                 continue
-            if (text := prose_of(post.text)) and not self._blocked.matches(text):
-                kept.setdefault(gist(text), post._replace(text=text))
+            if (text := plain_text(post.text)) and not self._blocked.matches(text):
+                kept.setdefault(normalised(text), post._replace(text=text))
         return list(kept.values())
 
-    def _is_withheld(self, person: str) -> bool:
+    def _is_excluded(self, person: str) -> bool:
         return person == self._service.account.id or self._state.has_opted_out(person, "learning")
 
     def _blended(self, talk: tuple[str, ...]) -> Model:
@@ -132,7 +134,7 @@ class Writer:
         to: Mention | None,
         learned: list[str],
         notice: str = "",
-        patience: float = inf,
+        max_rejections: float = inf,
     ) -> str:
         limits = [CopyLimit([to.text] if to else [], _RUN_OF_MESSAGE), CopyLimit(learned, _RUN_OF_POST)]
         refusals: Counter[str] = Counter()
@@ -142,7 +144,7 @@ class Writer:
             whole = f"{notice} {text}".strip()
             if hazard := hazard_in(whole):
                 return f"holds {hazard}"
-            if not self._service.takes(self._service.spelled(whole, to), to):
+            if not self._service.fits(self._service.formatted(whole, to), to):
                 return f"is too long for {self._service.title}, or unfit for it"
             if self._blocked.matches(text):
                 return "holds a blocked word"
@@ -155,8 +157,8 @@ class Writer:
         def accept(text: str) -> bool:
             if reason := objection(text):
                 refusals[reason] += 1
-                if refusals.total() > patience:
-                    raise _OutOfPatience
+                if refusals.total() > max_rejections:
+                    raise _TooManyRejections
             return not reason
 
         # With one seed for good, each post would have to wade through all the earlier ones.

@@ -7,9 +7,9 @@ from itertools import takewhile
 from typing import Any
 
 from burble.bots.clock import HOUR
-from burble.bots.faults import Refused
+from burble.bots.errors import Refused
 from burble.bots.messages import Account, Draft, Mention, Post
-from burble.bots.services.service import Pages, Service, graphemes, legible
+from burble.bots.services.service import Pages, Service, graphemes, parse_mentions
 
 _HANDLE, _PASSWORD = "BURBLE_BLUESKY_HANDLE", "BURBLE_BLUESKY_APP_PASSWORD"
 _COLLECTION = "app.bsky.feed.post"
@@ -43,7 +43,7 @@ class Bluesky(Service):
         profile = self._get("app.bsky.actor.getProfile", actor=self.account.id)
         return ['The profile lacks the "bot" label. Mark the account as automated.'] * ("bot" not in _labels(profile))
 
-    def takes(self, text: str, to: Mention | None) -> bool:
+    def fits(self, text: str, to: Mention | None) -> bool:
         return len(text.encode()) <= 3000 and (len(text) <= 300 or len(graphemes(text)) <= 300)
 
     def send(self, draft: Draft) -> str:
@@ -69,7 +69,7 @@ class Bluesky(Service):
         since = max(cursor["backlog"], cursor["newest"] - _OVERLAP)
         recent = list(takewhile(lambda note: _time(note) > since, notes))
         newest = max([cursor["newest"], *map(_time, recent)])
-        yield legible(self._if_addressed, reversed(recent)), cursor | {"newest": newest}
+        yield parse_mentions(self._if_addressed, reversed(recent)), cursor | {"newest": newest}
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
         feed = self._get("app.bsky.feed.getAuthorFeed", actor=person, filter="posts_no_replies", limit=100)["feed"]
@@ -121,12 +121,12 @@ class Bluesky(Service):
         host = self._session["host"] if token == "accessJwt" else self.server
         secrets = [self.secrets[_PASSWORD], self._session[token]]
         headers = {"Authorization": f"Bearer {self._session[token]}"}
-        return self.wire.call(method, f"{host}/xrpc/{name}", secrets, headers=headers, **request)
+        return self.http.call(method, f"{host}/xrpc/{name}", secrets, headers=headers, **request)
 
     def _log_in(self) -> None:
         login = {"identifier": self.secrets[_HANDLE].removeprefix("@"), "password": self.secrets[_PASSWORD]}
         url = f"{self.server}/xrpc/com.atproto.server.createSession"
-        self._keep(self.wire.call("POST", url, [login["password"]], json=login))
+        self._keep(self.http.call("POST", url, [login["password"]], json=login))
 
     def _keep(self, session: Any) -> None:
         services = (session.get("didDoc") or {}).get("service", ())

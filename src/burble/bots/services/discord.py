@@ -9,14 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 from burble.bots.clock import MINUTE, Clock
 from burble.bots.config import Config
-from burble.bots.faults import BotError, Refused
-from burble.bots.guards import gist
+from burble.bots.errors import BotError, Refused
+from burble.bots.guards import normalised
+from burble.bots.http import Http
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.services.discord_history import PAGE, History
-from burble.bots.services.discord_messages import COMMANDS, EPHEMERAL, VIEW, command_of, is_open, is_spoken, mention_of
-from burble.bots.services.service import Pages, Service, legible
+from burble.bots.services.discord_messages import (
+    COMMANDS,
+    EPHEMERAL,
+    VIEW,
+    command_of,
+    is_open,
+    is_user_message,
+    mention_of,
+)
+from burble.bots.services.service import Pages, Service, parse_mentions
 from burble.bots.state import State
-from burble.bots.wire import Wire
 
 if TYPE_CHECKING:
     from burble.bots.services.discord_gateway import Gateway
@@ -48,14 +56,14 @@ class Discord(Service):
         "needs the Message Content intent, on the application's Bot page.",
     )
 
-    def __init__(self, config: Config, secrets: dict[str, str], wire: Wire, state: State, clock: Clock) -> None:
-        super().__init__(config, secrets, wire, state, clock)
+    def __init__(self, config: Config, secrets: dict[str, str], http: Http, state: State, clock: Clock) -> None:
+        super().__init__(config, secrets, http, state, clock)
         self.can_post = bool(config.channels)
         self._api = f"{self.server}/api/v10"
         self._gateway: Gateway | None = None
         self._next_login = 0.0
         self._channels: dict[str, Any] = {}  # as Discord describes each
-        self._history = History(self._page, self._calls_me)
+        self._history = History(self._page, self._is_addressed)
 
     def is_fatal(self, refusal: Refused) -> bool:
         return refusal.status == 401 and refusal.code != _EXPIRED_COMMAND
@@ -77,10 +85,10 @@ class Discord(Service):
                 raise BotError(f"The bot cannot see channel {channel}: {refusal} {invitation}") from None
         return [invitation] + ["No channels are named, so the bot will only answer."] * (not self.can_post)
 
-    def spelled(self, words: str, to: Mention | None) -> str:
+    def formatted(self, words: str, to: Mention | None) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", words)
 
-    def takes(self, text: str, to: Mention | None) -> bool:
+    def fits(self, text: str, to: Mention | None) -> bool:
         return len(text.encode("utf-16-le")) <= 2 * 2000 and not _COMMAND_PREFIX.match(text)
 
     def send(self, draft: Draft) -> str:
@@ -100,7 +108,9 @@ class Discord(Service):
         after = draft.to.id if draft.to else str(max(int(draft.written - 600) * 1000 - 1420070400000, 0) << 22)
         while page := self._page(self._channel(draft.to), after=after):
             for message in page:
-                if message["author"]["id"] == self.account.id and gist(message["content"]) == gist(draft.text):
+                if message["author"]["id"] == self.account.id and normalised(message["content"]) == normalised(
+                    draft.text
+                ):
                     return str(message["id"])
             after = page[-1]["id"]
         return None
@@ -114,7 +124,7 @@ class Discord(Service):
                     yield [], cursor
                 while page := self._page(channel, after=cursor[channel]):
                     cursor[channel] = page[-1]["id"]
-                    yield legible(self._if_addressed, page), cursor
+                    yield parse_mentions(self._if_addressed, page), cursor
             except Refused as refusal:
                 if self.is_fatal(refusal):
                     raise
@@ -128,7 +138,7 @@ class Discord(Service):
         if not (gateway := self._gateway):
             return []
         has_ended = gateway.has_ended()
-        mentions = legible(lambda event: self._heard(*event), gateway.events())
+        mentions = parse_mentions(lambda event: self._heard(*event), gateway.events())
         if has_ended and not mentions:
             self._gateway = None
             gateway.report()
@@ -143,9 +153,9 @@ class Discord(Service):
             self._to_command("POST", mention, "", json={"content": reason, "flags": EPHEMERAL})
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
-        return [post for post in self.talk(asked) if post.author == person]
+        return [post for post in self.channel_posts(asked) if post.author == person]
 
-    def talk(self, to: Mention | None) -> list[Post]:
+    def channel_posts(self, to: Mention | None) -> list[Post]:
         here = self._channel(to)
         place = to.place if to else self._described(here).get("guild_id")
         if place is None:  # a direct message
@@ -185,18 +195,18 @@ class Discord(Service):
         if kind in ("READY", "CHANNEL_UPDATE"):  # a channel may have been made private
             self._channels.clear()
         self._history.follow(kind, event)
-        if kind == "MESSAGE_CREATE" and self._calls_me(event, is_direct="guild_id" not in event):
+        if kind == "MESSAGE_CREATE" and self._is_addressed(event, is_direct="guild_id" not in event):
             return mention_of(event, event.get("guild_id"))
         return command_of(event) if kind == "INTERACTION_CREATE" else None
 
     def _if_addressed(self, message: Any) -> Mention | None:
-        if not self._calls_me(message):
+        if not self._is_addressed(message):
             return None
         return mention_of(message, self._described(message["channel_id"]).get("guild_id"))
 
-    def _calls_me(self, message: Any, is_direct: bool = False) -> bool:
+    def _is_addressed(self, message: Any, is_direct: bool = False) -> bool:
         is_named = any(user["id"] == self.account.id for user in message["mentions"])
-        return (is_named or is_direct) and is_spoken(message) and message["author"]["id"] != self.account.id
+        return (is_named or is_direct) and is_user_message(message) and message["author"]["id"] != self.account.id
 
     def _channel(self, to: Mention | None) -> str:
         return str(to.route["channel"] if to else self.config.channels[0])
@@ -218,4 +228,4 @@ class Discord(Service):
     def _call(self, method: str, path: str, *more_secrets: str, **request: Any) -> Any:
         token = self.secrets[_TOKEN]
         headers = {"Authorization": f"Bot {token}", "User-Agent": _USER_AGENT}
-        return self.wire.call(method, f"{self._api}/{path}", [token, *more_secrets], headers=headers, **request)
+        return self.http.call(method, f"{self._api}/{path}", [token, *more_secrets], headers=headers, **request)

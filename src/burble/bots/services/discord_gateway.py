@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from burble.bots.faults import Refused, Unavailable
+from burble.bots.errors import Refused, Unavailable
 from burble.bots.services.discord_messages import EPHEMERAL, FORGET
 from burble.extras import needing
 

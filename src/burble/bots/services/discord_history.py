@@ -8,15 +8,15 @@ from collections.abc import Callable
 from typing import Any
 
 from burble.bots.messages import Post
-from burble.bots.services.discord_messages import is_spoken, post_of
+from burble.bots.services.discord_messages import is_user_message, post_of
 
 PAGE = 100
 _REMEMBERED = 1_000  # of each channel
 
 
 class History:
-    def __init__(self, page: Callable[..., list[Any]], calls_bot: Callable[[Any], bool]) -> None:
-        self._page, self._calls_bot = page, calls_bot
+    def __init__(self, page: Callable[..., list[Any]], is_addressed: Callable[[Any], bool]) -> None:
+        self._page, self._is_addressed = page, is_addressed
         self._channels: dict[str, dict[str, Post]] = {}  # by message, oldest first
 
     def newest_first(self, channel: str) -> list[Post]:
@@ -46,7 +46,7 @@ class History:
         self._channels.clear()
 
     def _remember(self, posts: dict[str, Post], message: Any) -> None:
-        if not is_spoken(message) or self._calls_bot(message):  # that would be a way to dictate to it
+        if not is_user_message(message) or self._is_addressed(message):  # that would be a way to dictate to it
             posts.pop(message["id"], None)
             return
         posts[message["id"]] = post_of(message)

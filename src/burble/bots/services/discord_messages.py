@@ -27,7 +27,7 @@ _USER = re.compile(r"<@!?(\d+)>")
 _MARKUP = re.compile(r"<(?:@&|#|a?:\w+:|t:|/[\w -]+:)[-\d]+(?::\w)?>")
 
 
-def is_spoken(message: Any) -> bool:
+def is_user_message(message: Any) -> bool:
     """Whether it is a plain message or a reply, rather than a notice."""
     return message["type"] in (0, 19)
 

@@ -10,17 +10,17 @@ class DryRun(Service):
     default_server = None
 
     def __init__(self, real: Service) -> None:
-        super().__init__(real.config, {}, real.wire, real.state, real.clock)
+        super().__init__(real.config, {}, real.http, real.state, real.clock)
         self._real, self.title = real, real.title
 
     def sign_in(self) -> Account:
         return self.account
 
-    def spelled(self, words: str, to: Mention | None) -> str:
-        return self._real.spelled(words, to)
+    def formatted(self, words: str, to: Mention | None) -> str:
+        return self._real.formatted(words, to)
 
-    def takes(self, text: str, to: Mention | None) -> bool:
-        return self._real.takes(text, to)
+    def fits(self, text: str, to: Mention | None) -> bool:
+        return self._real.fits(text, to)
 
     def send(self, draft: Draft) -> str:
         return draft.key

@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from burble.bots.faults import Refused
-from burble.bots.guards import gist
+from burble.bots.errors import Refused
+from burble.bots.guards import normalised
 from burble.bots.messages import Account, Draft, Mention, Post
-from burble.bots.services.service import Pages, Service, graphemes, legible
+from burble.bots.services.service import Pages, Service, graphemes, parse_mentions
 from burble.readers.chat_marks import without_emoji_codes
 from burble.readers.markup import fragment_text
 
@@ -54,13 +54,13 @@ class Mastodon(Service):
         unmarked = ["The account is not marked as automated. Do that in its profile."] * (not self._is_marked)
         return [f"The server takes posts of {self._limit:,} characters.", *unmarked]
 
-    def spelled(self, words: str, to: Mention | None) -> str:
+    def formatted(self, words: str, to: Mention | None) -> str:
         if to is None:
             return words
         here = f"@{urlsplit(self.server).netloc}"  # some servers add it even to their own accounts
         return f"@{to.route['acct'].removesuffix(here)} {words}"
 
-    def takes(self, text: str, to: Mention | None) -> bool:
+    def fits(self, text: str, to: Mention | None) -> bool:
         if to:  # the server's name in a handle is free
             acct = to.route["acct"]
             text = _WARNING * to.route["warned"] + text.replace(acct, acct.partition("@")[0], 1)
@@ -83,7 +83,7 @@ class Mastodon(Service):
         else:
             recent = self._call("GET", f"v1/accounts/{self.account.id}/statuses")
             recent += [] if self.config.visibility in _OPEN else self._call("GET", "v1/timelines/home")
-            matches = [status for status in recent if gist(_text(status)) == gist(draft.text)]
+            matches = [status for status in recent if normalised(_text(status)) == normalised(draft.text)]
         return next((status["id"] for status in matches if status["account"]["id"] == self.account.id), None)
 
     def mentions(self, cursor: Any) -> Pages:
@@ -93,7 +93,7 @@ class Mastodon(Service):
         while notes := [note for note in self._notifications(min_id=cursor) if _age(note["id"]) > _age(cursor)]:
             notes.sort(key=lambda note: _age(note["id"]))
             cursor = notes[-1]["id"]
-            yield legible(_mention, notes), cursor
+            yield parse_mentions(_mention, notes), cursor
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
         return self._posts(f"v1/accounts/{quote(person, safe='')}/statuses", exclude_reblogs=True, exclude_replies=True)
@@ -124,7 +124,7 @@ class Mastodon(Service):
 
     def _call(self, method: str, path: str, headers: dict[str, str] | None = None, **request: Any) -> Any:
         headers = {"Authorization": f"Bearer {self.secrets[_TOKEN]}", **(headers or {})}
-        return self.wire.call(method, f"{self.server}/api/{path}", self.secrets.values(), headers=headers, **request)
+        return self.http.call(method, f"{self.server}/api/{path}", self.secrets.values(), headers=headers, **request)
 
 
 def _age(notification_id: str) -> tuple[int, str]:
@@ -143,8 +143,8 @@ def _visibility(status: Any) -> str:
 
 def _post(status: Any) -> Post:
     author = status["account"]
-    is_shy = "#nobot" in fragment_text(author.get("note") or "").lower()
-    return Post(author["id"], without_emoji_codes(_text(status)), bool(author.get("bot")), is_shy)
+    avoids_bots = "#nobot" in fragment_text(author.get("note") or "").lower()
+    return Post(author["id"], without_emoji_codes(_text(status)), bool(author.get("bot")), avoids_bots)
 
 
 def _mention(note: Any) -> Mention | None:

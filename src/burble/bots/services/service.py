@@ -11,10 +11,10 @@ import regex
 
 from burble.bots.clock import Clock
 from burble.bots.config import Config
-from burble.bots.faults import SHAPE_ERRORS, BotError, Refused, Unavailable
+from burble.bots.errors import SHAPE_ERRORS, BotError, Refused, Unavailable
+from burble.bots.http import Http
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.state import State
-from burble.bots.wire import Wire
 from burble.errors import BurbleError
 
 log = logging.getLogger("burble.bots")
@@ -24,7 +24,7 @@ Pages = Iterator[tuple[list[Mention], Any]]
 graphemes = regex.compile(r"\X").findall
 
 
-def legible(read: Callable[[Any], Mention | None], items: Iterable[Any]) -> list[Mention]:
+def parse_mentions(read: Callable[[Any], Mention | None], items: Iterable[Any]) -> list[Mention]:
     """The mentions among the items. One that cannot be read must not hold up the rest for ever."""
     mentions = []
     for item in items:
@@ -45,8 +45,8 @@ class Service(ABC):
     account = Account("", "")  # until signed in
     can_post = True
 
-    def __init__(self, config: Config, secrets: dict[str, str], wire: Wire, state: State, clock: Clock) -> None:
-        self.config, self.secrets, self.wire, self.state, self.clock = config, secrets, wire, state, clock
+    def __init__(self, config: Config, secrets: dict[str, str], http: Http, state: State, clock: Clock) -> None:
+        self.config, self.secrets, self.http, self.state, self.clock = config, secrets, http, state, clock
         self.server = config.server or self.default_server or ""
 
     @classmethod
@@ -78,14 +78,14 @@ class Service(ABC):
         return hashlib.sha256(repr((self.server, self.secrets)).encode()).hexdigest()
 
     @contextmanager
-    def judging(self) -> Iterator[None]:
+    def classifying_errors(self) -> Iterator[None]:
         """Sorts the failures that nothing nearer has dealt with into those that stop the bot and those that pass."""
         try:
             yield
         except Refused as refusal:
             if not self.is_fatal(refusal):
                 raise Unavailable(str(refusal)) from None
-            raise BotError(f"{refusal} {self.cure(refusal)}") from None
+            raise BotError(f"{refusal} {self.remedy(refusal)}") from None
         except BurbleError:
             raise
         except SHAPE_ERRORS as error:
@@ -95,7 +95,7 @@ class Service(ABC):
         """Whether it is the account that is refused, not just the request."""
         return refusal.status == 401
 
-    def cure(self, refusal: Refused) -> str:
+    def remedy(self, refusal: Refused) -> str:
         names = ", ".join(self.secrets)
         return f"The credentials are wrong or revoked, or the account is restricted. Check {names}. {self.setup}"
 
@@ -107,12 +107,12 @@ class Service(ABC):
         """What the operator should know or mend, once signed in."""
         return []
 
-    def spelled(self, words: str, to: Mention | None) -> str:
+    def formatted(self, words: str, to: Mention | None) -> str:
         """The text to send for these words."""
         return words
 
     @abstractmethod
-    def takes(self, text: str, to: Mention | None) -> bool:
+    def fits(self, text: str, to: Mention | None) -> bool:
         """Whether the text, which holds no link, fits in one post."""
 
     @abstractmethod
@@ -146,7 +146,7 @@ class Service(ABC):
     def trends(self) -> list[str]:
         return []
 
-    def talk(self, to: Mention | None) -> list[Post]:
+    def channel_posts(self, to: Mention | None) -> list[Post]:
         """What has been said where this answer, or a scheduled post, is going."""
         return []
 

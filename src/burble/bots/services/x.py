@@ -13,10 +13,10 @@ import regex
 from oauthlib import oauth1
 
 from burble.bots.config import Config
-from burble.bots.faults import Refused
-from burble.bots.guards import gist
+from burble.bots.errors import Refused
+from burble.bots.guards import normalised
 from burble.bots.messages import Account, Draft, Mention, Post
-from burble.bots.services.service import Pages, Service, graphemes, legible
+from burble.bots.services.service import Pages, Service, graphemes, parse_mentions
 from burble.bots.services.x_budget import CAP, Budget
 
 log = logging.getLogger("burble.bots")
@@ -80,8 +80,10 @@ class X(Service):
             or bool(re.search("Your account|used for authentication", str(refusal)))
         )
 
-    def cure(self, refusal: Refused) -> str:
-        return "The credits are used up. Buy more at console.x.com." if refusal.status == 402 else super().cure(refusal)
+    def remedy(self, refusal: Refused) -> str:
+        return (
+            "The credits are used up. Buy more at console.x.com." if refusal.status == 402 else super().remedy(refusal)
+        )
 
     def sign_in(self) -> Account:
         # Asking costs money, and cron may start the bot every few minutes.
@@ -96,7 +98,7 @@ class X(Service):
     def advice(self) -> list[str]:
         return [f"Trending now: {', '.join(self.trends())}."] if _BEARER in self.secrets else []
 
-    def takes(self, text: str, to: Mention | None) -> bool:
+    def fits(self, text: str, to: Mention | None) -> bool:
         return len(text) <= 280 if text.isascii() else weighted_length(text) <= 280
 
     def send(self, draft: Draft) -> str:
@@ -117,7 +119,7 @@ class X(Service):
 
     def find(self, draft: Draft) -> str | None:
         for post in self._call("GET", f"users/{self.account.id}/tweets", {"max_results": 5}).get("data", ()):
-            if gist(_HANDLE.sub("", html.unescape(post["text"]))) == gist(draft.text):
+            if normalised(_HANDLE.sub("", html.unescape(post["text"]))) == normalised(draft.text):
                 return str(post["id"])
         return None
 
@@ -159,7 +161,7 @@ class X(Service):
         for page in self._pages(path, _AUTHORS | bounds, _SMALLEST_PAGE, 100, 3):  # a post, its author and an answer
             posts = page["data"]
             cursor = {"newest": posts[0]["id"]} | cursor | {"until_id": posts[-1]["id"]}
-            yield legible(partial(self._mention, _users(page)), reversed(posts)), cursor
+            yield parse_mentions(partial(self._mention, _users(page)), reversed(posts)), cursor
         yield [], {"since_id": cursor.get("newest", cursor["since_id"])}
         if "until_id" in bounds:
             yield from self._mentions({"since_id": cursor["newest"]})
@@ -222,7 +224,7 @@ class X(Service):
         if "headers" not in request:
             key, key_secret, token, token_secret = (self.secrets[name] for name in self.secret_names)
             request["headers"] = oauth1.Client(key, key_secret, token, token_secret).sign(url, method)[1]
-        answer = self.wire.call(method, url, self.secrets.values(), **request)
+        answer = self.http.call(method, url, self.secrets.values(), **request)
         if method == "GET" and (data := answer.get("data")):  # reads are billed by the item
             self._budget.spend(len(data) + len(_users(answer)) if page_size else 1)
         elif "errors" in answer and not answer.keys() & {"data", "meta"}:

@@ -4,7 +4,7 @@ from math import ceil
 
 from burble.bots.clock import DAY, HOUR, Clock
 from burble.bots.config import Config
-from burble.bots.faults import Refused, Unavailable
+from burble.bots.errors import Refused, Unavailable
 from burble.bots.state import State
 
 CAP = "paid_calls_per_day"

@@ -13,7 +13,7 @@ from typing import Any
 import httpx
 
 from burble.bots.clock import DAY, Clock
-from burble.bots.faults import Refused, Unavailable
+from burble.bots.errors import Refused, Unavailable
 from burble.bots.state import State
 
 TIMEOUT = 20
@@ -23,7 +23,7 @@ _JSON_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|[^"\[\]{}]+', re.DOTALL)
 _LIMITS = ("x-rate-limit", "x-user-limit-24hour", "x-app-limit-24hour", "x-ratelimit", "ratelimit")
 
 
-class Wire:
+class Http:
     def __init__(self, state: State, clock: Clock, transport: httpx.BaseTransport | None = None) -> None:
         self._state, self._clock, self._transport = state, clock, transport
         # At lower levels these log addresses and signatures that hold tokens.

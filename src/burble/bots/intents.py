@@ -26,26 +26,26 @@ _IMITATE = re.compile(
 _DENIAL = re.compile(r"\b(?:not|never|no|t|dont|stop|quit)\b")
 
 
-class Wish(NamedTuple):
+class Intent(NamedTuple):
     kind: Literal["stop", "forget", "person", "topic", "chat"]
     subject: str = ""  # an account's id, empty if it is unknown; or a hashtag
     is_explicit: bool = True  # a hashtag alone may be no request at all
 
 
-def wish_of(mention: Mention) -> Wish:
+def intent_of(mention: Mention) -> Intent:
     text = unicodedata.normalize("NFKC", mention.text)
     for said in _clauses(text):
         if _STOP.fullmatch(said):
-            return Wish("stop")
+            return Intent("stop")
         if _FORGET.fullmatch(said):
-            return Wish("forget")
+            return Intent("forget")
     asked = _request_in(text)
     if asked and asked["whom"] != "#":
         whom = (asked["whom"] or "").lower()
-        return Wish("person", mention.named.get(whom[1:], "") if whom.startswith("@") else mention.author)
+        return Intent("person", mention.named.get(whom[1:], "") if whom.startswith("@") else mention.author)
     if hashtag := _HASHTAG.search(text, asked.start() if asked else 0):
-        return Wish("topic", f"#{hashtag[1]}", bool(asked))
-    return Wish("chat")
+        return Intent("topic", f"#{hashtag[1]}", bool(asked))
+    return Intent("chat")
 
 
 def _clauses(text: str) -> list[str]:
@@ -62,7 +62,7 @@ def _request_in(text: str) -> re.Match[str] | None:
     return asked if is_plain or re.fullmatch(_POLITE, before) else None
 
 
-def prose_of(text: str) -> str:
+def plain_text(text: str) -> str:
     """The text less its links, addresses, handles and closing hashtags. Other hashtags become words."""
     words = _HANDLE.sub(GAP, without_addresses(visible(text[:MAX_CHARS]))).split()
     while words and words[-1].startswith(("#", GAP)):
