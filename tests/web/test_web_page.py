@@ -230,7 +230,7 @@ def test_the_servers_own_sources_are_offered(serve, visit, chat, run_command, tm
 def test_a_large_upload_shows_progress_and_can_be_cancelled(serve, visit, examples, tmp_path):
     (large := tmp_path / "large.txt").write_bytes((examples / "lighthouse.txt").read_bytes() * 1000)
     api, released = serve(), Event()
-    api.app.state.shelf.add = lambda *arguments: released.wait(30)  # so that it cannot finish before it is cancelled
+    api.app.state.store.add = lambda *arguments: released.wait(30)  # so that it cannot finish before it is cancelled
     page = visit(api)
     page.evaluate(WATCH_PROGRESS)
     choose(page, large)

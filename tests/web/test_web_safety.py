@@ -11,7 +11,7 @@ import pytest
 
 from burble import Model
 from burble.limits import check_time
-from burble.web import shelf, uploads
+from burble.web import store, uploads
 
 
 def upload(api, content, name="text.txt"):
@@ -125,7 +125,7 @@ def test_models_in_use_are_kept_and_idle_ones_give_way(serve, log, monkeypatch):
     assert refusal.status_code == 429
     assert "5 MB of memory" in refusal.json()["detail"]
     api.post("/api/generate", json={"model": older})
-    monkeypatch.setattr(shelf, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(store, "IDLE_SECONDS", 0)
     assert upload(api, log).status_code == 200
     assert [api.get(f"/api/models/{key}").status_code for key in (older, newer)] == [200, 404]
 
@@ -137,7 +137,7 @@ def test_what_requests_derive_counts_towards_the_memory(serve, log):
     for step in range(1, 40):
         options = {"seed": 1, "order": 2, "temperature": 1 + step / 100}
         assert api.post("/api/generate", json={"model": key, **options}).json()["texts"] == [free.sentence(**options)]
-        assert api.app.state.shelf.find(key).model.nbytes <= 3 * 2**20
+        assert api.app.state.store.find(key).model.nbytes <= 3 * 2**20
     assert free.nbytes > 3 * 2**20
 
 
@@ -149,7 +149,7 @@ def test_what_a_request_brings_counts_towards_the_memory_while_it_runs(serve, lo
 
     assert [status(text), status(text), status(text), status(text * 3)] == [200, 200, 200, 413]
     assert api.post("/api/tune", files={"files": b"MThd" * 50_000}).status_code == 413
-    with api.app.state.shelf.lending(2 * len(text)):
+    with api.app.state.store.reserving(2 * len(text)):
         assert [status(text), upload(api, log).status_code] == [429, 429]
     assert upload(api, log).status_code == 200
     assert status(text) == 429

@@ -16,7 +16,7 @@ from burble.web import form_routes, model_routes, samples, text_routes
 from burble.web.guard import Guard
 from burble.web.limits import Limits
 from burble.web.problems import answer_problems
-from burble.web.shelf import DEFAULT, Held, Shelf, described
+from burble.web.store import DEFAULT, ModelStore, StoredModel, described
 from burble.web.uploads import Uploads
 
 _STATIC = Path(__file__).parent / "static"
@@ -43,8 +43,8 @@ def create_app(
     if model is None:
         model = Model.from_text(Document(samples.TEXT.read_text(encoding="utf-8"), samples.TEXT.name))
         sources = [f"examples/{samples.TEXT.name}"]
-    app.state.shelf = Shelf(Held(model, described(model, DEFAULT, sources, reading or {})), limits)
-    app.state.uploads = Uploads(app.state.shelf)
+    app.state.store = ModelStore(StoredModel(model, described(model, DEFAULT, sources, reading or {})), limits)
+    app.state.uploads = Uploads(app.state.store)
     for module in (text_routes, form_routes, model_routes):
         app.include_router(module.routes)
     answer_problems(app)

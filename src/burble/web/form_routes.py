@@ -15,7 +15,7 @@ from burble.limits import time_limit
 from burble.options import whole_number
 from burble.web import samples, schemas
 from burble.web.problems import Json
-from burble.web.routing import TheShelf, giving, in_thread, needs_form, router
+from burble.web.routing import Store, giving, in_thread, needs_form, router
 
 _PICTURES = {"svg": "image/svg+xml", "png": "image/png", "dot": "text/vnd.graphviz"}
 _MIDI = "audio/midi"
@@ -26,19 +26,19 @@ routes = router()
 
 @routes.post("/names", response_model=schemas.Texts)
 @in_thread
-def names(body: schemas.Names, shelf: TheShelf) -> Json:
+def names(body: schemas.Names, store: Store) -> Json:
     """Invented names, from a list in `text` or from the names in a model."""
-    count = whole_number("n", 10 if body.n is None else body.n, 0, shelf.limits.max_n)
-    with shelf.using(body.model, body.author, body.text) as model:
+    count = whole_number("n", 10 if body.n is None else body.n, 0, store.limits.max_n)
+    with store.using(body.model, body.author, body.text) as model:
         source = model if body.text is None else entries_among([body.text])
         return Json({"texts": forms.names(source, count, **body.given(schemas.Shape))})
 
 
 @routes.post("/poem", response_model=schemas.Text)
 @in_thread
-def poem(body: schemas.Poem, shelf: TheShelf) -> Json:
+def poem(body: schemas.Poem, store: Store) -> Json:
     """Verse that scans and rhymes. Blank lines part its stanzas."""
-    with shelf.using(body.model, body.author, body.text) as model:
+    with store.using(body.model, body.author, body.text) as model:
         return Json({"text": forms.poem(model, **body.given(schemas.Verse))})
 
 
@@ -50,10 +50,10 @@ def poem(body: schemas.Poem, shelf: TheShelf) -> Json:
     dependencies=[Depends(needs_form)],
 )
 @in_thread
-def tune(body: Annotated[schemas.Tune, File()], shelf: TheShelf) -> Response:
+def tune(body: Annotated[schemas.Tune, File()], store: Store) -> Response:
     """A melody in the manner of some MIDI files."""
     sources = [file.file.read() for file in body.files] or [samples.TUNES.read_bytes()]
-    with shelf.lending(sum(map(len, sources))), time_limit(shelf.limits.max_seconds), _naming(body.files):
+    with store.reserving(sum(map(len, sources))), time_limit(store.limits.max_seconds), _naming(body.files):
         made = forms.tune(*sources, **body.given(schemas.Melody))
     if body.format == "midi":
         return Response(made.midi, media_type=_MIDI)
@@ -64,7 +64,7 @@ def tune(body: Annotated[schemas.Tune, File()], shelf: TheShelf) -> Response:
 @routes.post("/pictures/{kind}", response_class=Response, responses=giving(*_PICTURES.values()))
 @in_thread
 def picture(
-    kind: Literal["flowchart", "cloud", "heatmap", "convergence"], body: schemas.Drawing, shelf: TheShelf
+    kind: Literal["flowchart", "cloud", "heatmap", "convergence"], body: schemas.Drawing, store: Store
 ) -> Response:
     """A drawing of the chain."""
     options = body.given(schemas.Layout)
@@ -74,7 +74,7 @@ def picture(
         if kind in kinds and getattr(body, name) is not None:
             raise BadOption(f"{name} does not apply to a {kind}.")
     words = [] if body.word is None else [body.word]
-    with shelf.using(body.model, body.author, body.text) as model:
+    with store.using(body.model, body.author, body.text) as model:
         drawn = getattr(pictures, kind)(model, *words, **options)
     format = body.format or "svg"
     return Response(drawn.encoded(format), media_type=_PICTURES[format])

@@ -34,7 +34,8 @@ class Guard:
     def __init__(self, app: ASGIApp, limits: Limits, hosts: Collection[str], public: bool) -> None:
         self._app, self._limits, self._public = app, limits, public
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
-        self._check_sender = lru_cache(64)(self._refuse_strangers)  # parsing an address takes longer than a sentence
+        # Parsing an address takes longer than making a sentence.
+        self._check_sender = lru_cache(64)(self._check_host_and_origin)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -62,7 +63,7 @@ class Guard:
         else:
             await self._app(scope, counting, securing)
 
-    def _refuse_strangers(self, host: str, origin: str | None) -> None:
+    def _check_host_and_origin(self, host: str, origin: str | None) -> None:
         if not self._is_known(host):
             raise Forbidden(f"This server does not answer to {host!r:.80}. If it should, start it with --allow-host.")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):

@@ -11,8 +11,8 @@ from fastapi.responses import StreamingResponse
 from burble.errors import BurbleError
 from burble.web import schemas
 from burble.web.problems import Json, problem_of
-from burble.web.routing import TheShelf, giving, in_thread, needs_form, router
-from burble.web.shelf import DEFAULT, saved
+from burble.web.routing import Store, giving, in_thread, needs_form, router
+from burble.web.store import DEFAULT, saved
 
 _LINES = "application/x-ndjson"
 _BYTES = "application/octet-stream"
@@ -23,10 +23,10 @@ routes = router()
 
 
 @routes.get("/about", response_model=schemas.About)
-async def about(request: Request, shelf: TheShelf) -> Json:
+async def about(request: Request, store: Store) -> Json:
     """The server's version and limits, and whether its own model is the sample."""
     return Json(
-        {"version": request.app.version, "is_sample": request.app.state.is_sample, "limits": asdict(shelf.limits)}
+        {"version": request.app.version, "is_sample": request.app.state.is_sample, "limits": asdict(store.limits)}
     )
 
 
@@ -46,24 +46,24 @@ async def upload(body: Annotated[schemas.Upload, File()], request: Request) -> R
 
 
 @routes.get("/models/{model}", response_model=schemas.Description)
-async def describe(model: Id, shelf: TheShelf) -> Json:
+async def describe(model: Id, store: Store) -> Json:
     """What a model has learned, and from whom. The server's own is called `default`."""
-    return Json(shelf.find(model).description)
+    return Json(store.find(model).description)
 
 
 @routes.get("/models/{model}/file", response_class=Response, responses=giving(_BYTES))
 @in_thread
-def download(model: Id, shelf: TheShelf, author: str | None = None) -> Response:
+def download(model: Id, store: Store, author: str | None = None) -> Response:
     """The model as a file that burble loads. It holds the whole text."""
-    with shelf.using(model, author) as found, saved(found) as path:
+    with store.using(model, author) as found, saved(found) as path:
         headers = {"Content-Disposition": 'attachment; filename="model.burble"'}
         return Response(path.read_bytes(), media_type=_BYTES, headers=headers)
 
 
 @routes.delete("/models/{model}", status_code=204)
-async def delete(model: Id, shelf: TheShelf) -> None:
+async def delete(model: Id, store: Store) -> None:
     """Let go of an uploaded model."""
-    shelf.remove(model)
+    store.remove(model)
 
 
 async def _as_lines(events: AsyncIterator[Any]) -> AsyncIterator[str]:

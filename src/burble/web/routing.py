@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from burble.errors import BadOption
 from burble.web.schemas import Problem
-from burble.web.shelf import Shelf
+from burble.web.store import ModelStore
 
 _FAILURES = {
     400: "An option, a file or the body itself is at fault.",
@@ -34,11 +34,11 @@ def giving(*media_types: str) -> dict[int | str, dict[str, Any]]:
 
 
 def in_thread(route: Callable[..., Response]) -> Callable[..., Awaitable[Response]]:
-    """For a route that takes the shelf and does real work."""
+    """For a route that takes the store and does real work."""
 
     @wraps(route)
-    async def run(shelf: Shelf, **given: Any) -> Response:
-        return await shelf.workers.run(partial(route, shelf=shelf, **given))
+    async def run(store: ModelStore, **given: Any) -> Response:
+        return await store.workers.run(partial(route, store=store, **given))
 
     return run
 
@@ -50,9 +50,9 @@ async def needs_form(request: Request) -> None:
         raise BadOption("This route takes files, so its body must be a form: multipart/form-data, as curl -F sends.")
 
 
-async def _shelf(request: Request) -> Shelf:
-    shelf: Shelf = request.app.state.shelf
-    return shelf
+async def _store(request: Request) -> ModelStore:
+    store: ModelStore = request.app.state.store
+    return store
 
 
-TheShelf = Annotated[Shelf, Depends(_shelf)]
+Store = Annotated[ModelStore, Depends(_store)]

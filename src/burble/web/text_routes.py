@@ -6,48 +6,48 @@ from burble.queries.suggestions import DEFAULT_ORDER
 from burble.web import schemas
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
-from burble.web.routing import TheShelf, in_thread, router
+from burble.web.routing import Store, in_thread, router
 
 routes = router()
 
 
 @routes.post("/generate", response_model=schemas.Texts)
 @in_thread
-def generate(body: schemas.Generate, shelf: TheShelf) -> Json:
+def generate(body: schemas.Generate, store: Store) -> Json:
     """New passages, or one running text."""
-    options, max_n = body.given(schemas.Steering), shelf.limits.max_n
+    options, max_n = body.given(schemas.Steering), store.limits.max_n
     count = whole_number("n", 1 if body.n is None else body.n, 0, max_n)
     max_words = max_n * WORDS_PER_PASSAGE
     words = None if body.words is None else whole_number("words", body.words, 1, max_words)
     chars = None if body.chars is None else whole_number("chars", body.chars, 1, max_words * CHARS_PER_WORD)
     if (words or chars) and body.n is not None:
         raise BadOption("n counts passages; `words` and `chars` make one running text. Choose one.")
-    with shelf.using(body.model, body.author, body.text) as model:
+    with store.using(body.model, body.author, body.text) as model:
         texts = [model.text(words, chars=chars, **options)] if words or chars else model.sentences(count, **options)
     return Json({"texts": texts})
 
 
 @routes.post("/reply", response_model=schemas.Text)
 @in_thread
-def reply(body: schemas.Reply, shelf: TheShelf) -> Json:
+def reply(body: schemas.Reply, store: Store) -> Json:
     """An answer built around the rarest known word of the message."""
-    with shelf.using(body.model, body.author, body.text) as model:
+    with store.using(body.model, body.author, body.text) as model:
         return Json({"text": model.reply(body.message, **body.given(schemas.Steering))})
 
 
 @routes.post("/suggest", response_model=schemas.Suggestions)
 @in_thread
-def suggest(body: schemas.Suggest, shelf: TheShelf) -> Json:
+def suggest(body: schemas.Suggest, store: Store) -> Json:
     """The likeliest next words. A last word that is unknown is completed instead."""
-    count = whole_number("n", 3 if body.n is None else body.n, 1, shelf.limits.max_n)
-    with shelf.using(body.model, body.author) as model:
+    count = whole_number("n", 3 if body.n is None else body.n, 1, store.limits.max_n)
+    with store.using(body.model, body.author) as model:
         found = model.suggest(body.text, count, order=DEFAULT_ORDER if body.order is None else body.order)
     return Json({"suggestions": [{"text": word, "probability": chance} for word, chance in found]})
 
 
 @routes.post("/explain", response_model=schemas.Runs)
 @in_thread
-def explain(body: schemas.Explain, shelf: TheShelf) -> Json:
+def explain(body: schemas.Explain, store: Store) -> Json:
     """The runs that a text has copied, each with where it came from. Neighbours overlap where they meet."""
-    with shelf.using(body.model, body.author) as model:
+    with store.using(body.model, body.author) as model:
         return Json({"runs": [run._asdict() for run in model.explain(body.text)]})

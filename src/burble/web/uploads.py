@@ -1,4 +1,4 @@
-"""Turn uploaded files into a model on the shelf. They are on disk only while they are read."""
+"""Turn uploaded files into a model in the store. They are on disk only while they are read."""
 
 import asyncio
 import json
@@ -20,7 +20,7 @@ from fastapi.concurrency import run_in_threadpool
 from burble.errors import BadModelFile, BadOption, BadSource, OutOfTime
 from burble.model import Model
 from burble.web.limits import MEGABYTE, Busy, too_much_text
-from burble.web.shelf import Shelf
+from burble.web.store import ModelStore
 
 _AT_ONCE = 4
 _LONGEST_EVENT = 16 * MEGABYTE  # a message may list all the columns of a table
@@ -28,8 +28,8 @@ _ERRORS = {error.__name__: error for error in (BadOption, BadModelFile)}
 
 
 class Uploads:
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf, self._limits = shelf, shelf.limits
+    def __init__(self, store: ModelStore) -> None:
+        self._store, self._limits = store, store.limits
         self._learners = asyncio.Semaphore(_AT_ONCE)
 
     async def learn(self, files: list[UploadFile], reading: dict[str, Any]) -> AsyncIterator[Any]:
@@ -50,7 +50,7 @@ class Uploads:
                     raise _ERRORS.get(event["error"], BadSource)(event["detail"])
                 # The learner has reported all there is to say of the model.
                 model = await run_in_threadpool(Model.from_files, target, report=lambda report: None)
-                yield await run_in_threadpool(self._shelf.add, model, names, reading, event["warnings"])
+                yield await run_in_threadpool(self._store.add, model, names, reading, event["warnings"])
 
     async def _events(self, job: dict[str, Any]) -> AsyncGenerator[dict[str, Any]]:
         seconds = self._limits.max_learning_seconds
@@ -71,7 +71,7 @@ class Uploads:
             while True:
                 async with asyncio.timeout_at(deadline):
                     line = await learner.stdout.readline()
-                event = json.loads(line) if line else _last_words(await learner.wait())
+                event = json.loads(line) if line else _exit_event(await learner.wait())
                 if event.get("error") == "MemoryError":
                     raise too_much_text(self._limits)
                 yield event
@@ -89,7 +89,7 @@ class Uploads:
                 await learner.wait()
 
 
-def _last_words(status: int) -> dict[str, Any]:
+def _exit_event(status: int) -> dict[str, Any]:
     """Compiled libraries abort when they are refused memory."""
     if status == -signal.SIGABRT:
         return {"error": "MemoryError"}

@@ -25,83 +25,84 @@ _AUTHORS_KEPT = 8
 _AUTHORS_LISTED = 1_000
 
 
-class Held:
+class StoredModel:
     """A model, and the models of single authors that were last made from it."""
 
     def __init__(self, model: Model, description: Description) -> None:
         self.model, self.description = model, description
         self.used = monotonic()
         self.reserved = self.size = 0  # bytes: what it was admitted with, and what it has grown to
-        self._voices: dict[str, Model] = {}
+        self._by_author: dict[str, Model] = {}
 
-    def voice(self, author: str | None) -> Model:
+    def of_author(self, author: str | None) -> Model:
         if author is None:
             return self.model
-        voice = self._voices.get(author) or _voice_of(self.model, author)
-        self._voices = dict([*self._voices.items(), (author, voice)][-_AUTHORS_KEPT:])
-        return voice
+        part = self._by_author.get(author) or _author_model(self.model, author)
+        self._by_author = dict([*self._by_author.items(), (author, part)][-_AUTHORS_KEPT:])
+        return part
 
     def measure(self) -> None:
-        self.size = max(self.reserved, sum(model.nbytes for model in [self.model, *self._voices.values()]))
+        self.size = max(self.reserved, sum(model.nbytes for model in [self.model, *self._by_author.values()]))
 
     def shrink(self) -> None:
         """A copy holds the text alone. The rest is derived again when it is needed."""
-        self.model, self._voices, self.size = copy(self.model), {}, self.reserved
+        self.model, self._by_author, self.size = copy(self.model), {}, self.reserved
 
 
-class Shelf:
-    def __init__(self, default: Held, limits: Limits) -> None:
+class ModelStore:
+    def __init__(self, default: StoredModel, limits: Limits) -> None:
         self.limits, self.workers = limits, Workers()
         self._default = default
         self._max_bytes = limits.max_memory * MEGABYTE
-        self._uploads: dict[str, Held] = {}
-        self._lent = 0  # bytes
+        self._uploads: dict[str, StoredModel] = {}
+        self._in_requests = 0  # bytes
         self._lock = Lock()
 
-    def find(self, key: str | None) -> Held:
-        held = self._default if key in (None, DEFAULT) else self._uploads.get(key or "")
-        if held is None:
+    def find(self, key: str | None) -> StoredModel:
+        stored = self._default if key in (None, DEFAULT) else self._uploads.get(key or "")
+        if stored is None:
             raise NoModel("There is no model with that id. It may have made room for others: upload it again.")
-        held.used = monotonic()
-        return held
+        stored.used = monotonic()
+        return stored
 
     @contextmanager
     def using(self, key: str | None, author: str | None, text: str | None = None) -> Iterator[Model]:
         """The model that a request names or brings, for as long as the request may take."""
         if text is not None and (key is not None or author is not None):
             raise BadOption("text takes the place of a model, so give it without `model` and `author`.")
-        held = self.find(key)
+        stored = self.find(key)
         try:
-            with self.lending(len(text or "")), time_limit(self.limits.max_seconds):
-                yield held.voice(author) if text is None else Model.from_text(text)
+            with self.reserving(len(text or "")), time_limit(self.limits.max_seconds):
+                yield stored.of_author(author) if text is None else Model.from_text(text)
         finally:
-            if held is not self._default:
-                held.measure()
+            if stored is not self._default:
+                stored.measure()
                 with self._lock:
                     self._shrink_to(self._max_bytes)
 
     @contextmanager
-    def lending(self, chars: int) -> Iterator[None]:
+    def reserving(self, chars: int) -> Iterator[None]:
         """Room for what a request brings to learn, while it runs."""
         needed = chars * BYTES_PER_CHAR
         if needed:
             with self._lock:
                 self._make_room(needed)
-                self._lent += needed
+                self._in_requests += needed
         try:
             yield
         finally:
             with self._lock:
-                self._lent -= needed
+                self._in_requests -= needed
 
     def add(self, model: Model, sources: list[str], reading: dict[str, Any], warnings: list[str]) -> Description:
         key = secrets.token_urlsafe(24)
-        held = Held(model, described(model, key, sources, reading, warnings))
-        held.reserved = held.size = MEGABYTE + model.nbytes + _WORKING_BYTES_PER_TOKEN * held.description["tokens"]
+        stored = StoredModel(model, described(model, key, sources, reading, warnings))
+        derived = _WORKING_BYTES_PER_TOKEN * stored.description["tokens"]
+        stored.reserved = stored.size = MEGABYTE + model.nbytes + derived
         with self._lock:
-            self._make_room(held.reserved)
-            self._uploads[key] = held
-        return held.description
+            self._make_room(stored.reserved)
+            self._uploads[key] = stored
+        return stored.description
 
     def remove(self, key: str) -> None:
         with self._lock:
@@ -111,12 +112,13 @@ class Shelf:
     def _make_room(self, needed: int) -> None:
         if needed > self._max_bytes:
             raise too_much_text(self.limits)
-        excess = needed + self._lent + sum(held.reserved for held in self._uploads.values()) - self._max_bytes
+        taken = self._in_requests + sum(stored.reserved for stored in self._uploads.values())
+        excess = needed + taken - self._max_bytes
         leaving = []
-        for held in self._oldest_first():
-            if excess > 0 and monotonic() - held.used > IDLE_SECONDS:
-                leaving.append(held.description["id"])
-                excess -= held.reserved
+        for stored in self._oldest_first():
+            if excess > 0 and monotonic() - stored.used > IDLE_SECONDS:
+                leaving.append(stored.description["id"])
+                excess -= stored.reserved
         if excess > 0:
             raise Busy(
                 f"The {self.limits.max_memory:,} MB of memory for uploads is taken by models in use. "
@@ -127,14 +129,14 @@ class Shelf:
         self._shrink_to(self._max_bytes - needed)
 
     def _shrink_to(self, max_bytes: int) -> None:
-        excess = self._lent + sum(held.size for held in self._uploads.values()) - max_bytes
-        for held in self._oldest_first() if excess > 0 else ():
-            if excess > 0 and held.size > held.reserved:
-                excess -= held.size - held.reserved
-                held.shrink()
+        excess = self._in_requests + sum(stored.size for stored in self._uploads.values()) - max_bytes
+        for stored in self._oldest_first() if excess > 0 else ():
+            if excess > 0 and stored.size > stored.reserved:
+                excess -= stored.size - stored.reserved
+                stored.shrink()
 
-    def _oldest_first(self) -> list[Held]:
-        return sorted(self._uploads.values(), key=lambda held: held.used)
+    def _oldest_first(self) -> list[StoredModel]:
+        return sorted(self._uploads.values(), key=lambda stored: stored.used)
 
 
 def described(
@@ -162,7 +164,7 @@ def saved(model: Model) -> Iterator[Path]:
         yield path
 
 
-def _voice_of(model: Model, author: str) -> Model:
+def _author_model(model: Model, author: str) -> Model:
     authors = model.info().authors
     if author.casefold() not in map(str.casefold, authors):
         raise BadOption(f"author {author!r:.80} wrote nothing in this text.{near_spellings(author[:80], authors)}")
