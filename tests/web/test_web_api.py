@@ -1,12 +1,14 @@
 """Each route gives what the library gives, and each failure is a 4xx answer that says why."""
 
 import base64
+import io
 import json
 from dataclasses import fields
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from burble import Model, Options, ReadOptions, forms, pictures
+from burble import Document, Model, Options, ReadOptions, forms, pictures
 from burble.web import schemas
 
 SMALL = "red cats sat on warm mats\nbig dogs sat on cold logs"
@@ -146,6 +148,8 @@ BODIES = {
     "reply": (schemas.Reply, {"message": "goat"}),
     "suggest": (schemas.Suggest, {"text": "goat"}),
     "explain": (schemas.Explain, {"text": "goat"}),
+    "segments": (schemas.Segments, {"texts": ["the goat"]}),
+    "followers": (schemas.Followers, {"word": "goat"}),
     "names": (schemas.Names, {}),
     "poem": (schemas.Poem, {"form": "haiku"}),
     "pictures/cloud": (schemas.Drawing, {"word": "goat"}),
@@ -188,7 +192,10 @@ def test_a_bad_tune_is_called_by_its_own_name(api, examples):
 def test_an_upload_is_used_by_author_downloaded_and_deleted(api, chat, tmp_path):
     model = upload(api, chat).json()
     assert model["sources"] == [chat.name]
-    assert model["authors"] == [{"name": "Ann", "passages": 3}, {"name": "Bo O'Neil", "passages": 3}]
+    assert model["authors"] == [
+        {"name": "Ann", "passages": 3, "tokens": 6 + 8 + 6},
+        {"name": "Bo O'Neil", "passages": 3, "tokens": 6 + 6 + 6},
+    ]
     assert api.get(f"/api/models/{model['id']}").json() == model
     texts = post(api, "generate", model=model["id"], author="ann", n=9, seed=1).json()["texts"]
     assert texts == Model.from_files(chat, author="Ann").sentences(9, seed=1)
@@ -236,3 +243,103 @@ def test_an_upload_can_report_its_progress(api, chat):
     *progress, model = events(chat.read_bytes())
     assert (progress[0]["stage"], progress[-1]["stage"], model["passages"]) == ("Reading", "Indexing", 6)
     assert events(b"")[-1]["error"] == "BadSource"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "given", "words"),
+    [
+        ("POST", "generate?n=5", {"json": {}}, "takes no 'n'. Options go in the body."),
+        ("POST", "tune?bars=2", {}, "takes no 'bars'"),
+        ("GET", "models/default?author=Ann", {}, "takes no 'author'"),
+        ("GET", "models/default/file?author=a&author=b", {}, "author is given 2 times"),
+        ("POST", "tune", {"data": {"bars": [2, 4]}}, "bars is given 2 times"),
+        ("POST", "models", {"data": {"unit": ["char", "word"]}, "files": {"files": b"a b"}}, "unit is given 2 times"),
+        (
+            "POST",
+            "generate",
+            {"content": '{"avoid": "goat", "avoid": "fog"}', "headers": {"content-type": "application/json"}},
+            "avoid is given 2 times",
+        ),
+    ],
+)
+def test_no_option_is_dropped_in_silence(api, method, path, given, words):
+    answer = api.request(method, f"/api/{path}", **given)
+    assert answer.status_code == 400
+    assert words in answer.json()["detail"]
+
+
+def test_a_default_count_keeps_to_a_low_limit(serve):
+    api = serve(max_n=2)
+    assert len(post(api, "names").json()["texts"]) == len(post(api, "suggest", text="the ").json()["suggestions"]) == 2
+
+
+def test_spellings_of_one_author_are_listed_as_they_are_read(serve):
+    said = [("a b", "Sam"), ("c d", "Sam"), ("e f g", "sam"), ("h", "@sam"), ("i j", "Jo")]
+    api = serve(Model.from_text(Document(text, "", author) for text, author in said))
+    assert api.get("/api/models/default").json()["authors"] == [
+        {"name": "Sam", "passages": 4, "tokens": 8},
+        {"name": "Jo", "passages": 1, "tokens": 2},
+    ]
+    texts = post(api, "generate", author="@SAM", n=4, max_copy=1, unique=True).json()["texts"]
+    assert sorted(texts) == ["a b", "c d", "e f g", "h"]
+
+
+def test_the_fingerprint_names_the_servers_model_while_its_text_is_the_same(serve):
+    first, same, other = (serve(Model.from_text(text)) for text in (SMALL, SMALL, SMALL.replace("red", "tan")))
+    key = first.get("/api/about").json()["fingerprint"]
+    assert [post(api, "generate", model=key).status_code for api in (first, same, other)] == [200, 200, 404]
+
+
+def test_followers_have_the_numbers_of_the_cloud(serve):
+    api = serve(Model.from_text(["the oven is hot", "an oven is cold", "my Oven, then", "in the oven."]))
+    assert post(api, "followers", word="oven").json() == {
+        "followers": [{"text": "is", "probability": 2 / 4}, {"text": "then", "probability": 1 / 4}],
+        "ends": 1 / 4,
+    }
+    assert "“is” comes next 50%" in post(api, "pictures/cloud", word="oven").text
+    assert post(api, "followers", word="an oven is").json()["followers"] == [{"text": "cold", "probability": 1}]
+    assert post(api, "followers", word="hot").json() == {"followers": [], "ends": 1}
+
+
+def test_segments_give_each_word_its_run(serve):
+    api = serve(Model.from_text(SMALL))
+    [found] = post(api, "segments", texts=["red cats sat on cold logs"]).json()["texts"]
+    assert [run["text"] for run in found["runs"]] == ["red cats sat on", "sat on cold logs"]
+    words = [segment for segment in found["segments"] if segment["word"]]
+    assert [part["run"] for word in words for part in word["parts"]] == [0, 0, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("“Red,\n\n cats!” ", ["Red", "cats"]), ("コーヒー々 ok", [*"コーヒー々", "ok"]), ("ກິນ", ["ກິ", "ນ"]), ("", [])],
+)
+def test_segments_cut_words_as_the_library_does_and_lose_nothing(api, text, words):
+    segments = post(api, "segments", texts=[text]).json()["texts"][0]["segments"]
+    assert [segment["word"] for segment in segments if segment["word"]] == words
+    assert "".join(part["text"] for segment in segments for part in segment["parts"]) == text
+
+
+def zipped(files):
+    with ZipFile(packed := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return {"files": ("tunes.zip", packed.getvalue())}
+
+
+def test_a_zip_of_tunes_is_read_as_a_folder(api, examples):
+    midi = (examples / "tunes.mid").read_bytes()
+    files = zipped({"reels/a.MID": midi, "readme.txt": "hello", "__MACOSX/reels/._a.MID": "?"})
+    answer = api.post("/api/tune", files=files, data={"bars": 4, "seed": 1, "format": "midi"})
+    assert answer.content == forms.tune(midi, bars=4, seed=1).midi
+    for content, words in [
+        ({"a.txt": "hello"}, "tunes.zip holds no MIDI files"),
+        ({"a.mid": midi, "b.mid": "hello"}, "b.mid is not a MIDI file"),
+        ({"a.mid": bytes(21 * 2**20)}, "at most 20 MB"),
+    ]:
+        assert words in api.post("/api/tune", files=zipped(content)).json()["detail"]
+
+
+def test_the_names_in_a_file_are_read_as_the_command_reads_them(api):
+    table = "name,motto\nZoë,we never give up on a friend\nBjörn,the sea is wide and deep\n".encode("utf-16")
+    assert api.post("/api/names/list", files={"files": ("a.csv", table)}).json() == {"texts": ["Zoë", "Björn"]}
+    assert "a.txt is empty" in api.post("/api/names/list", files={"files": ("a.txt", b"")}).json()["detail"]

@@ -1,11 +1,15 @@
 """burble serve, as a process."""
 
+import os
 import re
 import shutil
 import signal
 import socket
 import subprocess
 import sys
+import sysconfig
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import ZipFile
@@ -22,13 +26,14 @@ SERVE = [sys.executable, "-m", "burble", "serve"]
 
 
 @contextmanager
-def serving(*arguments, cwd=None):
+def serving(*arguments, **settings):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*SERVE, "--port", "0", *arguments], cwd=cwd, text=True, **pipes) as process:
+    with subprocess.Popen([*SERVE, "--port", "0", *arguments], text=True, **pipes, **settings) as process:
         try:
             address = process.stdout.readline().strip()
             assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", address), process.stderr.read()
             with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
+                client.process = process
                 yield client
         finally:
             process.send_signal(signal.SIGINT)
@@ -50,6 +55,46 @@ def test_ctrl_c_in_the_middle_of_a_request_gives_no_traceback():
         stalled.connect((api.base_url.host, api.base_url.port))
         stalled.sendall(b"POST /api/generate HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{")
         assert api.get("/api/about").status_code == 200
+
+
+def test_other_machines_can_be_allowed_the_download(chat):
+    for flags, status in (([], 403), (["--allow-download"], 200)):
+        with serving(chat, *flags) as api:
+            assert api.get("/api/models/default/file", headers={"x-forwarded-for": "192.0.2.7"}).status_code == status
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGTERM", "SIGQUIT", "SIGINT"])
+def test_a_signal_in_an_upload_leaves_no_text_on_disk(tmp_path, name):
+    (scratch := tmp_path / "scratch").mkdir()
+    # Python runs this at start-up. It holds the learner back, so that the signal finds the upload unfinished.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys, time\nif 'burble.web.learner' in sys.orig_argv: time.sleep(50)"
+    )
+    env = os.environ | {"TMPDIR": str(scratch), "PYTHONPATH": str(tmp_path)}
+    number = getattr(signal, name)
+    with (
+        ThreadPoolExecutor() as pool,
+        serving(env=env, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as api,
+    ):
+        sent = pool.submit(api.post, "/api/models", files={"files": ("diary.txt", b"hidden words")})
+        while not list(scratch.rglob("diary.txt")):
+            assert not sent.done()
+            time.sleep(0.02)
+        api.process.send_signal(number)
+        assert api.process.wait(40) == 128 + number
+    assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("by_uv", "times_on_path", "is_bare"), [(False, 1, True), (False, 0, False), (True, 1, False), (True, 2, True)]
+)
+def test_the_command_shown_is_one_that_the_users_shell_finds(serve, monkeypatch, by_uv, times_on_path, is_bare):
+    scripts = sysconfig.get_path("scripts")
+    monkeypatch.setenv("PATH", os.pathsep.join([scripts] * times_on_path))
+    monkeypatch.setenv("UV", "uv")
+    if not by_uv:
+        monkeypatch.delenv("UV")
+    assert serve().get("/api/about").json()["command"] == ["burble" if is_bare else str(Path(scripts, "burble"))]
 
 
 @pytest.mark.parametrize(

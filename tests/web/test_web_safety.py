@@ -1,5 +1,6 @@
 """The guard and the limits, each against a server of the test's own."""
 
+import asyncio
 import gzip
 import socket
 import tempfile
@@ -7,11 +8,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+import httpx
 import pytest
 
 from burble import Model
 from burble.limits import check_time
 from burble.web import store, uploads
+from burble.web.app import create_app
 
 
 def upload(api, content, name="text.txt"):
@@ -42,6 +45,48 @@ def test_a_foreign_host_is_refused(serve, host, at_home, in_public):
     for public, status in ((False, at_home), (True, in_public)):
         api = serve(hosts=["burble.example", "with-port.example:8443"], public=public)
         assert {api.get(path, headers={"host": host}).status_code for path in ("/", "/api/about")} == {status}
+
+
+def get_as(client, app, path, host="localhost", **headers):
+    """Call the application itself, with no socket, as if from this address."""
+
+    async def get():
+        async with httpx.AsyncClient(transport=httpx.ASGITransport(app, client=(client, 1))) as api:
+            return await api.get(f"http://{host}{path}", headers=headers)
+
+    return asyncio.run(get())
+
+
+@pytest.mark.parametrize(
+    ("client", "host", "headers", "is_local"),
+    [
+        ("127.0.0.1", "localhost", {}, True),
+        ("::1", "[::1]:8000", {}, True),
+        ("192.0.2.7", "192.0.2.1", {}, False),
+        ("192.0.2.7", "localhost", {}, False),
+        ("192.0.2.7", "localhost", {"x-forwarded-for": "127.0.0.1"}, False),
+        ("127.0.0.1", "burble.example", {}, False),
+        ("127.0.0.1", "localhost", {"forwarded": "for=192.0.2.7"}, False),
+    ],
+)
+def test_only_this_machine_gets_the_servers_text_and_paths(client, host, headers, is_local):
+    model = Model.from_text("hidden words lie here")
+    settings = {"sources": ["diaries/private.txt"], "hosts": ["burble.example"], "public": True}
+    app = create_app(model, **settings)
+    about = get_as(client, app, "/api/about", host, **headers).json()
+    assert about["may_download"] == is_local
+    assert is_local or about["command"] == ["burble"]
+    for key in ("default", about["fingerprint"]):
+        assert get_as(client, app, f"/api/models/{key}/file", host, **headers).status_code == (200 if is_local else 403)
+        assert ("diaries" in get_as(client, app, f"/api/models/{key}", host, **headers).text) == is_local
+    allowing = create_app(model, **settings, allow_download=True)
+    assert get_as(client, allowing, "/api/models/default/file", host, **headers).status_code == 200
+
+
+def test_a_visitor_can_download_their_own_upload(serve):
+    api = serve(Model.from_text("hidden words lie here"))
+    key = upload(api, b"my own words").json()["id"]
+    assert get_as("192.0.2.7", api.app, f"/api/models/{key}/file").status_code == 200
 
 
 def test_a_foreign_origin_is_refused(api):
@@ -103,6 +148,7 @@ def test_a_body_of_unstated_length_is_counted(serve):
     part = b'--b\r\nContent-Disposition: form-data; name="files"; filename="a.txt"\r\n\r\n'
     for route, kind, words in (
         ("models", "multipart/form-data; boundary=b", "at most 1 MB"),
+        ("tune", "multipart/form-data; boundary=b", "at most 1 MB"),
         ("generate", "application/json", "at most 5 MB"),
     ):
         answer = api.post(f"/api/{route}", content=iter([part, *[b"a" * 2**20] * 6]), headers={"content-type": kind})

@@ -27,6 +27,7 @@ def _limit(name: str, metavar: str, text: str) -> Callable[[Any], Any]:
 @click.option("--open", "opening", is_flag=True, help="Open the page in a browser.")
 @click.option("--host", default="127.0.0.1", metavar="ADDRESS", help="Listen here. Default: this machine only.")
 @click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this name too. Can be repeated.")
+@click.option("--allow-download", is_flag=True, help="Let other machines download the model, which holds its text.")
 @_limit("--max-n", "N", "The most outputs in one answer.")
 @_limit("--max-seconds", "S", "The time for one request.")
 @_limit("--max-learning-seconds", "S", "The time to learn one upload.")
@@ -35,7 +36,13 @@ def _limit(name: str, metavar: str, text: str) -> Callable[[Any], Any]:
 @flags.weights
 @flags.reading
 def command(
-    sources: tuple[str, ...], port: int, opening: bool, host: str, allow_host: tuple[str, ...], **given: Any
+    sources: tuple[str, ...],
+    port: int,
+    opening: bool,
+    host: str,
+    allow_host: tuple[str, ...],
+    allow_download: bool,
+    **given: Any,
 ) -> None:
     """Start a web playground and a JSON API. With no SOURCE, they use a sample text.
 
@@ -57,13 +64,22 @@ def command(
         hosts = [host, *allow_host]
         if public := server.is_public(listener):
             hosts += [name := socket.gethostname(), f"{name}.local"]
-            note("burble: warning: anyone who can reach this port can use the server and download all of its text.")
-        app = create_app(model, sources=sources, reading=reading, limits=limits, hosts=hosts, public=public)
+            exposure = "download all of its text" if allow_download else "make it quote its text"
+            note(f"burble: warning: anyone who can reach this port can use the server, and {exposure}.")
+        app = create_app(
+            model,
+            sources=sources,
+            reading=reading,
+            limits=limits,
+            hosts=hosts,
+            public=public,
+            allow_download=allow_download,
+        )
         write_lines([address := server.address_of(listener)])
         note("Open that address in a browser. Ctrl-C stops the server.")
         if opening:
             click.launch(address)
-        server.server_for(app).run([listener])
+        server.serve(app, listener)
 
 
 def _warmed(model: Model) -> Model:

@@ -13,10 +13,12 @@ from fastapi.staticfiles import StaticFiles
 from burble.model import Model
 from burble.text.documents import Document
 from burble.web import form_routes, model_routes, samples, text_routes
+from burble.web.descriptions import described
 from burble.web.guard import Guard
+from burble.web.invocation import invocation
 from burble.web.limits import Limits
 from burble.web.problems import answer_problems
-from burble.web.store import DEFAULT, ModelStore, StoredModel, described
+from burble.web.store import DEFAULT, ModelStore, StoredModel
 from burble.web.uploads import Uploads
 
 _STATIC = Path(__file__).parent / "static"
@@ -30,16 +32,20 @@ def create_app(
     limits: Limits | None = None,
     hosts: Collection[str] = (),
     public: bool = False,
+    allow_download: bool = False,
 ) -> FastAPI:
     """The application for a model, or for the sample text.
 
     `sources` and `reading` are how the model was made, for the command lines that the page shows.
     It answers to loopback and the names in `hosts`, and if it is `public` to any address too.
+    Only this machine can download the model, unless `allow_download` is set.
     """
     limits = limits or Limits()
     # FastAPI's pages of documentation load their scripts from another host.
     app = FastAPI(title="burble", version=version("burble"), docs_url=None, redoc_url=None, redirect_slashes=False)
     app.state.is_sample = model is None
+    app.state.allow_download = allow_download or model is None
+    app.state.invocation = invocation()
     if model is None:
         model = Model.from_text(Document(samples.TEXT.read_text(encoding="utf-8"), samples.TEXT.name))
         sources = [f"examples/{samples.TEXT.name}"]

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Literal
 
-from fastapi import Depends, File, Response, UploadFile
+from fastapi import Depends, File, Request, Response
 
 from burble import forms, pictures
 from burble.errors import BadOption, BadSource
 from burble.forms.naming.entries import entries_among
 from burble.limits import time_limit
-from burble.options import whole_number
+from burble.pictures.clouds import _followers
+from burble.pictures.graphs import learned
+from burble.pictures.phrases import phrase_ends
 from burble.web import samples, schemas
+from burble.web.midi_uploads import MidiFile, midi_files
 from burble.web.problems import Json
 from burble.web.routing import Store, giving, in_thread, needs_form, router
 
@@ -28,10 +31,16 @@ routes = router()
 @in_thread
 def names(body: schemas.Names, store: Store) -> Json:
     """Invented names, from a list in `text` or from the names in a model."""
-    count = whole_number("n", 10 if body.n is None else body.n, 0, store.limits.max_n)
+    count = store.limits.count(body.n, default=10)
     with store.using(body.model, body.author, body.text) as model:
         source = model if body.text is None else entries_among([body.text])
         return Json({"texts": forms.names(source, count, **body.given(schemas.Shape))})
+
+
+@routes.post("/names/list", response_model=schemas.Texts, dependencies=[Depends(needs_form)])
+async def name_list(body: Annotated[schemas.NameList, File()], request: Request) -> Json:
+    """The names in some files, as `burble names` reads them."""
+    return Json({"texts": await request.app.state.uploads.names_in(body.files)})
 
 
 @routes.post("/poem", response_model=schemas.Text)
@@ -52,8 +61,9 @@ def poem(body: schemas.Poem, store: Store) -> Json:
 @in_thread
 def tune(body: Annotated[schemas.Tune, File()], store: Store) -> Response:
     """A melody in the manner of some MIDI files."""
-    sources = [file.file.read() for file in body.files] or [samples.TUNES.read_bytes()]
-    with store.reserving(sum(map(len, sources))), time_limit(store.limits.max_seconds), _naming(body.files):
+    files = midi_files(body.files) or [MidiFile(samples.TUNES.name, samples.TUNES.read_bytes())]
+    sources = [file.data for file in files]
+    with store.reserving(sum(map(len, sources))), time_limit(store.limits.max_seconds), _naming(files):
         made = forms.tune(*sources, **body.given(schemas.Melody))
     if body.format == "midi":
         return Response(made.midi, media_type=_MIDI)
@@ -80,12 +90,24 @@ def picture(
     return Response(drawn.encoded(format), media_type=_PICTURES[format])
 
 
+@routes.post("/followers", response_model=schemas.FollowerList)
+@in_thread
+def followers(body: schemas.Followers, store: Store) -> Json:
+    """What comes after a word or phrase, with the probabilities that its cloud shows."""
+    count = store.limits.count(body.n, default=10, least=1)
+    with store.using(body.model, body.author) as model:
+        snapshot = learned(model)
+        found = _followers(snapshot, phrase_ends(snapshot, body.word)[0])
+    listed = [{"text": text, "probability": chance} for text, chance in found[:count]]
+    return Json({"followers": listed, "ends": abs(round(1 - sum(chance for _, chance in found), 9))})
+
+
 @contextmanager
-def _naming(files: list[UploadFile]) -> Iterator[None]:
+def _naming(files: list[MidiFile]) -> Iterator[None]:
     """Given only bytes, the library calls each file by its number."""
     try:
         yield
     except (BadOption, BadSource) as error:
-        names = {f"Source {number}": file.filename for number, file in enumerate(files, 1)}
-        names["The source"] = names.get("Source 1", samples.TUNES.name)
+        names = {f"Source {number}": file.name for number, file in enumerate(files, 1)}
+        names["The source"] = files[0].name
         raise type(error)(re.sub(r"The source|Source \d+", lambda it: names.get(it[0]) or it[0], str(error))) from None

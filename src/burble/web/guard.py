@@ -6,6 +6,7 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from burble.web.limits import MAX_JSON_BYTES, MEGABYTE, Forbidden, Limits, Refusal, TooLarge
@@ -22,6 +23,21 @@ _HEADERS = [
     (b"referrer-policy", b"same-origin"),
     (b"cache-control", b"no-store"),
 ]
+_PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip", "via")
+
+
+def is_local(request: Request) -> bool:
+    """Whether a request was made on this machine. A proxy here also connects from loopback, but for others."""
+    if request.client is None or any(name in request.headers for name in _PROXY_HEADERS):
+        return False
+    return _is_loopback(request.client.host) and _is_loopback(request.url.hostname or "")
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 class Guard:
@@ -41,13 +57,14 @@ class Guard:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
-        is_upload = scope["path"].endswith("/api/models") and headers.get("content-type", "").startswith("multipart/")
+        is_form = headers.get("content-type", "").startswith("multipart/")
+        is_upload = is_form and scope["path"].endswith("/api/models")
 
         async def counting() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            self._check_size(received, is_upload)
+            self._check_size(received, is_form, is_upload)
             return message
 
         async def securing(message: Message) -> None:
@@ -57,7 +74,7 @@ class Guard:
 
         try:
             self._check_sender(headers.get("host", "").lower(), headers.get("origin"))
-            self._check_size(int(headers.get("content-length", 0)), is_upload)
+            self._check_size(int(headers.get("content-length", 0)), is_form, is_upload)
         except Refusal as refusal:
             await answer_to(refusal)(scope, receive, securing)
         else:
@@ -76,8 +93,8 @@ class Guard:
         except ValueError:
             return False
 
-    def _check_size(self, size: int, is_upload: bool) -> None:
-        if is_upload and size > self._limits.max_upload * MEGABYTE:
+    def _check_size(self, size: int, is_form: bool, is_upload: bool) -> None:
+        if is_form and size > self._limits.max_upload * MEGABYTE:
             raise TooLarge(
                 f"An upload can be at most {self._limits.max_upload:,} MB. "
                 "Send a part of it, or start the server with a higher --max-upload."

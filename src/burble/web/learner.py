@@ -1,7 +1,8 @@
 """Learn an upload in a process of its own, which can be held to a limit on memory and stopped at any moment.
 
 It is given a JSON object on standard input, and writes one to each line of standard output: any number with
-a `stage`, and then one with either `warnings` or an `error`.
+a `stage`, and then one with `warnings` or an `error`. A job with no `target` for a model asks only for the names
+in the files, which come as `entries`.
 """
 
 import json
@@ -11,18 +12,32 @@ from contextlib import suppress
 from time import monotonic
 from typing import Any
 
-from burble.errors import BurbleError
+from burble.errors import BadSource, BurbleError
 from burble.model import Model
+from burble.options import ReadOptions
 from burble.sources import Report
-from burble.web.limits import BYTES_PER_CHAR
+from burble.web.limits import BYTES_PER_CHAR, MAX_JSON_BYTES
 
 _INTERPRETER_BYTES = 300 * 2**20
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
-def learn(folder: str, names: list[str], reading: dict[str, Any], target: str, max_bytes: int) -> None:
+def run(folder: str, names: list[str], max_bytes: int, **job: Any) -> None:
     _limit_memory(_INTERPRETER_BYTES + max_bytes)
     os.chdir(folder)  # so that the model and any message call each file by its own name
+    try:
+        if "target" in job:
+            _tell(warnings=_learn(names, max_bytes, **job))
+        else:
+            _tell(entries=_entries(names))
+    except BurbleError as error:
+        _tell(error=type(error).__name__, detail=str(error))
+    except MemoryError:
+        _tell(error="MemoryError")
+
+
+def _learn(names: list[str], max_bytes: int, reading: dict[str, Any], target: str) -> list[str]:
+    """Save the model as `target`, and return any warnings."""
     reports: list[Report] = []
     next_report = 0.0
 
@@ -34,16 +49,21 @@ def learn(folder: str, names: list[str], reading: dict[str, Any], target: str, m
             next_report = monotonic() + _SECONDS_BETWEEN_REPORTS
             _tell(stage=stage, done=done, total=total)
 
-    try:
-        model = Model.from_files(*names, progress=progress, report=reports.append, **reading)
-        _tell(stage="Indexing", done=0, total=0)
-        model.save(target)
-    except BurbleError as error:
-        _tell(error=type(error).__name__, detail=str(error))
-    except MemoryError:
-        _tell(error="MemoryError")
-    else:
-        _tell(warnings=[warning for report in reports for warning in report.warnings][:20])
+    model = Model.from_files(*names, progress=progress, report=reports.append, **reading)
+    _tell(stage="Indexing", done=0, total=0)
+    model.save(target)
+    return [warning for report in reports for warning in report.warnings][:20]
+
+
+def _entries(names: list[str]) -> list[str]:
+    from burble.forms.naming.entries import read_entries
+
+    entries = read_entries(names, ReadOptions())[0]
+    if not entries:
+        raise BadSource(f"There are no names in {', '.join(names)}. Try a list with one to a line.")
+    if len(json.dumps(entries)) > MAX_JSON_BYTES:  # no request could bring them back
+        raise BadSource(f"There are too many names in {', '.join(names)}. Send a part of the list.")
+    return entries
 
 
 def _limit_memory(max_bytes: int) -> None:
@@ -59,4 +79,4 @@ def _tell(**event: Any) -> None:
 
 
 if __name__ == "__main__":
-    learn(**json.load(sys.stdin))
+    run(**json.load(sys.stdin))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from burble.errors import BurbleError
+from burble.options import whole_number
 
 MEGABYTE = 2**20
 MAX_JSON_BYTES = 5 * MEGABYTE  # of any request but an upload; room for a long novel as `text`
@@ -17,6 +18,10 @@ class Limits:
     max_learning_seconds: float = 120
     max_upload: int = 500  # megabytes
     max_memory: int = 2_000  # megabytes, for all uploaded models together
+
+    def count(self, n: int | None, default: int, least: int = 0) -> int:
+        """How many outputs a request is to have."""
+        return min(default, self.max_n) if n is None else whole_number("n", n, least, self.max_n)
 
 
 class Refusal(BurbleError):

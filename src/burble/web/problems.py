@@ -50,7 +50,7 @@ def answer_problems(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def unroutable(request: Request, error: HTTPException) -> Json:
-        if isinstance(error.__cause__, Refusal):  # raised by the guard while FastAPI was reading the body
+        if isinstance(error.__cause__, BurbleError):  # raised while FastAPI was reading the body
             return answer_to(error.__cause__)
         problem = problem_of(BurbleError(f"{error.detail.rstrip('.')}. /openapi.json describes the API."))
         return Json(problem | {"error": "BadRequest"}, error.status_code, error.headers)

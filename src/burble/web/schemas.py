@@ -87,6 +87,15 @@ class Explain(Chosen):
     text: str = Field(description="The text to trace back to the source.", max_length=200_000)
 
 
+class Segments(Chosen):
+    texts: list[Annotated[str, Field(max_length=200_000)]] = Field(description="Outputs to show.", max_length=1_000)
+
+
+class Followers(Chosen):
+    word: str = Field(description="A word or phrase, in any letter case.", max_length=2_000)
+    n: int | None = _about("At most this many words. By default 10.")
+
+
 class Names(Shape, Source):
     n: int | None = _about("How many names. By default 10. Fewer come back if there are no more.")
 
@@ -133,6 +142,12 @@ class Upload(Reading):
     files: list[UploadFile] = Field(description="Any files that burble reads, or saved models.")
 
 
+class NameList(_Body):
+    model_config = ConfigDict(strict=False)
+
+    files: list[UploadFile] = Field(description="Lists, tables or prose, in any format that burble reads.")
+
+
 class Melody(_Body):
     model_config = ConfigDict(strict=False)
 
@@ -146,11 +161,12 @@ class Melody(_Body):
 
 
 class Tune(Melody):
-    files: list[UploadFile] = _about("MIDI files. By default the sample tunes.", [])
+    files: list[UploadFile] = _about("MIDI files, or zips of them. By default the sample tunes.", [])
     format: Literal["json", "midi"] = _about("With `midi`, the answer is the file itself.", "json")
 
 
 FIELD_NAMES = {name for body in (Generate, Reply, Poem, Drawing, Upload, Tune) for name in body.model_fields}
+FORM_LISTS = {"files"}  # the fields that a form may repeat
 
 
 class Texts(TypedDict):
@@ -185,6 +201,44 @@ class Runs(TypedDict):
     runs: list[Run]
 
 
+class Part(TypedDict):
+    """`run` is a place in the list of runs."""
+
+    text: str
+    run: int | None
+
+
+class Segment(TypedDict):
+    """A word, which `word` gives without its punctuation, or the gap between two."""
+
+    word: str | None
+    parts: list[Part]
+
+
+class SegmentedText(TypedDict):
+    """The parts of the segments, joined, are the text."""
+
+    text: str
+    runs: list[Run]
+    segments: list[Segment]
+
+
+class SegmentedTexts(TypedDict):
+    texts: list[SegmentedText]
+
+
+class Follower(TypedDict):
+    text: str
+    probability: float
+
+
+class FollowerList(TypedDict):
+    """`ends` is the probability that the passage ends instead."""
+
+    followers: list[Follower]
+    ends: float
+
+
 class Note(TypedDict):
     """Pitch 60 is middle C. Times are in quarter notes."""
 
@@ -207,6 +261,7 @@ class Composition(TypedDict):
 class Author(TypedDict):
     name: str
     passages: int
+    tokens: int
 
 
 class Description(TypedDict):
@@ -228,8 +283,16 @@ class Description(TypedDict):
 
 
 class About(TypedDict):
+    """`fingerprint` is an id of the server's own model that is lost if the server restarts on another text.
+
+    `command` is what starts burble in a shell.
+    """
+
     version: str
     is_sample: bool
+    fingerprint: str
+    may_download: bool
+    command: list[str]
     limits: dict[str, float]
 
 

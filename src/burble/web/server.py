@@ -2,9 +2,12 @@
 
 import errno
 import logging
+import signal
 import socket
+import sys
 from asyncio import CancelledError
 from ipaddress import ip_address
+from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
@@ -42,6 +45,23 @@ def server_for(app: FastAPI) -> uvicorn.Server:
     )
     logging.getLogger("uvicorn.error").addFilter(_is_fault)
     return uvicorn.Server(config)
+
+
+def serve(app: FastAPI, listener: socket.socket) -> None:
+    """Run until a signal comes, and then let uploads delete their files, as the signal's own ending would not."""
+    server, received = server_for(app), []
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        received.append(number)
+        server.should_exit = True
+
+    for name in ("SIGHUP", "SIGTERM", "SIGQUIT", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as SIGHUP is under nohup
+            signal.signal(number, stop)
+    server.run([listener])
+    if received:
+        sys.exit(128 + received[0])
 
 
 def _is_fault(record: logging.LogRecord) -> bool:

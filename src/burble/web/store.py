@@ -1,7 +1,7 @@
 """The models that a server holds: its own, and visitors' uploads within a limit on memory."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from pathlib import Path
@@ -12,7 +12,9 @@ from typing import Any
 
 from burble.errors import BadOption, near_spellings
 from burble.limits import time_limit
-from burble.model import Model, snapshot_of
+from burble.model import Model
+from burble.text.documents import author_key
+from burble.web.descriptions import described, fingerprint
 from burble.web.limits import BYTES_PER_CHAR, MEGABYTE, Busy, Limits, NoModel, too_much_text
 from burble.web.schemas import Description
 from burble.web.workers import Workers
@@ -22,7 +24,6 @@ IDLE_SECONDS = 600  # unused for so long, an upload gives way to a new one
 
 _WORKING_BYTES_PER_TOKEN = 130  # the chains and suggestions that ordinary use derives
 _AUTHORS_KEPT = 8
-_AUTHORS_LISTED = 1_000
 
 
 class StoredModel:
@@ -53,13 +54,17 @@ class ModelStore:
     def __init__(self, default: StoredModel, limits: Limits) -> None:
         self.limits, self.workers = limits, Workers()
         self._default = default
+        self.fingerprint = fingerprint(default.model, default.description)
         self._max_bytes = limits.max_memory * MEGABYTE
         self._uploads: dict[str, StoredModel] = {}
         self._in_requests = 0  # bytes
         self._lock = Lock()
 
+    def is_default(self, key: str | None) -> bool:
+        return key in (None, DEFAULT, self.fingerprint)
+
     def find(self, key: str | None) -> StoredModel:
-        stored = self._default if key in (None, DEFAULT) else self._uploads.get(key or "")
+        stored = self._default if self.is_default(key) else self._uploads.get(key or "")
         if stored is None:
             raise NoModel("There is no model with that id. It may have made room for others: upload it again.")
         stored.used = monotonic()
@@ -139,24 +144,6 @@ class ModelStore:
         return sorted(self._uploads.values(), key=lambda stored: stored.used)
 
 
-def described(
-    model: Model, key: str, sources: Sequence[str], reading: dict[str, Any], warnings: Sequence[str] = ()
-) -> Description:
-    summary, corpus = model.info(), snapshot_of(model).corpus
-    return {
-        "id": key,
-        "sources": list(sources),
-        "reading": reading,
-        "unit": summary.unit,
-        "passages": summary.passages,
-        "tokens": summary.tokens,
-        "has_text": corpus.has_text,
-        "max_order": corpus.max_order,
-        "authors": [{"name": name, "passages": count} for name, count in summary.authors.most_common(_AUTHORS_LISTED)],
-        "warnings": list(warnings),
-    }
-
-
 @contextmanager
 def saved(model: Model) -> Iterator[Path]:
     with TemporaryDirectory(prefix="burble-") as folder:
@@ -166,7 +153,7 @@ def saved(model: Model) -> Iterator[Path]:
 
 def _author_model(model: Model, author: str) -> Model:
     authors = model.info().authors
-    if author.casefold() not in map(str.casefold, authors):
+    if author_key(author) not in map(author_key, authors):
         raise BadOption(f"author {author!r:.80} wrote nothing in this text.{near_spellings(author[:80], authors)}")
     with saved(model) as path:
         return Model.from_files(path, author=author)

@@ -7,6 +7,7 @@ from burble.web import schemas
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
 from burble.web.routing import Store, in_thread, router
+from burble.web.segments import segmented
 
 routes = router()
 
@@ -16,7 +17,7 @@ routes = router()
 def generate(body: schemas.Generate, store: Store) -> Json:
     """New passages, or one running text."""
     options, max_n = body.given(schemas.Steering), store.limits.max_n
-    count = whole_number("n", 1 if body.n is None else body.n, 0, max_n)
+    count = store.limits.count(body.n, default=1)
     max_words = max_n * WORDS_PER_PASSAGE
     words = None if body.words is None else whole_number("words", body.words, 1, max_words)
     chars = None if body.chars is None else whole_number("chars", body.chars, 1, max_words * CHARS_PER_WORD)
@@ -39,7 +40,7 @@ def reply(body: schemas.Reply, store: Store) -> Json:
 @in_thread
 def suggest(body: schemas.Suggest, store: Store) -> Json:
     """The likeliest next words. A last word that is unknown is completed instead."""
-    count = whole_number("n", 3 if body.n is None else body.n, 1, store.limits.max_n)
+    count = store.limits.count(body.n, default=3, least=1)
     with store.using(body.model, body.author) as model:
         found = model.suggest(body.text, count, order=DEFAULT_ORDER if body.order is None else body.order)
     return Json({"suggestions": [{"text": word, "probability": chance} for word, chance in found]})
@@ -51,3 +52,11 @@ def explain(body: schemas.Explain, store: Store) -> Json:
     """The runs that a text has copied, each with where it came from. Neighbours overlap where they meet."""
     with store.using(body.model, body.author) as model:
         return Json({"runs": [run._asdict() for run in model.explain(body.text)]})
+
+
+@routes.post("/segments", response_model=schemas.SegmentedTexts)
+@in_thread
+def segments(body: schemas.Segments, store: Store) -> Json:
+    """Each text cut into words, and its words into the runs that they were copied from, ready to be coloured."""
+    with store.using(body.model, body.author) as model:
+        return Json({"texts": [segmented(model, text) for text in body.texts]})

@@ -8,7 +8,7 @@ import shutil
 import signal
 import sys
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,6 +24,7 @@ from burble.web.store import ModelStore
 
 _AT_ONCE = 4
 _LONGEST_EVENT = 16 * MEGABYTE  # a message may list all the columns of a table
+_FORBIDDEN = r'[\x00-\x1f:*?"<>|]' if sys.platform == "win32" else r"[\x00-\x1f]"  # in a file's name
 _ERRORS = {error.__name__: error for error in (BadOption, BadModelFile)}
 
 
@@ -34,23 +35,33 @@ class Uploads:
 
     async def learn(self, files: list[UploadFile], reading: dict[str, Any]) -> AsyncIterator[Any]:
         """Reports of progress, and then the model's description."""
+        async with self._on_disk(files) as (folder, names):
+            target = folder.with_name("model.burble")
+            job = {"folder": str(folder), "names": names, "reading": reading, "target": str(target)}
+            async with aclosing(self._events(job)) as events:
+                async for event in events:
+                    if "stage" in event:
+                        yield event
+            # The learner has reported all there is to say of the model.
+            model = await run_in_threadpool(Model.from_files, target, report=lambda report: None)
+            yield await run_in_threadpool(self._store.add, model, names, reading, event["warnings"])
+
+    async def names_in(self, files: list[UploadFile]) -> list[str]:
+        async with self._on_disk(files) as (folder, names):
+            events = [event async for event in self._events({"folder": str(folder), "names": names})]
+        entries: list[str] = events[-1]["entries"]
+        return entries
+
+    @asynccontextmanager
+    async def _on_disk(self, files: list[UploadFile]) -> AsyncIterator[tuple[Path, list[str]]]:
+        """A folder that holds the files until the block ends, and their names there."""
         if self._learners.locked():
             raise Busy(f"The server is already learning {_AT_ONCE} uploads. Try again in a moment.")
         async with self._learners:
             with TemporaryDirectory(prefix="burble-") as scratch:
                 # One level down, because a reader may look for a list of users in the folder above a file.
-                folder, target = Path(scratch, "files"), Path(scratch, "model.burble")
-                names = await run_in_threadpool(_stored, files, folder)
-                job = {"folder": str(folder), "names": names, "reading": reading, "target": str(target)}
-                async with aclosing(self._events(job)) as events:
-                    async for event in events:
-                        if "stage" in event:
-                            yield event
-                if "error" in event:
-                    raise _ERRORS.get(event["error"], BadSource)(event["detail"])
-                # The learner has reported all there is to say of the model.
-                model = await run_in_threadpool(Model.from_files, target, report=lambda report: None)
-                yield await run_in_threadpool(self._store.add, model, names, reading, event["warnings"])
+                folder = Path(scratch, "files")
+                yield folder, await run_in_threadpool(_stored, files, folder)
 
     async def _events(self, job: dict[str, Any]) -> AsyncGenerator[dict[str, Any]]:
         seconds = self._limits.max_learning_seconds
@@ -74,6 +85,8 @@ class Uploads:
                 event = json.loads(line) if line else _exit_event(await learner.wait())
                 if event.get("error") == "MemoryError":
                     raise too_much_text(self._limits)
+                if "error" in event:
+                    raise _ERRORS.get(event["error"], BadSource)(event["detail"])
                 yield event
                 if "stage" not in event:
                     return
@@ -111,7 +124,7 @@ def _stored(files: list[UploadFile], folder: Path) -> list[str]:
 
 
 def _plain_name(given: str) -> str:
-    """A name that is no path, device or flag on any system. Its end tells the format, so that is what is kept."""
-    name = re.sub(r'[\x00-\x1f:*?"<>|]', "_", re.split(r"[/\\]", given)[-1]).rstrip(". ")
+    """A name that is no path, device or flag here. Its end tells the format, so that is what is kept."""
+    name = re.sub(_FORBIDDEN, "_", re.split(r"[/\\]", given)[-1]).rstrip(". ")
     name = name.encode(errors="replace")[-200:].decode(errors="ignore")
     return f"_{name}" if re.match(r"(?i)$|-|(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name) else name
