@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from burble.chain.matrices import Sparse
-from burble.engine.arrays import Floats, Ints, find, owners, ranges
+from burble.engine.arrays import Floats, Ints, find, firsts, owners, ranges
 from burble.engine.transitions import running_shares
 from burble.limits import check_time
 
@@ -78,7 +78,8 @@ class _Table:
         whole = ends.astype(np.intp)
         cells = whole + self._offsets.repeat(degrees)
         self._cells = np.repeat(self._outcomes, np.diff(cells, prepend=0))
-        splitting = np.flatnonzero(ends != whole)[::-1]
+        splitting = np.flatnonzero(ends != whole)
+        splitting = splitting[firsts(cells[splitting])]
         self._cells[cells[splitting]] = ~splitting
 
     def walk(self, states: Ints, arrivals: Ints | None, rng: np.random.Generator) -> Iterator[Ints]:

@@ -11,8 +11,10 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 
-WIDTH = 16  # bytes that are moved at a time; an array needs as many to spare at its end
+WIDTH = 16  # bytes that are read at a time; an array needs as many to spare at its end
 SPACE = ord(" ")
+
+_BLOCK = 8192  # strings that are joined at a time, so that the places of their bytes stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,14 +81,13 @@ def gathered(data: Bytes, starts: Ints, lengths: Ints) -> tuple[Bytes, Ints]:
     """These ranges of bytes laid end to end; and where each begins there, and then where the last ends."""
     offsets = np.zeros(len(starts) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
-    out = np.empty(offsets[-1] + WIDTH, np.uint8)
-    source, target = windows(data), windows(out)
-    # NumPy assigns in order, so each range overwrites what the window before it spilled.
-    target[offsets[:-1]] = source[starts]
-    if len(long := np.flatnonzero(lengths > WIDTH)):  # the rest of a long one is copied from its end, with no spill
-        more = (lengths[long] - 1) // WIDTH
-        turns = np.arange(1, more.sum() + 1) - np.repeat(np.cumsum(more) - more, more)
-        long = np.repeat(long, more)
-        inside = lengths[long] - WIDTH * turns
-        target[offsets[long] + inside] = source[starts[long] + inside]
-    return out[:-WIDTH], offsets
+    out = np.empty(offsets[-1], np.uint8)
+    shifts = starts - offsets[:-1]  # from a byte's place in `out` to its place in `data`
+    edges = [*offsets[:-1:_BLOCK].tolist(), len(out)]
+    steps = np.arange(max((end - start for start, end in pairwise(edges)), default=0))
+    for number, (start, end) in enumerate(pairwise(edges)):
+        block = slice(number * _BLOCK, (number + 1) * _BLOCK)
+        places = (shifts[block] + start).repeat(lengths[block])
+        places += steps[: end - start]
+        data.take(places, out=out[start:end], mode="clip")  # the default mode would write through a buffer
+    return out, offsets
