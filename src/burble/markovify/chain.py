@@ -55,17 +55,40 @@ class Chain:
         self._keep(model)
         self._is_lent = True
 
-    @cached_property
+    @property
     def begin_choices(self) -> Any:
-        return _compiled(self._source[self._beginning])[0]
+        return self._begin_row[0]
+
+    @begin_choices.setter
+    def begin_choices(self, choices: Any) -> None:
+        _ = self.model  # walks on the arrays would not see the change
+        self._begin_row = [choices, self._begin_row[1]]
+
+    @property
+    def begin_cumdist(self) -> Any:
+        return self._begin_row[1]
+
+    @begin_cumdist.setter
+    def begin_cumdist(self, totals: Any) -> None:
+        _ = self.model
+        self._begin_row = [self._begin_row[0], totals]
 
     @cached_property
-    def begin_cumdist(self) -> Any:
-        return _compiled(self._source[self._beginning])[1]
+    def _begin_row(self) -> Any:
+        return _compiled(self._source[self._beginning])
 
     def precompute_begin_state(self) -> None:
         """Make edits to the state that runs begin in count."""
-        self.begin_choices, self.begin_cumdist = _compiled(self._source[self._beginning])
+        self._begin_row = _compiled(self._source[self._beginning])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """What markovify pickled has `model` and the like as plain attributes, and here they are properties."""
+        properties = ("model", "begin_choices", "begin_cumdist")
+        vars(self).update({"compiled": False} | {name: state[name] for name in state if name not in properties})
+        if "model" in state:
+            self.model = state["model"]
+        if "begin_choices" in state and "begin_cumdist" in state:
+            self._begin_row = [state["begin_choices"], state["begin_cumdist"]]
 
     def build(self, corpus: Iterable[list[Any]], state_size: int) -> Table:
         source = _counted(Runs.of_lists(corpus), state_size)
@@ -85,7 +108,7 @@ class Chain:
         elif self.compiled:
             row = self._source[state]
         elif state == self._beginning:
-            row = self.begin_choices, self.begin_cumdist
+            row = self._begin_row
         else:
             return _drawn(self._source[state])
         return row[0][bisect_right(row[1], random.random() * row[1][-1])]
@@ -152,6 +175,13 @@ class Chain:
         while (item := move(state)) != END:
             yield item
             state = (*state[1:], item)
+
+
+def as_own(chain: Any) -> Any:
+    """A chain of markovify's own class, as from a pickle, as one of these that shares its dictionary."""
+    if isinstance(chain, Chain) or not isinstance(getattr(chain, "model", None), dict):
+        return chain
+    return Chain(None, chain.state_size, chain.model)
 
 
 def chain_of_text(saved: Any, runs: Runs | None, state_size: int) -> Chain:

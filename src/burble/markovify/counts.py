@@ -164,10 +164,24 @@ class Counts:
         return counts if self.weights is not None and self.weights.dtype.kind == "f" else counts.astype(np.int64)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Counts, (self.runs, self.order, self.weights)
+        """A pickle gets the dictionary, since the runs are the text itself."""
+        return dict, (self.table(),)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+
+class CountsWithRuns:
+    """Unpickles as the counts, runs and all. That is far quicker, for a model that holds its text anyway."""
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts = counts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Counts, (self._counts.runs, self._counts.order, self._counts.weights)
+
+    def __deepcopy__(self, memo: object) -> Counts:
+        return self._counts
 
 
 def _running_totals(counts: NDArray[Any], degrees: Ints) -> NDArray[Any]:

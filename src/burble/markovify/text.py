@@ -9,7 +9,8 @@ from functools import cached_property
 from typing import Any, Self
 
 from burble.importing.parsing import BEGIN, NOT_SENTENCES, State, in_bulk, parsed, saved_text
-from burble.markovify.chain import Chain, chain_of_text
+from burble.markovify.chain import Chain, as_own, chain_of_text
+from burble.markovify.counts import Counts, CountsWithRuns
 from burble.markovify.hooks import hooked, is_default
 from burble.markovify.runs import Runs
 from burble.markovify.splitters import split_into_sentences
@@ -72,6 +73,18 @@ class Text:
             _ = self.parsed_sentences, self.rejoined_text  # made now, so that neither can come back
             self._original = None
         super().__delattr__(name)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state, source = vars(self).copy(), getattr(self.chain, "_source", None)
+        if isinstance(source, Counts) and source.runs is self._original:
+            state["chain"] = copy(self.chain)
+            state["chain"]._source = CountsWithRuns(source)
+        return state
+
+    def __copy__(self) -> Self:
+        text = object.__new__(type(self))
+        vars(text).update(vars(self))
+        return text
 
     def sentence_split(self, text: str) -> Iterable[str]:
         return split_into_sentences(text)
@@ -142,7 +155,7 @@ class Text:
         raise ParamError(f"`make_sentence_with_start` can't find sentence beginning with {beginning}")
 
     def find_init_states_from_chain(self, split: State) -> list[State]:
-        return list(self.chain._states_opening(split))
+        return list(as_own(self.chain)._states_opening(split))
 
     def compile(self, inplace: bool = False) -> Self:
         text = self if inplace else copy(self)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from burble.importing.parsing import Table, in_bulk
-from burble.markovify.chain import Chain
+from burble.markovify.chain import Chain, as_own
 from burble.markovify.counts import Counts
 from burble.markovify.hooks import is_default
 from burble.markovify.runs import Runs
@@ -24,6 +24,7 @@ def combine(models: Sequence[Any], weights: Sequence[float] | None = None) -> An
     weights = [1] * len(models) if weights is None else list(weights)
     if len(models) != len(weights):
         raise ValueError("`models` and `weights` must be of one length.")
+    models = list(map(as_own, models))
     sources = list(map(_source, models))
     if len({each.order if isinstance(each, Counts) else len(next(iter(each), ())) for each in sources}) != 1:
         raise ValueError("`models` must be one or more, all of one state size.")
@@ -32,7 +33,7 @@ def combine(models: Sequence[Any], weights: Sequence[float] | None = None) -> An
     first = models[0]
     is_seen = isinstance(first, Text) and not is_default(first, "from_chain")  # by the program's own code
     is_private = isinstance(first, Text) and first._takes_runs() and not is_seen
-    may_share = is_private and not first.chain._is_lent  # neither table will ever be edited
+    may_share = is_private and not as_own(first.chain)._is_lent  # neither table will ever be edited
     total = (None if is_seen else _joined(sources, weights)) or _summed(sources, weights, may_share)
     if isinstance(first, Text):
         combined = first.from_chain(total, parsed_sentences=_sentences(models, total, is_private))
@@ -46,18 +47,21 @@ def combine(models: Sequence[Any], weights: Sequence[float] | None = None) -> An
 
 def get_model_dict(thing: Any) -> Any:
     """The model dictionary of anything that `combine` takes."""
-    source, chain = _source(thing), thing.chain if isinstance(thing, Text) else thing
+    source, chain = _source(thing), as_own(thing.chain if isinstance(thing, Text) else thing)
     return chain.model if isinstance(chain, Chain) else source
 
 
 def _source(model: Any) -> Any:
-    chain = model.chain if isinstance(model, Text) else model
+    chain = as_own(model.chain if isinstance(model, Text) else model)
     if isinstance(chain, Chain):
         if chain.compiled:
             raise ValueError("A compiled model cannot be combined. Combine first, and compile the result.")
         return chain._source
     if not isinstance(chain, list | dict):
-        raise ValueError("`models` must be Texts, Chains, model dictionaries or lists of their items.")
+        raise ValueError(
+            "`models` must be Texts, Chains, model dictionaries or lists of their items. "
+            "Move a Text of markovify's own class across as JSON: Text.from_json(old.to_json())."
+        )
     return chain if isinstance(chain, dict) else dict(chain)
 
 
