@@ -224,7 +224,7 @@ def test_counts_give_the_same_long_run_whether_or_not_they_balance(sequences, cl
         (([[0.75, 0.1], [0.25, 0.9]],), "Row 1 .* sums to 0.85, not 1. The columns do: transpose"),
         (([[75, 25], [10, 90]],), "percentages"),
         (([[3, 1], [1, 9]],), "Chain.from_counts"),
-        (([[0.33] * 3] * 3,), "rounded"),
+        (([[0.33, 0.33, 0.32]] * 3,), "more than the rounding"),
         (([[0.5, 0.5], [0, 0]],), "never left"),
         (([[1, 0], ["x", 1]],), "Row 2 must be a list of numbers"),
         ((np.eye(2) * 1j,), "Row 1 must be a list of numbers"),

@@ -6,19 +6,18 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from burble.chain import tables
 from burble.chain.cells import are_mostly_numbers, is_word, number_in
 from burble.chain.errors import BadChain
+from burble.chain.printouts import as_table_or_json
 from burble.errors import BadOption, BadSource
 from burble.text.decoding import check_encoding, decode, with_lf
 
 MAX_BYTES = 2**28
-
-_BRACKETED = re.compile(r"\s*+(?:\w++ *= *)?(?:[\w.]++\()?(\[[-+\d\s.,;/%eE[\]]++)\)?;?\s*+")
 
 
 @contextmanager
@@ -38,7 +37,7 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
 
 def read_matrix(path: str | os.PathLike[str], encoding: str | None) -> tuple[Any, Any]:
     """The arguments for `Chain`."""
-    text = _unbracketed(_text(path, encoding))
+    text = as_table_or_json(_text(path, encoding))
     return _of_json(text) if _is_json(text) else tables.matrix_in(text)
 
 
@@ -46,7 +45,7 @@ def holds_matrix(data: bytes) -> bool:
     """Whether a file is meant as a matrix, right or wrong, rather than as text to learn."""
     # Only digits and separators matter here, and those are ASCII, with or without the NULs of UTF-16.
     head = with_lf(data[: 2**17].replace(b"\0", b"").decode("utf-8", "replace")).lstrip("\ufeff\ufffd")
-    if not _is_json(head := _unbracketed(head)):
+    if not _is_json(head := as_table_or_json(head)):
         return tables.is_matrix(head)
     try:
         value = json.loads(data)
@@ -83,20 +82,6 @@ def _text(path: str | os.PathLike[str], encoding: str | None) -> str:
     return with_lf(decoded.text)
 
 
-def _unbracketed(text: str) -> str:
-    """A matrix as Python, NumPy, MATLAB or R prints it, as JSON or a plain table. Any other text is left as it is."""
-    if re.match(r"\s*\[,1\]", text):
-        return re.sub(r"\[,?(\d+),?\]", r"\1", text)
-    found = _BRACKETED.fullmatch(text)
-    if not found or text.count("[") != text.count("]"):
-        return text
-    with suppress(ValueError, RecursionError):
-        json.loads(text)
-        return text
-    rows = found[1].split("]") if text.count("[") > 1 else re.split("[;\n]", found[1])
-    return json.dumps([cells for row in rows if (cells := re.findall(r"[^\s,;[\]]+", row))])
-
-
 def _is_json(text: str) -> bool:
     return text.lstrip()[:1] in ("[", "{")
 
@@ -116,6 +101,8 @@ def _labelled(value: Any) -> tuple[Any, Any] | None:
     """The matrix and the states of an object that holds both. Beside "states", the rows may have any key."""
     if not isinstance(value, dict):
         return None
+    if {"columns", "index", "data"} == value.keys() and value["columns"] == value["index"]:  # pandas' "split"
+        return value["data"], value["index"]
     if "matrix" in value and (isinstance(value["matrix"], list) or "states" in value):
         return value["matrix"], value.get("states")
     grids = [rows for rows in value.values() if isinstance(rows, list) and rows and isinstance(rows[0], list)]

@@ -16,6 +16,7 @@ States: TypeAlias = tuple[State, ...]
 Sparse: TypeAlias = csr_array  # sorted, with no repeats and no stored zeros
 
 TOLERANCE = 5e-6  # of a sum that should be 1: six sixths, written to six places, are off by 2e-6
+_MAX_ROUNDING = 0.05  # of a row's sum, however many numbers it has
 
 
 def weights_and_states(given: Any, states: Iterable[State] | None, dead_ends: bool = False) -> tuple[Sparse, States]:
@@ -51,8 +52,15 @@ def stochastic(weights: Sparse, states: States) -> Sparse:
     errors = abs(sums - 1)
     if errors.max() <= TOLERANCE:
         return weights if errors.max() < 1e-14 else normalised(weights)
-    row = int(np.argmax(errors > TOLERANCE))
-    if abs(weights.sum(axis=0) - 1).max() <= TOLERANCE:
+    is_transposed = abs(weights.sum(axis=0) - 1).max() <= TOLERANCE
+    off = (
+        row
+        for row in np.flatnonzero(errors > TOLERANCE).tolist()
+        if is_transposed or errors[row] >= _rounding(weights, row)
+    )
+    if (row := next(off, None)) is None:
+        return normalised(weights)
+    if is_transposed:
         hint = "The columns do: transpose the matrix, so that each row holds the chances of leaving one state."
     elif sums[row] == 0:
         hint = "A state that is never left needs a 1 in its own column."
@@ -61,10 +69,22 @@ def stochastic(weights: Sparse, states: States) -> Sparse:
     elif _are_whole(weights.data):
         hint = "If these are counts, divide each row by its sum, or use Chain.from_counts."
     elif errors[row] < 0.021:
-        hint = "If its numbers are rounded, give six digits or fractions such as 1/3."
+        hint = "That is more than the rounding of its numbers explains. Look for a mistyped one."
     else:
         hint = "Each row holds the chances of all the steps from one state."
     raise BadChain(f"{row_name(row, states)} sums to {sums[row]:.7g}, not 1. {hint}")
+
+
+def _rounding(weights: Sparse, row: int) -> float:
+    """How far rounding can have moved the row's sum: half of each number's last place, so 0.0015 for 0.333 thrice."""
+    entries = weights.data[weights.indptr[row] : weights.indptr[row + 1]].tolist()
+    places = [len(np.format_float_positional(entry, 12, trim="-").partition(".")[2]) for entry in entries]
+    finest = max(places, default=0)
+    if finest < 2:  # tenths that miss 1 are far likelier to be a slip
+        return 0
+    # Beside 0.125, the number 0.5 stands for 0.500.
+    most = sum(0.5 * 10.0 ** -(count if count > 1 else finest) for count in places)
+    return min(most, _MAX_ROUNDING) - 1e-12
 
 
 def of_counts(counts: Sparse) -> tuple[Sparse, Floats | None]:
