@@ -147,3 +147,57 @@ def test_real_lists_and_a_novel(run, shared_data):
     assert len(run(lists / "us-state-capitals.json", "--column", "capital")[1].splitlines()) == 10
     found = run(shared_data / "corpora" / "novels" / "pride-and-prejudice.txt", "--seed", 1)[1].splitlines()
     assert [name.isalpha() and name[0].isupper() for name in found] == [True] * 10
+
+
+WORDS = ["Marina", "Karin", "Dario", "Namora", "Jo", "Anne-Marie", "O'Neill", "Renée", "Zoë", "Ilse", "Tomas"]
+
+
+def in_columns(gap, count=2, opening=""):
+    rows = [WORDS[start : start + count] for start in range(0, len(WORDS), count)]
+    return "".join(opening.format(number) + gap.join(row) + "\n" for number, row in enumerate(rows, 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            f"{label}\n" + "\n".join(WORDS)
+            for label in ("Surname", "Town", "First Name", "last_name", "Prénom", "CATS")
+        ),
+        *(in_columns(gap, count) for gap in ("\t", "    ", ",", ";", " | ") for count in (2, 3)),
+        "Boys\tGirls\n" + in_columns("\t"),
+        "Rank\tMale name\tFemale name\n" + in_columns("\t", opening="{}\t"),
+        "Our cats\n\n" + in_columns("   ", opening="{}. "),
+        " ".join(WORDS),
+        "Names: " + " ".join(WORDS),
+        in_columns(" ", 6),
+    ],
+)
+def test_every_name_is_learned_and_no_label(tmp_path, text):
+    (tmp_path / "list.txt").write_text(text, encoding="utf-8")
+    assert sorted(read_entries([str(tmp_path / "list.txt")], ReadOptions())[0]) == sorted(WORDS)
+
+
+def test_no_column_of_names_in_a_table_is_dropped_in_silence(run, tmp_path):
+    (table := tmp_path / "pets.csv").write_text("Cat,Dog\n" + in_columns(","), encoding="utf-8")
+    assert "several columns of names" in run(table)[2]
+    assert run(table, "--format", "text", "-n", 1)[0] == 0
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+def test_no_result_is_anywhere_in_a_long_line_of_names(run, examples, tmp_path, case):
+    line = case((examples / "states.txt").read_text().replace(" ", "").replace("\n", " "))
+    (tmp_path / "line.txt").write_text(line)
+    assert read_entries([str(tmp_path / "line.txt")], ReadOptions())[0] == line.split()
+    found = run(tmp_path / "line.txt", "-n", 2_000)[1].split()
+    assert (len(found), [name for name in found if name in line]) == (2_000, [])
+
+
+def test_a_first_name_that_ends_like_a_label_stays(tmp_path):
+    (tmp_path / "list.txt").write_text("Cape Town\nDurban\nPaarl\n")
+    assert read_entries([str(tmp_path / "list.txt")], ReadOptions())[0] == ["Cape Town", "Durban", "Paarl"]
+
+
+def test_options_for_reading_are_not_ignored_beside_a_model(run, tmp_path):
+    Model.from_text(LIST).save(tmp_path / "cats.burble")
+    assert run(tmp_path / "cats.burble", "--column", "cat")[0] == 2

@@ -45,6 +45,10 @@ def command(sources: tuple[str, ...], count: int, output: str | None, json_lines
     whole_number("-n", count, 0, MAX_NAMES)
     refuse_to_overwrite(output, sources)
     reading = ReadOptions(**{name: given.pop(name) for name in ("column", "format", "encoding")})
+    if reading != ReadOptions() and all(map(is_saved_model, sources)):
+        raise click.UsageError(
+            "--column, --format and --encoding are for lists, and a saved model has been read already."
+        )
     if len(sources) == 1 and is_saved_model(sources[0]):  # as a model, a blend keeps its weights
         found = names(flags.model_from(sources, {}), count, **given)
     else:

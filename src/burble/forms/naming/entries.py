@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import filterfalse, zip_longest
 from pathlib import Path
 
 from burble.errors import BadOption, BadSource
@@ -20,9 +20,17 @@ _SAMPLE = 200  # lines that show how a text is laid out
 _MOST_WORDS = 5  # in a line, on average: any more is prose or verse
 _ENOUGH_NAMES = 20  # in prose, or else all its words are learned
 _SEPARATOR = r"[,;\t|、，،]"
+_GAP = r" *[\t|;] *| {2,}|,(?! )"  # between columns; a comma and a space may be that of "Smith, John"
 _BULLET = r"(?:[-*+–]\s+|•\s*|\d+(?:[.):]\s*|\s+))"
 _NOTED = r"^(.{0,60}?[^\d\s])(?:(?: [-–—] |: | \(| ?\t).*|(?: +\d[\d.,%]*)+ *$)"  # "Ann - grace" or "Ann 7,065"
 _HEADING = r"#(?!\ufe0f)|.*:$|[-=_*]{3,}$"
+# What a column of names is called, in English and a few other languages.
+_LABEL = (
+    r"(?:[\w']+[ _]){0,2}(?:(?:sur|fore|nick|first|last|full|user|place|vor|nach|familien)?name[ns]?|word|title|item"
+    r"|entry|town|city|cities|village|place|country|countries|state|county|river|street|company|brand|character|species"
+    r"|breed|boy|girl|male|female|(?:pré)?nom|nombre|apellido|(?:cog)?nome|(?:voor|achter)?naam"
+    r"|имя|фамилия|名前|姓名)s?"
+)
 _QUOTES = "\"'“”‘’"
 _TABLES = (".csv", ".tsv", ".json", ".jsonl")
 
@@ -47,6 +55,9 @@ def entries_among(texts: Iterable[str]) -> list[str]:
     """The entries of texts that may be a list, or may be prose."""
     text = _as_list(texts)
     lines = _lines(text)
+    if _are_loose_words(lines):
+        lines = " ".join(lines).split()
+        text = "\n".join(lines)
     sample = _sample(lines)
     if _is_prose(sample, _MOST_WORDS) and not _are_titles(sample):
         return _names_in(" ".join(lines))
@@ -73,10 +84,16 @@ def read_entries(paths: Sequence[str], options: ReadOptions) -> tuple[list[str],
 
 def _read(path: str, options: ReadOptions) -> Reading:
     """Left to itself, the reader of tables would take a column of sentences over one of names."""
-    if options.column is not None or not (path.lower().endswith(_TABLES) and Path(path).is_file()):
+    if options.column or not (path.lower().endswith(_TABLES) and Path(path).is_file()):
         return read_sources([path], options)
     with suppress(BadOption):
         return read_sources([path], replace(options, column="name"))
+    if options.format is None and path.lower().endswith((".csv", ".tsv")):
+        documents = read_sources([path], replace(options, format="text")).documents
+        if _columns_of_names("\n".join(document.text for document in documents)):
+            raise BadSource(
+                f"{path} has several columns of names. Choose with --column, or learn all with --format text."
+            )
     reading = read_sources([path], options)
     cells = [document.text for document in reading.documents]
     if reading.formats.keys() <= {"csv", "json"} and _is_prose(_sample(cells), _MOST_WORDS):
@@ -93,6 +110,8 @@ def _as_list(texts: Iterable[str]) -> str:
     text = "\n".join(texts)
     lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
     rows = [[cell for cell in re.split(_SEPARATOR, line) if cell.strip()] for line in lines]
+    if columns := _columns_of_names(text):
+        return "\n".join(columns)
     if not _is_prose([cell for row in rows for cell in row], _MOST_WORDS / 2):
         if _is_table(rows):
             table = (filter(str.strip, re.split(_SEPARATOR, line)) for line in text.splitlines())
@@ -105,6 +124,44 @@ def _as_list(texts: Iterable[str]) -> str:
     if len(lines) > 2 and sum(bool(re.match(_NOTED, line)) for line in lines) >= 0.8 * len(lines):
         return "\n".join(re.sub(_NOTED, r"\1", line) for line in text.splitlines())
     return text
+
+
+def _columns_of_names(text: str) -> list[str]:
+    """The names of a list that is set in two or more columns, perhaps beside columns of other things."""
+    if not re.search(_GAP, text[:20_000]):
+        return []
+    rows = [[cell.strip(" " + _QUOTES) for cell in re.split(_GAP, line.strip(" "))] for line in text.splitlines()]
+    if 2 * sum(len(row) > 1 for row in rows) <= sum(map(any, rows)):
+        return []
+    rows = rows[next(place for place, row in enumerate(rows) if len(row) > 1) :]  # less any title
+    if sum(map(any, rows)) < 2:
+        return []
+    columns = [[cell for cell in column if cell] for column in zip_longest(*rows, fillvalue="")]
+    columns = [[re.sub(rf"^{_BULLET}", "", cell) for cell in column] for column in columns]
+    has_header = any(column and _is_label(column) for column in columns)
+    columns = [column[1:] if has_header else column for column in columns]
+    columns = [column for column in columns if _are_names(_sample(column))]
+    alike = [column for column in columns if column[-1][0].isupper() == columns[0][-1][0].isupper()]
+    return [name for column in alike for name in column] if len(alike) > 1 else []
+
+
+def _are_names(cells: list[str]) -> bool:
+    """Short, mostly different, and with no digits."""
+    names = {cell for cell in cells if len(cell) > 1 and not re.search(r"\d", cell)}
+    return all(cells) and len(names) > 0.7 * len(cells) and not _is_prose(cells, _MOST_WORDS / 2)
+
+
+def _are_loose_words(lines: list[str]) -> bool:
+    """Whether names stand side by side with only spaces between. Prose has stops, and its words repeat."""
+    sample = _sample(lines)
+    words = " ".join(sample).split()[:2_000]
+    if len(words) < 2 or (len(lines) > 1 and not _is_prose(sample, _MOST_WORDS)):
+        return False
+    if len(lines) > 1 and _are_titles(sample):
+        return False
+    are_capitalised = sum(word[0].isupper() for word in words) >= 0.95 * len(words)
+    has_stops = any(re.search(r"[.!?。！？]", word) for word in words)
+    return len(set(words)) > 0.9 * len(words) and (are_capitalised or not has_stops)
 
 
 def _is_table(rows: list[list[str]]) -> bool:
@@ -158,8 +215,9 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
         return lines
     stands_apart = re.match(r"[^\n]+\n(?:[-=]{3,}\s*\n|\s*\n[^\n]+\n *\S)", normalise(text).strip())
     is_wordy = lines[0].count(" ") > 1 + max(line.count(" ") for line in _sample(lines[1:]))
-    is_label = lines[0].islower() and all(line[0].isupper() for line in lines[1:])
-    if stands_apart or ((is_wordy or is_label) and len(lines) > 5) or lines[0].lower() in ("name", "names"):
+    is_lower = lines[0].islower() and all(line[0].isupper() for line in lines[1:])
+    is_upper = lines[0].isupper() and len(lines[0]) > 3 and not any(map(str.isupper, lines[1:]))
+    if stands_apart or ((is_wordy or is_lower or is_upper) and len(lines) > 5) or _is_label(lines):
         lines = lines[1:]
     if lines[-1].lower() in ("total", "grand total"):
         lines = lines[:-1]
@@ -168,6 +226,12 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
     if all(letter in lines for letter in "ABC"):  # an index, with each letter above its names
         return [line for line in lines if len(line) > 1] or lines
     return lines
+
+
+def _is_label(lines: list[str]) -> bool:
+    """Whether the first line says what the others are. "Cape Town" and "Salt Lake City" do not."""
+    first = lines[0].lower()
+    return bool(re.fullmatch(_LABEL, first)) and (" " not in first or first.rstrip("s").endswith("name"))
 
 
 def _unquoted(lines: list[str]) -> list[str]:
