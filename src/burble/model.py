@@ -4,16 +4,18 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from threading import Lock
+from functools import lru_cache, reduce
+from operator import and_
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from burble import storage
 from burble.corpus import editing
-from burble.corpus.corpus import MAX_TOKENS, Corpus
+from burble.corpus.corpus import MAX_TOKENS
+from burble.corpus.forks import ProcessLock
 from burble.corpus.learning import corpus_of_documents, corpus_of_sequences
+from burble.corpus.privacy import widest_mode
 from burble.corpus.snapshot import Snapshot
 from burble.errors import BadOption, BadSource, NoText
 from burble.extras import needing
@@ -32,6 +34,7 @@ from burble.queries.summary import Summary, summarise
 from burble.sources import Progress, Report, cautions, corpora_of_files, load_model
 from burble.text.documents import Document
 from burble.text.tokens import Tokenizer
+from burble.writing import OPEN_MODE
 
 if TYPE_CHECKING:
     from burble.chain import Chain
@@ -76,15 +79,12 @@ class Model:
         """
         parts = corpora_of_files(paths, reading, weights is not None, progress, report)
         if len(parts) == 1 and weights is None:
-            return cls._of(parts[0])
+            return cls._of(parts[0], widest_mode(paths))
         corpora = [part.corpus for part in parts]
-        return cls._of(
-            Snapshot(
-                editing.combine(corpora)
-                if weights is None
-                else editing.blend(corpora, list(_several("weights", weights)))
-            )
+        corpus = (
+            editing.combine(corpora) if weights is None else editing.blend(corpora, list(_several("weights", weights)))
         )
+        return cls._of(Snapshot(corpus), widest_mode(paths))
 
     @classmethod
     def from_sequences(cls, sequences: Iterable[Iterable[object]]) -> Self:
@@ -98,7 +98,8 @@ class Model:
         if not models or not all(isinstance(model, Model) for model in models):
             raise BadOption("blend needs a list of one or more models.")
         shares = [1.0] * len(models) if weights is None else list(_several("weights", weights))
-        return cls._of(Snapshot(editing.blend([model._current().corpus for model in models], shares)))
+        corpus = editing.blend([model._current().corpus for model in models], shares)
+        return cls._of(Snapshot(corpus), reduce(and_, (model._widest_mode for model in models)))
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -106,11 +107,11 @@ class Model:
         snapshot = load_model(_path("path", path))
         for caution in cautions(path, snapshot):
             warnings.warn(caution, stacklevel=2)
-        return cls._of(snapshot)
+        return cls._of(snapshot, widest_mode([path]))
 
     def save(self, path: Path) -> None:
         """Write the model, which holds all of its source text. A failure leaves the old file whole."""
-        storage.save(self._current(), _path("path", path))
+        storage.save(self._current(), _path("path", path), self._widest_mode)
 
     def sentence(self, options: Options | None = None, /, **named: Any) -> str:
         """One new passage. Takes the fields of `Options`, and raises `NoText` if it cannot be done."""
@@ -211,6 +212,7 @@ class Model:
         parts = corpora_of_files(paths, reading, False, progress, report, self._snapshot.corpus.tokenizer)
         with self._lock:
             self._catch_up()
+            self._widest_mode &= widest_mode(paths)
             self._swap(self._snapshot.extended(editing.combine([part.corpus for part in parts])))
 
     def forget(self, text: str | None = None, *, source: Path | None = None, author: str | None = None) -> int:
@@ -238,24 +240,25 @@ class Model:
         corpus = self._current().corpus
         return f"<burble.Model: {len(corpus):,} passages, {len(corpus.tokens) - len(corpus):,} tokens>"
 
-    def __getstate__(self) -> dict[str, Corpus]:
+    def __getstate__(self) -> dict[str, Any]:
         """A copy gets the text alone: with the leftovers, it would repeat the original's next sentences."""
-        return {"corpus": self._current().corpus}
+        return {"corpus": self._current().corpus, "widest_mode": self._widest_mode}
 
-    def __setstate__(self, state: dict[str, Corpus]) -> None:
-        self._begin(Snapshot(state["corpus"]))
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._begin(Snapshot(state["corpus"]), state.get("widest_mode", OPEN_MODE))
 
     @classmethod
-    def _of(cls, snapshot: Snapshot) -> Self:
+    def _of(cls, snapshot: Snapshot, mode: int = OPEN_MODE) -> Self:
         model = cls.__new__(cls)
-        model._begin(snapshot)
+        model._begin(snapshot, mode)
         return model
 
-    def _begin(self, snapshot: Snapshot) -> None:
-        self._lock = Lock()
-        self._swap(snapshot)
+    def _begin(self, snapshot: Snapshot, mode: int = OPEN_MODE) -> None:
+        self._lock = ProcessLock()
+        self._widest_mode = mode  # of a file that it is saved to
         self._pending: list[Document] = []
         self._pending_size = 0
+        self._swap(snapshot)
 
     def _current(self) -> Snapshot:
         if self._pending:
@@ -266,13 +269,14 @@ class Model:
     def _catch_up(self) -> None:
         if self._pending:
             self._swap(self._extended(self._pending))
-        self._pending, self._pending_size = [], 0
 
     def _extended(self, documents: list[Document]) -> Snapshot:
         return self._snapshot.extended(corpus_of_documents(documents, self._snapshot.corpus.tokenizer))
 
     def _swap(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._leftovers = snapshot, Leftovers(snapshot)
+        """The snapshot has all that was pending. No call comes between the changes, so no thread forks there."""
+        leftovers = Leftovers(snapshot)
+        self._snapshot, self._pending, self._pending_size, self._leftovers = snapshot, [], 0, leftovers
 
     def _streamed(self, options: Options) -> Iterator[str]:
         rng = np.random.default_rng(options.seed)

@@ -47,7 +47,7 @@ def is_model_file(path: str | os.PathLike[str]) -> bool:
         return False
 
 
-def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
+def save(snapshot: Snapshot, path: str | os.PathLike[str], widest_mode: int) -> None:
     from zipfile import ZipFile, ZipInfo
 
     corpus, index, strings = snapshot.corpus, snapshot.index, snapshot.corpus.vocabulary.strings
@@ -56,7 +56,7 @@ def save(snapshot: Snapshot, path: str | os.PathLike[str]) -> None:
     arrays = {name: array for name, array in zip(_TYPES, given, strict=False) if array is not None}
     facts = {"max_order": corpus.max_order, "has_text": corpus.has_text, "arrays": list(arrays)}
     texts = {_HEADER: {"version": FORMAT_VERSION, **asdict(corpus.tokenizer), **facts}, "origins.json": corpus.origins}
-    with replacing(path) as file, ZipFile(file, "w") as archive:
+    with replacing(path, widest_mode) as file, ZipFile(file, "w") as archive:
         # A bare ZipInfo carries no clock time, so equal models are equal files.
         for name, value in texts.items():
             archive.writestr(ZipInfo(name), json.dumps(value))

@@ -2,12 +2,19 @@
 
 import io
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import signal
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from burble.errors import CannotWrite
+
+OPEN_MODE = 0o666  # which the umask then narrows
+
+_STOPS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
 
 
 class _Stream(io.FileIO):
@@ -23,18 +30,34 @@ def is_stream(path: str | os.PathLike[str]) -> bool:
 
 
 @contextmanager
-def editing(path: str | os.PathLike[str]) -> Iterator[None]:
-    """Wait for any other process that is reading, changing and saving this file, so that no change is lost."""
-    from filelock import SoftFileLock
+def editing(path: str | os.PathLike[str], tell: Callable[[str], None]) -> Iterator[None]:
+    """Wait for any other process that is reading, changing and saving this file, so that no change is lost.
+
+    The lock is the system's own, so it ends with its process. A file that it leaves behind means nothing.
+    """
+    from filelock import FileLock, Timeout
 
     target = Path(os.path.realpath(path))
-    # Without a folder there is no file to edit, and the lock would make the folder.
-    with SoftFileLock(target.with_name(f".{target.name[:40]}.lock")) if target.parent.is_dir() else nullcontext():
+    lock = FileLock(target.with_name(f".{target.name[:40]}.lock"))
+    with ExitStack() as stack:
+        if target.parent.is_dir():  # or else there is no file to edit, and the lock would make the folder
+            try:
+                stack.enter_context(lock.acquire(timeout=1))
+            except Timeout:
+                tell(f"Waiting for another run of burble to finish changing {path}.")
+                stack.enter_context(lock.acquire())
+            stack.callback(_tidy_away, Path(lock.lock_file))
         yield
 
 
+def _tidy_away(lock_file: Path) -> None:
+    """While it is still held. A waiter that then gets the lock sees that its file is gone, and starts again."""
+    with suppress(OSError):  # Windows removes no open file
+        lock_file.unlink()
+
+
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def replacing(path: str | os.PathLike[str], widest_mode: int = OPEN_MODE) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended well and its bytes are on the disk."""
     try:
         if is_stream(path):
@@ -43,17 +66,37 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             return
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
+        is_new = not target.exists()
+        mode = widest_mode if is_new else stat.S_IMODE(target.stat().st_mode) & (widest_mode | 0o111)
+        with _removing(draft):
+            # The draft is made with its mode: narrowing that later would not shut out a reader who had opened it.
+            with open(draft, "xb", opener=partial(os.open, mode=mode)) as file:
+                if not is_new:
+                    draft.chmod(mode)  # whatever the umask
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise CannotWrite(f"{path}: cannot write it: {error.strerror or error}. Nothing was changed.") from error
+
+
+@contextmanager
+def _removing(draft: Path) -> Iterator[None]:
+    """Remove the draft when the block ends, also by a signal that would stop Python with no clean-up."""
+
+    def stop(number: int, frame: object) -> None:
+        draft.unlink(missing_ok=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    with ExitStack() as stack:
+        with suppress(ValueError):  # only the main thread can handle signals
+            for number in _STOPS:
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    signal.signal(number, stop)
+                    stack.callback(signal.signal, number, signal.SIG_DFL)
+        stack.callback(draft.unlink, missing_ok=True)
+        yield

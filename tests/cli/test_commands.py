@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import signal
@@ -11,29 +10,10 @@ import pytest
 from reference import BARN, TINY, A, B, C, D
 
 from burble import Model, Options, ReadOptions, __version__
-from burble.cli import COMMANDS, cli, main, progress
+from burble.cli import COMMANDS, cli, progress
 
 BURBLE = [sys.executable, "-m", "burble"]
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs signals, terminals and /dev/full")
-
-
-@pytest.fixture
-def burble(tmp_path, monkeypatch, capsys):
-    """Run a command in a folder of small sources. Gives its status, lines of output, and notes."""
-    monkeypatch.chdir(tmp_path)
-    Path("tiny.txt").write_text(TINY)
-    Path("barn.txt").write_text(BARN)
-    Path("owls.txt").write_text(BARN.splitlines()[2])
-    Path("chat.csv").write_text("author,text\nAnn,{}\nBob,{}\n".format(*TINY.splitlines()))
-
-    def run(command, *more, stdin=""):
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as stop:
-            main([*command.split(), *more])
-        out, err = capsys.readouterr()
-        return stop.value.code, out.splitlines(), err
-
-    return run
 
 
 def test_generate(burble):

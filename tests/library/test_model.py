@@ -48,7 +48,7 @@ def test_learning_equals_training_afresh(tmp_path):
         ({"text": "sat on"}, [0, 1, 2]),
         ({"source": "logs"}, [2]),
         ({"source": "mon.txt"}, [1, 2]),
-        ({"source": "tue.txt", "author": "ann"}, [0, 1]),
+        ({"source": "other/tue.txt", "author": "ann"}, [0, 1]),
     ],
 )
 def test_forgetting_equals_training_afresh(what, kept, unit, tmp_path):

@@ -157,3 +157,10 @@ def test_a_picture_is_not_poured_into_a_terminal(draw, monkeypatch):
     monkeypatch.setattr(sys.stdout.buffer, "isatty", lambda: True)
     assert "as in -o flowchart.svg" in draw("text.txt")[2]
     assert draw("text.txt --to dot")[1].startswith(b"digraph")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs ulimit -v")
+def test_a_flowchart_is_drawn_under_a_limit_on_addresses(examples, tmp_path):
+    command = [sys.executable, "-m", "burble", "draw", examples / "two-cities.txt", "-o", tmp_path / "out.svg"]
+    subprocess.run(["sh", "-c", 'ulimit -v 4000000; exec "$@"', "sh", *command], check=True)
+    assert "<svg" in (tmp_path / "out.svg").read_text(encoding="utf-8")

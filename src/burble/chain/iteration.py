@@ -4,7 +4,6 @@ A small residual r alone proves nothing. But (I - Q)^-1 has no negative entry, s
 error of x, state by state. A second, rough solution finds such a y.
 """
 
-from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from scipy.sparse.linalg import gcrotmk
 
 from burble.chain.errors import NotConverged
 from burble.chain.matrices import Sparse, sources, with_entries
+from burble.corpus.forks import ProcessLock
 from burble.engine.arrays import Floats
 from burble.limits import check_time
 
@@ -20,7 +20,7 @@ MAX_ERROR = 1e-8  # proved of each entry, relative to that entry; the true error
 _ROUNDING = float(np.finfo(np.float64).eps)
 _REFINEMENTS = 12  # each gains about ten digits on the smallest entries
 _RESTARTS = 25  # of 20 products each
-_lock = Lock()  # the number of threads is set for the whole process, and must be put back in turn
+_lock = ProcessLock()  # the number of threads is set for the whole process, and must be put back in turn
 
 
 class Iteration:

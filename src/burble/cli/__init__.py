@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -31,6 +32,28 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"burble.cli.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            _refuse_repeats(command, rest, ctx)
+        return name, command, rest
+
+
+def _refuse_repeats(command: click.Command, arguments: list[str], parent: click.Context) -> None:
+    """Of an option that takes one value and is given two, click would keep the last and say nothing."""
+    context = click.Context(command, parent, resilient_parsing=True)  # other faults are for the real parse to name
+    _, rest, given = command.make_parser(context).parse_args(list(arguments))
+    for option, count in Counter(given).items():
+        if count > 1 and isinstance(option, click.Option) and not option.multiple:
+            if option.secondary_opts:
+                raise click.UsageError(f"Give {option.opts[0]} or {option.secondary_opts[0]} only once.")
+            if not option.is_flag:
+                raise click.UsageError(f"{' or '.join(option.opts)} takes one value, and was given {count}. Keep one.")
+    if isinstance(command, click.Group) and rest and (inner := command.get_command(context, rest[0])):
+        _refuse_repeats(inner, rest[1:], context)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, prog_name="burble", message="%(prog)s %(version)s")
@@ -48,7 +71,7 @@ def cli() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    """Exit with 0 when done, 1 when no text meets the request, and 2 for bad usage or bad input."""
+    """Exit with 0 when done, 1 when nothing meets the request, and 2 for bad usage or bad input."""
     try:
         with cli.make_context("burble", list(sys.argv[1:] if arguments is None else arguments)) as context:
             cli.invoke(context)

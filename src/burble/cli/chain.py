@@ -37,7 +37,6 @@ def command(
     start: str | None,
     steps: int | None,
     targets: tuple[str, ...],
-    order: int | None,
     json_lines: bool,
     **given: Any,
 ) -> None:
@@ -55,9 +54,7 @@ def command(
 
     chain = chain_from(sources, given)
     if isinstance(chain, Model):
-        chain = chain.chain(1 if order is None else order)
-    elif order is not None:
-        raise click.UsageError(f"--order is for texts, and {sources[0]} is a matrix. Leave it out.")
+        chain = chain.chain(1 if given["order"] is None else given["order"])
     walk = None
     if start is not None or steps is not None:
         count = whole_number("--steps", 1 if steps is None else steps, 0, inf)
@@ -81,5 +78,7 @@ def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
     if files.holds_matrix(data):
         from burble.chain import Chain
 
+        if given.get("order") is not None:
+            raise click.UsageError(f"--order is for texts, and {paths[0]} is a matrix. Leave it out.")
         return Chain.from_file(path, encoding=given.get("encoding"))
     return flags.model_from([path], given)

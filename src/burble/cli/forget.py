@@ -1,5 +1,7 @@
 """burble forget"""
 
+import sys
+
 import click
 
 from burble.cli import flags
@@ -22,11 +24,11 @@ def command(path: str, text: str | None, source: str | None, author: str | None)
       burble forget chat.burble --author ann
       burble forget books.burble --source emma.txt
     """
-    with editing(path):
+    with editing(path, note):
         model = flags.model_to_edit(path)
-        if count := model.forget(text, source=source, author=author):
-            model.save(path)
-    if count:
-        note(f"Forgot {counted(count, 'passage')}; {path} has {model.info().passages:,} left.")
-    else:
-        note(f"Nothing in {path} matches, so it is unchanged. `burble read` and `burble info` show what it holds.")
+        count = model.forget(text, source=source, author=author)
+        if not count:
+            note(f"Nothing in {path} matches, so it is unchanged. `burble read` and `burble info` show what it holds.")
+            sys.exit(1)
+        model.save(path)
+    note(f"Forgot {counted(count, 'passage')}; {path} has {model.info().passages:,} left.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from burble import BadOption, BadSource
 from burble.cli import flags
@@ -38,6 +39,10 @@ def command(sources: tuple[str, ...], output: str | None, list_tracks: bool, **g
       burble music chorale.mid --track bass --bars 8 -o line.mid
     """
     if list_tracks:
+        context = click.get_current_context()
+        for name in sorted({"output", *given} - {"track"}):
+            if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
+                raise click.UsageError(f"--list-tracks composes nothing, so it takes no --{name.replace('_', '-')}.")
         write_lines(_tracks(sources, given["track"]))
         return
     if not output or (output == "-" and sys.stdout.isatty()):

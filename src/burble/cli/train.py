@@ -35,7 +35,7 @@ def command(sources: tuple[str, ...], output: str, append: bool, **given: Any) -
     if append and given["weights"]:
         raise click.UsageError("--append takes no --weights. To blend with a model, name it as a source.")
     refuse_to_overwrite(output, sources, with_model=True)
-    with editing(output) if append else nullcontext():
+    with editing(output, note) if append else nullcontext():
         if append and Path(output).exists():
             model = flags.model_to_edit(output)
             with Progress() as progress:

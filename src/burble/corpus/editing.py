@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf
 from numbers import Real
-from pathlib import Path
 
 import numpy as np
 
 from burble.corpus.corpus import Corpus
+from burble.corpus.paths import sources_meant
 from burble.engine.arrays import BOUNDARY, Bools, Ints
 from burble.errors import BadOption, BadSource
 from burble.text.documents import Document, author_key
@@ -29,9 +28,9 @@ def blend(parts: Sequence[Corpus], shares: Sequence[float]) -> Corpus:
     """A corpus in which each part begins its share of the walks, whatever its size."""
     if len(shares) != len(parts):
         raise BadOption(f"weights needs one number for each of the {len(parts)} sources, not {len(shares)}.")
-    if not all(isinstance(share, Real) and 0 <= float(share) < inf for share in shares) or not any(shares):
-        raise BadOption(f"weights must be numbers of 0 or more, and not all 0, not {list(shares)}.")
-    if any(0 < share * _MAX_WEIGHT_RATIO < max(shares) for share in shares):
+    if not all(isinstance(share, Real) and 0 <= share < 1e308 for share in shares) or not any(shares):
+        raise BadOption("weights must be numbers of 0 or more, under 1e308, and not all 0.")
+    if any(0 < share < max(shares) / _MAX_WEIGHT_RATIO for share in shares):
         raise BadOption(
             f"weights can differ by a factor of at most {_MAX_WEIGHT_RATIO:g}. Use 0 to leave a source out."
         )
@@ -49,8 +48,9 @@ def blend(parts: Sequence[Corpus], shares: Sequence[float]) -> Corpus:
 
 def passages_from(corpus: Corpus, source: str | None, author: str | None) -> Bools:
     """The passages of this source and by this author; `None` matches any."""
+    sources = None if source is None else sources_meant((origin.source for origin in corpus.origins), source)
     matches = [
-        (source is None or _is_within(origin.source, source))
+        (sources is None or origin.source in sources)
         and (author is None or author_key(origin.author or "") == author_key(author))
         for origin in corpus.origins
     ]
@@ -86,15 +86,6 @@ def _consecutive_passages(corpus: Corpus, tokens: Ints) -> Bools:
         if np.array_equal(flat[edges[opener] : edges[closer]], tokens):
             found[opener:closer] = True
     return found
-
-
-def _is_within(learned: str, named: str) -> bool:
-    """Whether `named` is the learned path, some parts of it, or a folder or archive that it lies in."""
-    whole, part = Path(learned).parts, Path(named).parts
-    if not whole or not part:
-        return False
-    is_named = any(whole[at : at + len(part)] == part for at in range(len(whole)))
-    return is_named or Path(learned).absolute().is_relative_to(Path(named).absolute())
 
 
 def _kind(corpus: Corpus) -> str:
