@@ -17,7 +17,7 @@ from burble.corpus.forks import ProcessLock
 from burble.corpus.learning import corpus_of_documents, corpus_of_sequences
 from burble.corpus.privacy import widest_mode
 from burble.corpus.snapshot import Snapshot
-from burble.errors import BadOption, BadSource, NoText
+from burble.errors import BadOption, NoText
 from burble.extras import needing
 from burble.generation.classic import classic_text, is_classic
 from burble.generation.leftovers import Leftovers
@@ -31,6 +31,7 @@ from burble.queries import explanations
 from burble.queries.explanations import Run
 from burble.queries.suggestions import DEFAULT_ORDER, Suggester
 from burble.queries.summary import Summary, summarise
+from burble.readers.in_memory import documents_of
 from burble.sources import Progress, Report, cautions, corpora_of_files, load_model
 from burble.text.documents import Document
 from burble.text.tokens import Tokenizer
@@ -61,7 +62,7 @@ class Model:
     @classmethod
     def from_text(cls, text: Text, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> Self:
         """Learn one string, or an iterable of documents, which is read once."""
-        return cls._of(Snapshot(corpus_of_documents(_documents(text), _tokenizer(unit, split, fold))))
+        return cls._of(Snapshot(corpus_of_documents(documents_of(text), _tokenizer(unit, split, fold))))
 
     @classmethod
     def from_files(
@@ -192,7 +193,7 @@ class Model:
 
     def learn(self, text: Text, *, source: str = "", author: str | None = None) -> None:
         """Add a string or an iterable of documents. The index is updated once, when it is next needed."""
-        documents = list(_documents(text, _string("source", source), author and _string("author", author)))
+        documents = list(documents_of(text, _string("source", source), author and _string("author", author)))
         with self._lock:
             self._pending_size += sum(len(document.text) + 1 for document in documents)
             if len(self._snapshot.corpus.tokens) + self._pending_size <= MAX_TOKENS:
@@ -326,22 +327,6 @@ def _for_passages(options: Options | None, named: dict[str, Any]) -> Options:
     if options.no_reuse:
         raise BadOption("no_reuse is for running text. For passages that never repeat, use unique=True.")
     return options
-
-
-def _documents(text: Text, source: str = "", author: str | None = None) -> Iterator[Document]:
-    if isinstance(text, str | Document):
-        text = [text]
-    elif isinstance(text, bytes | os.PathLike) or not isinstance(text, Iterable):
-        raise BadSource(f"Expected text, not {type(text).__name__}. To learn a file, use Model.from_files.")
-    for item in text:
-        document = item if isinstance(item, Document) else Document(item, source, author)
-        if (
-            not isinstance(document.text, str)
-            or not isinstance(document.source, str)
-            or not isinstance(document.author, str | None)
-        ):
-            raise BadSource(f"A document's text, source and author must be strings, not {item!r:.60}.")
-        yield document
 
 
 def _string(name: str, value: object) -> str:

@@ -289,3 +289,12 @@ def test_an_author_is_named_in_a_model_as_in_a_file():
 def test_a_time_limit_must_be_a_number(seconds):
     with pytest.raises(BadOption, match="seconds must be a number"), time_limit(seconds):
         pass
+
+
+def test_text_that_is_no_text_gets_an_error(examples):
+    for learn in (Model.from_text, Model().learn):
+        with pytest.raises(BadSource, match="values"):
+            learn({"review": "red cats"})
+    with pytest.raises(BadSource, match="from_files"):
+        Model.from_text(str(examples / "verse.txt"))
+    assert Model.from_text(["red cats", None, float("nan")]).info().passages == 1
