@@ -70,7 +70,7 @@ def test_states_that_cannot_be_seen_are_quoted():
         (["-"], ".75,.1\n.25,.9\n", "Standard input: row 1 (state 0) sums to 0.85, not 1. The columns do"),
         (["-", "--from", "twoo"], "tea for two", "Did you mean 'two'?"),
         (["-", "--steps", "-1"], "1", "--steps must be"),
-        (["-", "--order", "2"], "1", "--order is for texts"),
+        (["-", "--order", "2"], "1", "--order is for a text"),
         (["nowhere.csv"], "", "nowhere.csv does not exist"),
     ],
 )

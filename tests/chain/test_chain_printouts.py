@@ -73,3 +73,26 @@ def test_a_slip_is_not_taken_for_rounding(row):
 )
 def test_prose_is_no_printout(text):
     assert not holds_matrix(text.encode())
+
+
+def test_five_digits_that_were_cut_off_are_rescaled():
+    assert Chain([[0.66666, 0.33333], [0.5, 0.5]]).matrix[0] == pytest.approx([2 / 3, 1 / 3])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "%%MatrixMarket matrix coordinate real general\n%\n2 2 3\n1 1 0.25\n1 2 0.75\n2 1 1\n",
+        "%%MatrixMarket matrix array real general\n2 2\n0.25\n1\n0.75\n0\n",
+        '{"columns": ["a", "b"], "index": [0, 1], "data": [[0.25, 0.75], [1, 0]]}',
+        '{"columns": ["b", "a"], "index": ["a", "b"], "data": [[0.75, 0.25], [0, 1]]}',
+    ],
+)
+def test_what_scipy_and_pandas_write_is_not_taken_for_a_text(text, tmp_path):
+    assert read(text, tmp_path).matrix.tolist() == [[0.25, 0.75], [1, 0]]
+
+
+@pytest.mark.parametrize("rest", ["2 2 3\n1 1 0.25\n", "2 2 99999999999\n", "2 2 1\n3 3 1\n", ""])
+def test_damaged_matrix_market_is_refused(rest, tmp_path):
+    with pytest.raises(BadChain, match="Matrix Market"):
+        read("%%MatrixMarket matrix coordinate real general\n" + rest, tmp_path)

@@ -1,5 +1,6 @@
 """Read a matrix from a CSV or JSON file."""
 
+import io
 import json
 import os
 import re
@@ -19,6 +20,8 @@ from burble.text.decoding import check_encoding, decode, with_lf
 
 MAX_BYTES = 2**28
 
+_MATRIX_MARKET = "%%MatrixMarket"
+
 
 @contextmanager
 def naming(path: str | os.PathLike[str]) -> Iterator[None]:
@@ -37,7 +40,10 @@ def naming(path: str | os.PathLike[str]) -> Iterator[None]:
 
 def read_matrix(path: str | os.PathLike[str], encoding: str | None) -> tuple[Any, Any]:
     """The arguments for `Chain`."""
-    text = as_table_or_json(_text(path, encoding))
+    text = _text(path, encoding)
+    if text.startswith(_MATRIX_MARKET):
+        return _of_matrix_market(text), None
+    text = as_table_or_json(text)
     return _of_json(text) if _is_json(text) else tables.matrix_in(text)
 
 
@@ -45,6 +51,8 @@ def holds_matrix(data: bytes) -> bool:
     """Whether a file is meant as a matrix, right or wrong, rather than as text to learn."""
     # Only digits and separators matter here, and those are ASCII, with or without the NULs of UTF-16.
     head = with_lf(data[: 2**17].replace(b"\0", b"").decode("utf-8", "replace")).lstrip("\ufeff\ufffd")
+    if head.startswith(_MATRIX_MARKET):
+        return True
     if not _is_json(head := as_table_or_json(head)):
         return tables.is_matrix(head)
     try:
@@ -82,6 +90,18 @@ def _text(path: str | os.PathLike[str], encoding: str | None) -> str:
     return with_lf(decoded.text)
 
 
+def _of_matrix_market(text: str) -> Any:
+    from scipy.io import mminfo, mmread
+
+    try:
+        # The reader sets memory aside for whatever sizes the header states.
+        if max(mminfo(io.StringIO(text))[:3]) > len(text):
+            raise ValueError("its header promises more than it holds")
+        return mmread(io.StringIO(text))
+    except (ValueError, OverflowError) as error:
+        raise BadChain(f"It is cut short or is not valid Matrix Market ({error}).") from None
+
+
 def _is_json(text: str) -> bool:
     return text.lstrip()[:1] in ("[", "{")
 
@@ -101,12 +121,24 @@ def _labelled(value: Any) -> tuple[Any, Any] | None:
     """The matrix and the states of an object that holds both. Beside "states", the rows may have any key."""
     if not isinstance(value, dict):
         return None
-    if {"columns", "index", "data"} == value.keys() and value["columns"] == value["index"]:  # pandas' "split"
-        return value["data"], value["index"]
+    if {"columns", "index", "data"} == value.keys():  # as pandas writes a frame with orient="split"
+        return _of_split(value["data"], value["index"], value["columns"])
     if "matrix" in value and (isinstance(value["matrix"], list) or "states" in value):
         return value["matrix"], value.get("states")
     grids = [rows for rows in value.values() if isinstance(rows, list) and rows and isinstance(rows[0], list)]
     return (grids[0], value["states"]) if "states" in value and len(grids) == 1 else None
+
+
+def _of_split(rows: Any, index: Any, columns: Any) -> tuple[Any, Any] | None:
+    """Columns are matched to rows by name, unless the rows are only numbered."""
+    try:
+        if not are_mostly_numbers(str(cell) for row in rows[:50] for cell in row):
+            return None
+        if set(index).isdisjoint(columns):
+            return rows, columns
+        return {name: dict(zip(columns, row, strict=True)) for name, row in zip(index, rows, strict=True)}, None
+    except (TypeError, ValueError, LookupError):
+        return None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

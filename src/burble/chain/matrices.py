@@ -82,8 +82,9 @@ def _rounding(weights: Sparse, row: int) -> float:
     finest = max(places, default=0)
     if finest < 2:  # tenths that miss 1 are far likelier to be a slip
         return 0
-    # Beside 0.125, the number 0.5 stands for 0.500.
-    most = sum(0.5 * 10.0 ** -(count if count > 1 else finest) for count in places)
+    places = [count if count > 1 else finest for count in places]  # beside 0.125, the number 0.5 stands for 0.500
+    # Programs also cut digits off, or round twice. From four places on, it does no harm to allow for that.
+    most = sum(10.0**-count * (1 if count >= 4 else 0.5) for count in places)
     return min(most, _MAX_ROUNDING) - 1e-12
 
 

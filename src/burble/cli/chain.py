@@ -79,6 +79,6 @@ def chain_from(paths: Sequence[str], given: dict[str, Any]) -> "Chain | Model":
         from burble.chain import Chain
 
         if given.get("order") is not None:
-            raise click.UsageError(f"--order is for texts, and {paths[0]} is a matrix. Leave it out.")
+            raise click.UsageError(f"--order is for a text, and {paths[0]} is a matrix. Leave it out.")
         return Chain.from_file(path, encoding=given.get("encoding"))
     return flags.model_from([path], given)
