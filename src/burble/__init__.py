@@ -10,7 +10,10 @@ from burble.text.documents import Document
 if TYPE_CHECKING:
     from burble.chain import Chain as Chain  # not in __all__, since it needs an extra
     from burble.model import Model
+    from burble.queries.authorship import Attribution
     from burble.queries.explanations import Run
+    from burble.queries.scores import Score
+    from burble.queries.suggestions import Suggestion
 else:
 
     def __getattr__(name: str) -> Any:
@@ -19,7 +22,7 @@ else:
             from burble.chain import Chain
 
             return Chain
-        if name not in ("Model", "Run"):
+        if name not in ("Attribution", "Model", "Run", "Score", "Suggestion"):
             raise AttributeError(f"module 'burble' has no attribute {name!r}")
         from burble import model
 
@@ -29,6 +32,7 @@ else:
 __version__ = "0.1.0"
 
 __all__ = [
+    "Attribution",
     "BadModelFile",
     "BadOption",
     "BadSource",
@@ -42,5 +46,7 @@ __all__ = [
     "OutOfTime",
     "ReadOptions",
     "Run",
+    "Score",
+    "Suggestion",
     "time_limit",
 ]

@@ -4,7 +4,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from operator import and_
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -27,9 +27,12 @@ from burble.generation.running import running_text
 from burble.generation.search import passages
 from burble.generation.size import Size
 from burble.options import MAX_ORDER, Options, ReadOptions, Split, Unit, whole_number
-from burble.queries import explanations
+from burble.queries import explanations, scores
+from burble.queries.authorship import Attribution, Attributor
+from burble.queries.counts import Context, Followers, rows_of_counts
 from burble.queries.explanations import Run
-from burble.queries.suggestions import DEFAULT_ORDER, Suggester
+from burble.queries.scores import Score, Scorer
+from burble.queries.suggestions import DEFAULT_ORDER, Suggester, Suggestion
 from burble.queries.summary import Summary, summarise
 from burble.readers.in_memory import documents_of
 from burble.sources import Progress, Report, cautions, corpora_of_files, load_model
@@ -158,8 +161,8 @@ class Model:
         options, snapshot = _for_passages(options, named), self._current()
         return reply_to(_string("message", message), snapshot, options, np.random.default_rng(options.seed))
 
-    def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[tuple[str, float]]:
-        """Up to `n` next words with their probabilities. A last word that is unknown is completed instead."""
+    def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[Suggestion]:
+        """Up to `n` pairs of word and probability: next words, and completions of the last one, likeliest first."""
         count, order = whole_number("n", n, 1, MAX_SENTENCES), whole_number("order", order, 1, MAX_ORDER)
         snapshot = self._current()
         if not len(snapshot.corpus):
@@ -170,6 +173,31 @@ class Model:
     def explain(self, text: str) -> list[Run]:
         """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
         return explanations.explain(_string("text", text), self._current())
+
+    def score(self, text: str, *, order: int | None = None) -> Score:
+        """The smoothed probability and perplexity of any text, with up to `order` tokens of context: 3 by default."""
+        text, snapshot = _string("text", text), self._current()
+        if not len(snapshot.corpus):
+            raise nothing_learned()
+        if order is None:
+            order = min(scores.DEFAULT_ORDER, snapshot.corpus.max_order)
+        snapshot.check_order(order := whole_number("order", order, 1, MAX_ORDER))
+        return snapshot.cache.get(("scorer", order), partial(Scorer, snapshot, order)).score(text)
+
+    def whose(self, text: str) -> list[Attribution]:
+        """Each author, or else source, with the probability that it wrote the text, likeliest first."""
+        text, snapshot = _string("text", text), self._current()
+        return snapshot.cache.get("attributor", partial(Attributor, snapshot)).whose(text)
+
+    def counts(self, order: int = 1) -> dict[Context, Followers]:
+        """For each context of `order` tokens, how often each token follows it."""
+        return dict(self.stream_counts(order))
+
+    def stream_counts(self, order: int = 1) -> Iterator[tuple[Context, Followers]]:
+        """The items of `counts`, one at a time and in little memory."""
+        snapshot = self._current()
+        snapshot.check_order(order := whole_number("order", order, 0, MAX_ORDER))
+        return rows_of_counts(snapshot, order)
 
     def chain(self, order: int = 1) -> "Chain":
         """The chain of contexts of `order` tokens, to analyse. Its first state begins and ends every passage."""

@@ -157,10 +157,10 @@ def test_suggestions_are_the_counts_after_the_longest_known_context(seed):
 def test_suggestions_work_as_a_keyboard_does(unit):
     model = Model.from_text("I met Mr. Darcy, twice. I met Mr. Darcy! We met a dancer. We met a duck.", unit=unit)
     assert model.suggest("i MET mr.") == [("Darcy", 1)]
-    assert model.suggest("We met a da") == [("dancer", 1)]
+    assert [word for word, _ in model.suggest("We met a da")] == ["dancer", "Darcy"]
     assert model.suggest("zzz da") == [("Darcy", pytest.approx(2 / 3)), ("dancer", pytest.approx(1 / 3))]
     assert model.suggest("We met a duck. ") == model.suggest("") == [("I", 0.5), ("We", 0.5)]
-    assert model.suggest("zzz", 1) == [("met", pytest.approx(4 / 17))]
+    assert model.suggest("zzz", 1) == [("met", pytest.approx(4 / 21))]  # 17 words and 4 stops
     assert Model().suggest("anything") == []
 
 

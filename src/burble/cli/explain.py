@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 from typing import Any
 
@@ -28,16 +28,23 @@ def command(sources: tuple[str, ...], text: str, json_lines: bool, **given: Any)
       burble explain austen.burble "It is a truth that I cannot bear."
       burble generate books/ -n 3 | burble explain books/ -
     """
-    if text == "-" and "-" in sources:
-        raise click.UsageError("Standard input can be the source or the text, not both.")
-    model = flags.model_from(sources, given)
+    texts, model = texts_in(text, sources), flags.model_from(sources, given)
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    for line in filter(None, map(str.strip, typed_lines() if text == "-" else [text])):
+    for line in filter(None, texts):
         runs = model.explain(line)
         if json_lines:
             write_lines([as_json(text=line, runs=[run._asdict() for run in runs])])
         else:
             write_lines(_described(line, runs, coloured), styled=coloured)
+
+
+def texts_in(text: str, sources: tuple[str, ...]) -> Iterable[str]:
+    """The TEXT of a command, or for - each line of standard input that is not blank."""
+    if text != "-":
+        return [text.strip()]
+    if "-" in sources:
+        raise click.UsageError("Standard input can be the source or the text, not both.")
+    return filter(None, map(str.strip, typed_lines()))
 
 
 def _described(text: str, runs: list[Run], coloured: bool) -> Iterator[str]:

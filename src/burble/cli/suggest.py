@@ -31,7 +31,7 @@ def command(sources: tuple[str, ...], text: str, count: int, order: int, json_li
     """
     whole_number("-n", count, 1, MAX_SENTENCES)
     suggestions = flags.model_from(sources, given).suggest(text, count, order=order)
-    write_lines(
-        as_json(text=word, probability=chance) if json_lines else f"{word}\t{chance:.3g}"
-        for word, chance in suggestions
-    )
+    if json_lines:
+        write_lines(as_json(**each._asdict(), completes=each.completes) for each in suggestions)
+    else:
+        write_lines(f"{word}\t{chance:.3g}" for word, chance in suggestions)

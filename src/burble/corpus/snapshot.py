@@ -46,8 +46,7 @@ class Snapshot:
 
     def chain(self, order: int, temperature: float = 1, by_sentence: bool = False) -> Transitions:
         """The chain of this order. `by_sentence` makes a walk through whole documents stop with each sentence."""
-        if order > (known := self.corpus.max_order):
-            raise BadOption(f"order can be at most {known}: this model holds a chain that was saved without its text.")
+        self.check_order(order)
 
         def make() -> Transitions:
             if temperature != 1:
@@ -59,6 +58,10 @@ class Snapshot:
             return chain if self.corpus.step_weights is None else replace(chain, is_balanced=False)
 
         return self.cache.get(("chain", order, temperature, by_sentence), make)
+
+    def check_order(self, order: int) -> None:
+        if order > (known := self.corpus.max_order):
+            raise BadOption(f"order can be at most {known}: this model holds a chain that was saved without its text.")
 
     def walkable(self, order: int, temperature: float, by_sentence: bool) -> Transitions | RowChain:
         """The chain, or something that is quicker to make and just as good for plain walks."""

@@ -1,111 +1,163 @@
-"""Predict the next word, as a phone's keyboard does.
+"""Predict the next word, or the rest of this one, as a phone's keyboard does.
 
-Words are counted by key, so that "The", "the" and "the," are one word with one set of followers.
+After "her fat", the writer is either within a longer word or at the end of "fat". If "father" is nine times as likely
+as "fat" after "her", then "father" gets 0.9, and the words that follow "her fat" share 0.1.
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY, Floats, Ints
+from burble.engine.arrays import Floats, Ints
 from burble.engine.index import Index
 from burble.engine.transitions import START, Transitions
-from burble.text.lexicon import keys_of, without_punctuation
-from burble.text.punctuation import is_final
+from burble.queries.words import Words
 
 DEFAULT_ORDER = 3
 _FEW = 30
+_TAIL = 500  # characters of the text that are looked at
+
+
+class _Pair(NamedTuple):
+    text: str
+    probability: float
+
+
+class Suggestion(_Pair):
+    """A pair of text and probability. If it `completes` the last word it replaces that, and otherwise it follows."""
+
+    completes = False
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
+
+
+class _Completion(Suggestion):
+    completes = True
+
+
+class _Followers(NamedTuple):
+    """Those of one context."""
+
+    words: Ints  # ascending; the end of a passage is word 0
+    weights: Floats
+    total: float
+    uses: int  # how often the context occurs
 
 
 class Suggester:
     def __init__(self, snapshot: Snapshot) -> None:
-        self._words = words = snapshot.by_word
-        corpus = words.corpus
-        # Tokens of the user's own, such as "C#" and "C", are words just as they are.
-        self._is_literal = corpus.tokenizer.unit == "token"
-        self._tokens = (
-            {key: [n] for n, key in enumerate(corpus.vocabulary.spellings) if key}
-            if self._is_literal
-            else words.lexicon.tokens
-        )
-        keys = corpus.vocabulary.spellings if self._is_literal else words.lexicon.keys
-        # Numbered in alphabetical order, the words that begin alike are one range, among any state's followers too.
-        self._keys = ["", *sorted(self._tokens)]
-        self._numbers = {key: number for number, key in enumerate(self._keys)}
-        numbered = np.array([self._numbers[key] for key in keys], np.int32)[corpus.tokens]
-        kept = (numbered != BOUNDARY) | (corpus.tokens == BOUNDARY)
-        self._index = Index.build(numbered[kept])
-        self._weights = None
-        if (weights := replace(corpus, weights=snapshot.corpus.weights).place_weights) is not None:
-            self._weights = weights[kept][self._index.places]
-        self._chains: dict[int, tuple[Ints, Ints, Ints, Floats]] = {}
-        self._spellings: dict[int, str] = {}
-        self.nbytes = 60 * len(numbered)
+        self._words, self._max_order = Words.of(snapshot), snapshot.corpus.max_order
+        learned, places = self._words.learned()
+        weights = replace(snapshot.by_word.corpus, weights=snapshot.corpus.weights).place_weights
+        if weights is not None:
+            weights = weights[places]
+        del places  # before the sort, which needs the memory
+        self._index = Index.build(learned)
+        self._weights = None if weights is None else weights[self._index.places]
+        self._chains: dict[int, tuple[Ints, Ints, Ints, Floats, Floats]] = {}
+        self.nbytes = 60 * len(learned)
 
-    def suggest(self, text: str, count: int, order: int) -> list[tuple[str, float]]:
-        typed, order = text[-2_000:], min(order, self._words.corpus.max_order)
-        keys = [token for token in self._words.corpus.tokens_of(typed) if not token.isspace()]
-        if not self._is_literal:
-            keys = [] if keys and is_final(keys[-1].capitalize()) else [key for key in keys_of(keys) if key]
-        if keys and keys[-1] not in self._numbers and not typed[-1].isspace():
-            low, high = bisect_left(self._keys, keys[-1]), bisect_left(self._keys, keys[-1] + "\U0010ffff")
-            if low < high:
-                return self._best(keys[:-1][-order:], low, high, count)
-        return self._best(keys[-order:], 1, len(self._keys), count)
+    def suggest(self, text: str, count: int, order: int) -> list[Suggestion]:
+        text = text[-_TAIL:]
+        keys, order = self._words.keys_in(text), min(order, self._max_order)
+        begun = self._begun(text, keys)
+        low, high = bisect_left(self._words.keys, begun), bisect_left(self._words.keys, begun + "\U0010ffff")
+        is_word = low < high and self._words.keys[low] == begun
+        longer = low + 1 if is_word else low  # the first word that begins so and goes on
+        if not begun or longer == high:
+            return self._next_words(keys, order, count, 1)
+        chances = self._chances(keys[:-1], order, low, high)
+        found = self._top(_Completion, np.arange(longer, high), chances[longer - low :], count)
+        if is_word:
+            found += self._next_words(keys, order, count, chances[0])
+        return sorted(found, key=lambda suggestion: -suggestion.probability)[:count]
 
-    def _best(self, context: list[str], low: int, high: int, count: int) -> list[tuple[str, float]]:
-        """The likeliest of the words numbered from `low` up to `high`, after the longest context that has any."""
-        numbers = np.array([self._numbers.get(key, len(self._keys)) for key in context], np.int32)
-        lengths = np.arange(len(context), 0, -1)
-        matched, rows = self._index.match(numbers, len(context) - lengths, lengths)
-        known = zip(lengths[matched == lengths].tolist(), rows[matched == lengths].tolist(), strict=True)
-        for order, row in known if context else [(1, START)]:
-            first_rows, first, words, weights = self._followers(order)
-            state = first_rows.searchsorted(np.int32(row), "right") - 1
-            followers = words[first[state] : first[state + 1]]
-            start, stop = first[state] + followers.searchsorted(np.array([low, high], np.int32))
-            if start < stop:
-                return self._top(words[start:stop], weights[start:stop], count)
-        if high - low == len(self._keys) - 1:
-            words, total = self._commonest
-            return self._described(words[:count], self._frequencies[words[:count]] / total)
-        return self._top(np.arange(low, high), self._frequencies[low:high], count)
+    def _begun(self, typed: str, keys: list[str]) -> str:
+        """The key of the last word, unless a space or a mark shows that it is finished."""
+        if not keys or typed[-1].isspace() or self._words.is_stop(keys[-1]):
+            return ""
+        if typed[-1] in "'’-" and not typed[-2:-1].isspace():  # as in "don'" and "well-"
+            return keys[-1] + typed[-1].replace("’", "'")
+        # A letter more would lengthen "fat" or "C#", but not "fat," or a character of Chinese.
+        goes_on = self._words.keys_in(typed.rsplit(None, 1)[-1] + "a")[-1:] == [keys[-1] + "a"]
+        return keys[-1] if goes_on else ""
 
-    def _top(self, words: Ints, weights: Floats, count: int) -> list[tuple[str, float]]:
-        left, best = weights.copy(), []
-        for _ in range(min(count, len(words)) if count <= _FEW else 0):  # far quicker than partition among many ties
-            best.append(left.argmax())
-            left[best[-1]] = -1
-        best = best or np.argsort(-weights, kind="stable")[:count].tolist()
-        return self._described(words[best], weights[best] / weights.sum())
+    def _next_words(self, keys: list[str], order: int, count: int, share: float) -> list[Suggestion]:
+        """The likeliest followers of the longest context that has any. All its followers together get `share`."""
+        for words, weights, _, _ in self._contexts(keys, order):
+            if words[0] == 0:
+                words, weights = words[1:], weights[1:]
+            if len(words):
+                return self._top(Suggestion, words, weights * (share / weights.sum()), count)
+        words = self._commonest[:count]
+        return self._top(Suggestion, words, self._frequencies[words] * share, count)
 
-    def _described(self, words: Ints, chances: Floats) -> list[tuple[str, float]]:
-        return list(zip(map(self._spelling, words.tolist()), chances.tolist(), strict=True))
+    def _chances(self, keys: list[str], order: int, low: int, high: int) -> Floats:
+        """That each of the words from `low` up to `high` comes next, given that one does.
 
-    def _spelling(self, word: int) -> str:
-        """The commonest. It is kept, because a common word in a large text has hundreds."""
-        if word not in self._spellings:
-            corpus = self._words.corpus
-            spelling = corpus.vocabulary.spellings[max(self._tokens[self._keys[word]], key=corpus.counts.item)]
-            self._spellings[word] = spelling if self._is_literal else without_punctuation([spelling])[0]
-        return self._spellings[word]
+        Each context is mixed with the shorter ones by Witten and Bell's rule: the more different words have followed
+        it, the likelier is one that never has.
+        """
+        chances = self._frequencies[low:high].copy()
+        for words, weights, total, uses in reversed(list(self._contexts(keys, order))):
+            trust = uses / (uses + len(words))
+            start, stop = words.searchsorted(np.array([low, high], np.int32))
+            chances *= 1 - trust
+            chances[words[start:stop] - low] += weights[start:stop] * (trust / total)
+        chances /= chances.sum()
+        return chances
 
-    def _followers(self, order: int) -> tuple[Ints, Ints, Ints, Floats]:
-        """Each state's first row and first edge; each edge's word and weight."""
+    def _contexts(self, keys: list[str], order: int) -> Iterator[_Followers]:
+        """The followers of each known context that the words end with, longest first."""
+        if not keys or self._words.is_stop(keys[-1]):
+            yield self._followers(1, START)
+            return
+        numbers = self._words.numbered(keys[-order:])
+        lengths = np.arange(len(numbers), 0, -1)
+        matched, rows = self._index.match(numbers, len(numbers) - lengths, lengths)
+        for length, row in zip(lengths[matched == lengths].tolist(), rows[matched == lengths].tolist(), strict=True):
+            yield self._followers(length, row)
+
+    def _followers(self, order: int, row: int) -> _Followers:
         if order not in self._chains:
             chain = Transitions.of_order(self._index, order, self._weights)
             merged = chain.merged
             assert merged.weights is not None
-            self._chains[order] = chain.first, merged.first, chain.tokens(merged.targets), merged.weights
-        return self._chains[order]
+            self._chains[order] = (
+                chain.first,
+                merged.first,
+                chain.tokens(merged.targets),
+                merged.weights,
+                merged.outflow,
+            )
+        first_rows, first_edges, words, weights, totals = self._chains[order]
+        state = first_rows.searchsorted(np.int32(row), "right") - 1
+        edges, uses = slice(first_edges[state], first_edges[state + 1]), first_rows[state + 1] - first_rows[state]
+        return _Followers(words[edges], weights[edges], totals[state], int(uses))
+
+    def _top(self, kind: type[Suggestion], words: Ints, chances: Floats, count: int) -> list[Suggestion]:
+        if count > _FEW:
+            best = np.argsort(-chances, kind="stable")[:count].tolist()
+        else:  # far quicker than a partition among many ties
+            left, best = chances.copy(), []
+            for _ in range(min(count, len(words))):
+                best.append(left.argmax())
+                left[best[-1]] = -1
+        return list(map(kind, map(self._words.spelling, words[best].tolist()), chances[best].tolist()))
 
     @cached_property
     def _frequencies(self) -> Floats:
-        return np.bincount(self._index.heads, self._weights, len(self._keys)).astype(np.float64)
+        """Each word's share of all the words."""
+        counts = np.bincount(self._index.heads, self._weights, len(self._words.keys)).astype(np.float64)
+        counts /= counts[1:].sum() or 1
+        return counts
 
     @cached_property
-    def _commonest(self) -> tuple[Ints, float]:
-        return 1 + np.argsort(-self._frequencies[1:], kind="stable"), float(self._frequencies[1:].sum())
+    def _commonest(self) -> Ints:
+        return 1 + np.argsort(-self._frequencies[1:], kind="stable")
