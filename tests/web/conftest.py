@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 import threading
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -7,6 +8,7 @@ import httpx
 import pytest
 from needs import need
 from playwright.sync_api import expect, sync_playwright
+from web.browsing import settled
 
 from burble.web.app import create_app
 from burble.web.limits import Limits
@@ -27,8 +29,8 @@ CHAT = "".join(
 
 
 @contextmanager
-def running(app):
-    with listen("127.0.0.1", 0) as listener:
+def running(app, port=0):
+    with listen("127.0.0.1", port) as listener:
         server = server_for(app)
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
@@ -50,12 +52,15 @@ def api():
 
 @pytest.fixture
 def serve():
-    """Starts a server of the test's own. Names of limits may stand among the arguments."""
+    """Starts a server of the test's own. Names of limits may stand among the arguments. Its client can `stop` it."""
     with ExitStack() as stack:
 
-        def start(model=None, **named):
+        def start(model=None, port=0, **named):
             limits = replace(PATIENT, **{name: named.pop(name) for name in list(named) if name.startswith("max_")})
-            return stack.enter_context(running(create_app(model, limits=limits, **named)))
+            server = stack.enter_context(ExitStack())
+            client = server.enter_context(running(create_app(model, limits=limits, **named), port))
+            client.stop = server.close
+            return client
 
         yield start
 
@@ -81,17 +86,21 @@ def visit(browser, api):
     """Opens the page. A script error, a breach of the policy or a request to another host fails the test."""
     faults, contexts = [], []
 
-    def open_page(client=api, **settings):
+    def open_page(client=api, beside=None, address="", **settings):
+        """With `beside`, it opens in another tab of that page's browser."""
         home = str(client.base_url)
-        contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings))
-        page = contexts[-1].new_page()
+        if not beside:
+            contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **settings))
+        page = (beside.context if beside else contexts[-1]).new_page()
+        page.questions = []
         page.add_init_script("{ let turn = 0; Math.random = () => (++turn * 0.618034) % 1; }")  # the page's seeds
         page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
+        page.on("dialog", lambda it: faults.append(it) if it.type == "alert" else page.questions.append(it.type))
+        page.on("dialog", lambda it: it.accept())
         page.on("console", lambda it: it.type == "error" and "Failed to load" not in it.text and faults.append(it.text))
         page.on("request", lambda it: it.url.removeprefix("blob:").startswith(home) or faults.append(it.url))
-        page.goto(home)
-        page.locator("#sentences :is(li, .problem)").first.wait_for()
+        page.goto(home + address)
+        settled(page)
         return page
 
     yield open_page
@@ -103,3 +112,16 @@ def visit(browser, api):
 @pytest.fixture
 def page(visit):
     return visit()
+
+
+@pytest.fixture
+def run_command(tmp_path, examples):
+    """Runs the command line that the open tab shows, and gives its lines."""
+    (tmp_path / "examples").symlink_to(examples)
+
+    def run(page):
+        settled(page)
+        command = page.get_by_role("tabpanel").locator("code").text_content()
+        return subprocess.check_output(command, shell=True, cwd=tmp_path, encoding="utf-8").splitlines()
+
+    return run

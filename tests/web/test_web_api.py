@@ -24,7 +24,7 @@ def upload(api, *paths, **reading):
 
 def test_the_options_are_the_librarys():
     assert set(schemas.Steering.model_fields) == {field.name for field in fields(Options)} - {"accept"}
-    assert set(schemas.Reading.model_fields) == {field.name for field in fields(ReadOptions)}
+    assert set(schemas.Reading.model_fields) == {field.name for field in fields(ReadOptions)} - {"parser"}
 
 
 @pytest.mark.parametrize(
@@ -179,6 +179,11 @@ def test_a_whole_number_may_have_a_decimal_point(api, lighthouse):
     assert post(api, "generate", n=2.0, seed=1e3).json() == {"texts": lighthouse.sentences(2, seed=1000)}
 
 
+def test_no_request_can_name_a_parser(api, chat):
+    """It would be imported, or loaded from a path."""
+    assert upload(api, chat, parser="os").json()["detail"].startswith("There is no option 'parser'")
+
+
 def test_a_name_in_place_of_a_file_is_told_so(api):
     assert "the files themselves" in api.post("/api/models", data={"files": "a.txt"}).json()["detail"]
 
@@ -227,7 +232,7 @@ def test_uploads_are_read_as_files_are(api, shared_data, path):
 
 @pytest.mark.parametrize(
     ("name", "content", "words"),
-    [("a.txt", b"", "a.txt is empty"), ("b.pdf", b"%PDF-1", "b.pdf is a kind"), ("c.burble", b"?", "c.burble: it is")],
+    [("a.txt", b"", "a.txt is empty"), ("c.burble", b"?", "c.burble: it is")],
 )
 def test_a_bad_upload_is_called_by_its_own_name(api, name, content, words):
     answer = api.post("/api/models", files={"files": (name, content)})
@@ -343,3 +348,39 @@ def test_the_names_in_a_file_are_read_as_the_command_reads_them(api):
     table = "name,motto\nZoë,we never give up on a friend\nBjörn,the sea is wide and deep\n".encode("utf-16")
     assert api.post("/api/names/list", files={"files": ("a.csv", table)}).json() == {"texts": ["Zoë", "Björn"]}
     assert "a.txt is empty" in api.post("/api/names/list", files={"files": ("a.txt", b"")}).json()["detail"]
+
+
+PROSE = "The goat ate an anchor. “The fog,” said Elizabeth."
+
+
+@pytest.mark.parametrize(
+    ("source", "typed", "word", "result"),
+    [
+        (PROSE, "ate an|", "anchor", "ate an anchor "),
+        (PROSE, "ate an anc|", "anchor", "ate an anchor "),
+        (PROSE, "ate an anc|ient, too", "anchor", "ate an anchor, too"),
+        (PROSE, "The goat |an anchor", "ate", "The goat ate an anchor"),
+        (PROSE, "said (Anc|", "anchor", "said (Anchor "),
+        (PROSE, "said eliz|", "Elizabeth", "said Elizabeth "),
+        (PROSE, "It is so. “|", "the", "It is so. “The "),
+        (PROSE, 'It is so. "|', "the", 'It is so. "The '),
+        (PROSE, 'said "the fog"|', "said", 'said "the fog" said '),
+        ("the goat ate\nthe fog came", "|", "the", "the "),
+        ("Il dit « bonjour » encore.", "Il dit «|", "bonjour", "Il dit « bonjour "),
+        ("コーヒーを飲む。", "コーヒ|", "ー", "コーヒー"),
+        ("人々が来た。", "人々|", "が", "人々が"),
+        ("ກິນເຂົ້າ", "ກິ|", "ນ", "ກິນ"),
+    ],
+)
+def test_a_suggestion_comes_with_the_edit_that_takes_it(serve, source, typed, word, result):
+    text, after = typed.split("|")
+    found = post(serve(Model.from_text(source)), "suggest", text=text, after=after, n=9).json()["suggestions"]
+    taken = next(each for each in found if each["text"].lower() == word.lower())
+    assert text.endswith(taken["removes"])
+    assert taken["completes"] == bool(taken["removes"])
+    assert text.removesuffix(taken["removes"]) + taken["inserts"] + after.removeprefix(taken["removes_after"]) == result
+
+
+def test_a_mark_closes_a_word_unless_the_source_spaces_it(serve):
+    marks = post(serve(Model.from_text("Il vient ? Oui, il vient.")), "suggest", text="").json()["closing_marks"]
+    assert ("." in marks, "," in marks, "?" in marks) == (True, True, False)

@@ -1,92 +1,41 @@
 """Each feature of the page, in headless Chromium."""
 
-import os
 import re
-import subprocess
-import sysconfig
+from io import BytesIO
 from statistics import mean
 from threading import Event
+from zipfile import ZipFile
 
 import markovify
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from web.browsing import (
+    SMALL,
+    TABS,
+    choose,
+    copied,
+    downloaded,
+    drop,
+    enter,
+    learn,
+    open_tab,
+    option,
+    press,
+    problem_beside,
+    reading_option,
+    sentences,
+    settled,
+)
 
 from burble import Model
 
-TABS = ["Sentences", "Write", "Chat", "Names", "Verse", "Tune"]
-SMALL = "red cats sat on warm mats\nbig dogs sat on cold logs"
 MARKUP = ["<img/src=x/onerror=alert(1)>", "<script>alert(2)<script>", "&lt;b&gt;", "$(echo)'`x`"]
 WATCH_PROGRESS = """() => {
     const [stage, bar] = document.querySelectorAll("#stage, progress");
     window.seen = [];
     new MutationObserver(() => seen.push([stage.textContent, bar.position])).observe(bar, { attributes: true });
 }"""
-
-
-def settled(page):
-    expect(page.locator(".busy")).to_have_count(0)
-
-
-def open_tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settled(page)
-    return page.get_by_role("tabpanel")
-
-
-def enter(control, text):
-    control.fill(text)
-    control.press("Enter")
-    settled(control.page)
-
-
-def press(within, name):
-    (button := within.get_by_role("button", name=name, exact=True)).click()
-    settled(button.page)
-
-
-def learn(page, text):
-    page.get_by_label("Use your own text").fill(text)
-    press(page, "Learn this text")
-
-
-def choose(page, path, button="Choose files…"):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name=button).click()
-    chooser.value.set_files(path)
-
-
-def sentences(page):
-    settled(page)
-    return page.locator("#sentences .prose").all_text_contents()
-
-
-def problem_beside(control):
-    return control.locator("xpath=ancestor::*[contains(@class, 'field')][1]").get_by_role("alert")
-
-
-def clipboard(page):
-    return page.evaluate("navigator.clipboard.readText()")
-
-
-def downloaded(page, name, folder):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name).first.click()
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
-
-
-@pytest.fixture
-def run_command(tmp_path, examples):
-    """Runs the command line that the open tab shows, and gives its lines."""
-    (tmp_path / "examples").symlink_to(examples)
-    env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
-
-    def run(page):
-        command = page.get_by_role("tabpanel").locator("code").text_content()
-        return subprocess.check_output(command, shell=True, cwd=tmp_path, env=env, encoding="utf-8").splitlines()
-
-    return run
 
 
 def test_the_sample_gives_sentences_at_once_and_the_seed_gives_them_again(page, lighthouse):
@@ -103,7 +52,7 @@ def test_only_the_main_button_takes_a_new_seed(page):
     seed = page.locator("#sentences").get_by_label("Seed")
     first = seed.input_value()
     page.get_by_text("More options").first.click()
-    enter(page.get_by_label("How many"), "2")
+    enter(option(page, "How many"), "2")
     assert (len(sentences(page)), seed.input_value()) == (2, first)
     page.get_by_role("button", name="New sentences").press("Enter")
     expect(seed).not_to_have_value(first)
@@ -111,15 +60,15 @@ def test_only_the_main_button_takes_a_new_seed(page):
 
 def test_the_slider_runs_from_wild_to_faithful(page, lighthouse):
     page.get_by_text("More options").first.click()
-    enter(page.get_by_label("How many"), "30")
+    enter(option(page, "How many"), "30")
     enter(page.locator("#sentences").get_by_label("Seed"), "1")
-    copied = []
+    shares = []
     for stop in range(5):
         page.get_by_role("slider").fill(str(stop))
         runs = [(lighthouse.explain(text), len(text.split())) for text in sentences(page)]
-        copied.append(mean(max(run.end - run.start for run in found) / length for found, length in runs))
-    assert copied == sorted(copied)
-    assert copied[-1] > 1.8 * copied[0]
+        shares.append(mean(max(run.end - run.start for run in found) / length for found, length in runs))
+    assert shares == sorted(shares)
+    assert shares[-1] > 1.8 * shares[0]
 
 
 def test_options_steer_and_the_command_line_gives_the_same(page, run_command):
@@ -127,12 +76,13 @@ def test_options_steer_and_the_command_line_gives_the_same(page, run_command):
     page.get_by_role("slider").fill("1")
     page.get_by_label("No repeats").check()
     page.get_by_label("Paired quotes").select_option("Not required")
-    page.get_by_label("Leave out").fill("fog, bishop")
-    enter(page.locator("#start"), "my aunt")
+    option(page, "Leave out").fill("fog, bishop")
+    enter(page.locator("#sentences-start"), "my aunt")
     assert all(text.lower().startswith("my aunt") and "bishop" not in text.split() for text in sentences(page))
     assert run_command(page) == sentences(page)
     press(page, "Clear the options")
-    enter(page.get_by_label("Running text"), "30")
+    option(page, "Counted in").select_option("words")
+    enter(option(page, "How many"), "30")
     assert len(sentences(page)[0].split()) == 30
     assert run_command(page) == "\n".join(sentences(page)).splitlines()
 
@@ -140,7 +90,7 @@ def test_options_steer_and_the_command_line_gives_the_same(page, run_command):
 def test_runs_are_coloured_and_show_their_source(page):
     learn(page, SMALL)
     page.get_by_text("More options").first.click()
-    enter(page.locator("#start"), "red")
+    enter(page.locator("#sentences-start"), "red")
     words = page.locator("#sentences li").first.locator(".word")
     colours = words.locator(".run").evaluate_all("runs => runs.map(run => getComputedStyle(run).backgroundColor)")
     assert colours == [colours[0]] * 4 + [colours[-1]] * 2
@@ -184,12 +134,11 @@ def test_a_model_saved_without_its_text_gives_plain_sentences_all_along_the_slid
 
 
 def test_copy_buttons(page):
-    page.get_by_role("button", name="Copy", exact=True).nth(1).click()
-    assert clipboard(page) == sentences(page)[1]
-    press(page, "Copy the command")
-    assert clipboard(page).startswith("burble generate examples/lighthouse.txt -n 5 --seed ")
+    assert copied(page.locator("#sentences li").nth(1), "Copy") == sentences(page)[1]
+    assert "burble generate examples/lighthouse.txt -n 5 --seed " in copied(page, "Copy the command")
     page.evaluate("window.kept = navigator.clipboard; Object.defineProperty(navigator, 'clipboard', {})")
     page.get_by_role("button", name="Copy all").click()
+    expect(page.locator("#sentences [data-copies]")).to_have_text("Copied")
     assert page.evaluate("kept.readText()").splitlines() == sentences(page)
 
 
@@ -205,8 +154,7 @@ def test_pasting_is_enough(page, run_command, tmp_path):
 
 
 def test_a_dropped_chat_offers_its_authors_and_its_model(page, chat, run_command, tmp_path):
-    script = "([text, name]) => { const it = new DataTransfer(); it.items.add(new File([text], name)); return it }"
-    page.dispatch_event("h1", "drop", {"dataTransfer": page.evaluate_handle(script, [chat.read_text(), chat.name])})
+    drop(page, "h1", {chat.name: chat.read_bytes()})
     page.get_by_label("Author").select_option("Bo O'Neil")
     assert {text.split()[1] for text in sentences(page)} <= {"dogs", "frogs", "goats"}
     assert run_command(page) == sentences(page)
@@ -259,9 +207,9 @@ def test_errors_stand_beside_their_controls_in_plain_words(serve, visit, tmp_pat
     page = visit(serve(max_upload=1))
     page.get_by_text("More options").first.click()
     for control, text, words in [
-        (page.locator("#contains"), "walrs", "which “Must include” asks for. Did you mean 'walrus'"),
-        (page.locator("#order"), "40", "“Order” must be a whole number from 1 to 12"),
-        (page.locator("#max_words"), "ten", "“Most words” must be a whole number, not"),
+        (page.locator("#sentences-contains"), "walrs", "which “Must include” asks for. Did you mean 'walrus'"),
+        (page.locator("#sentences-order"), "40", "“Order” must be a whole number from 1 to 12"),
+        (page.locator("#sentences-max-words"), "ten", "“Most words” must be a whole number, not"),
         (page.locator("#sentences").get_by_label("Seed"), "-1", "“Seed” must be"),
     ]:
         enter(control, text)
@@ -271,7 +219,7 @@ def test_errors_stand_beside_their_controls_in_plain_words(serve, visit, tmp_pat
         expect(page.get_by_role("alert")).to_have_count(0)
     learn(page, "too small")
     expect(problem_beside(page.get_by_role("slider"))).to_contain_text("The text is too small")
-    for name, content, words in [("a.pdf", b"%PDF-1", "a.pdf is a kind of file"), ("b.txt", b"b " * 2**20, "1 MB")]:
+    for name, content, words in [("a.txt", b"", "a.txt is empty"), ("b.txt", b"b " * 2**20, "1 MB")]:
         (tmp_path / name).write_bytes(content)
         choose(page, tmp_path / name)
         expect(problem_beside(page.locator("#choose"))).to_contain_text(words)
@@ -285,13 +233,16 @@ def test_a_table_is_read_by_the_column_named(page, tmp_path):
         "long,short\nred cats sat on warm mats,a b c\nbig dogs sat on logs,d b e\n"
     )
     choose(page, table)
-    page.get_by_text("How to read it").click()
-    enter(page.get_by_label("Column"), "shrt")
-    expect(problem_beside(page.get_by_label("Column"))).to_contain_text("short")
-    enter(page.get_by_label("Column"), "short")
+    expect(page.get_by_role("alert")).to_contain_text("Choose with “Column”")
+    press(page, "Set reading options for t.csv")
+    expect(page.locator("#source-name")).to_have_text("t.csv")
+    assert sentences(page) == []
+    enter(reading_option(page, "Column"), "shrt")
+    expect(problem_beside(reading_option(page, "Column"))).to_contain_text("short")
+    enter(reading_option(page, "Column"), "short")
     assert set(sentences(page)) <= {"a b e", "d b c"}
     learn(page, SMALL)
-    expect(page.get_by_label("Column")).to_have_value("")
+    expect(reading_option(page, "Column")).to_have_value("")
     expect(page.locator("#source-name")).to_have_text("Your pasted text")
 
 
@@ -314,11 +265,10 @@ def test_chat(page, run_command):
     panel = open_tab(page, "Chat")
     for message, word in [("Any news of a walrus?", "walrus"), ("-and what's the bishop like?", "")]:
         enter(panel.get_by_label("Message"), message)
-        answer = panel.locator(".answer").last.text_content()
+        answer = panel.locator(".answer .prose").last.text_content()
         assert word in answer
         assert run_command(page) == [answer]
-    press(page, "Copy chat")
-    assert clipboard(page).splitlines()[::2] == ["> Any news of a walrus?", "> -and what's the bishop like?"]
+    assert copied(page, "Copy chat").splitlines()[::2] == ["> Any news of a walrus?", "> -and what's the bishop like?"]
 
 
 def test_a_tab_advises_no_option_that_it_lacks(page):
@@ -335,20 +285,27 @@ def test_a_clicked_word_is_drawn(page, tmp_path):
     assert dialog.get_by_role("img").evaluate_all("all => Promise.all(all.map(it => it.decode()))") == [None, None]
     assert "<title>warm" in downloaded(page, "Download SVG", tmp_path).read_text(encoding="utf-8")
     press(dialog, "cold 50%")
-    expect(dialog.get_by_role("img").first).to_have_attribute("alt", "Flowchart for “cold”")
+    expect(dialog.get_by_role("img").last).to_have_attribute("alt", "Flowchart for “cold”")
     enter(dialog.get_by_label("Word", exact=True), "logs")
     expect(dialog.get_by_role("img")).to_have_count(1)
-    expect(dialog.get_by_role("alert")).to_contain_text("Nothing follows")
+    expect(dialog.locator("#followers")).to_have_text("It ends the passage 100% of the time.")
+    expect(dialog.get_by_role("alert")).to_have_count(0)
+    enter(dialog.get_by_label("Word", exact=True), "dogs sat")
+    expect(dialog.locator("#followers")).to_have_text("on 100%")
+    enter(dialog.get_by_label("Word", exact=True), "zebra")
+    expect(dialog.get_by_role("alert")).to_contain_text("does not have")
 
 
 def test_names(page, run_command, tmp_path):
     panel = open_tab(page, "Names")
     names = panel.get_by_role("listitem")
     expect(names).to_have_count(20)
-    enter(panel.get_by_label("Start with"), "m")
+    enter(option(page, "How many"), "7")
+    expect(names).to_have_count(7)
+    enter(option(page, "Start with"), "m")
     assert {name[0] for name in names.all_text_contents()} == {"M"}
     assert run_command(page) == names.all_text_contents()
-    panel.get_by_label("Start with").fill("")
+    press(panel, "Clear the options")
     panel.get_by_label("Names to learn from").fill("marina\nkarin\ndario")
     press(page, "New names")
     assert "karina" in names.all_text_contents()
@@ -368,19 +325,27 @@ def test_a_list_given_as_the_main_text_leads_to_names(page, tmp_path):
     assert {name[1:4] for name in open_tab(page, "Names").get_by_role("listitem").all_text_contents()} == {"ari"}
 
 
-def test_verse(page, run_command):
+def test_each_form_of_verse_takes_only_its_own_options(page, run_command):
+    def lines():
+        settled(page)
+        return page.locator(".poem p").text_content().splitlines()
+
     panel = open_tab(page, "Verse")
-    assert len(panel.locator(".poem").text_content().splitlines()) == 3
-    panel.get_by_text("More options").click()
-    enter(panel.get_by_label("Acrostic"), "sat")
-    lines = panel.locator(".poem").text_content().splitlines()
-    assert "".join(line[0] for line in lines) == "SAT"
-    assert run_command(page) == lines
+    haiku = lines()
+    assert len(haiku) == 3
+    panel.get_by_label("Acrostic").check()
+    enter(option(page, "First letters spell"), "stat")
+    assert "".join(line[0] for line in lines()) == "STAT"
+    assert run_command(page) == lines()
     panel.get_by_label("Other").check()
-    enter(panel.get_by_label("Acrostic"), "stat")
-    assert "".join(line[0] for line in panel.locator(".poem").text_content().splitlines()) == "STAT"
-    enter(panel.get_by_label("Metre"), "wobbly")
-    expect(problem_beside(panel.get_by_label("Metre"))).to_contain_text("wobbly")
+    enter(option(page, "First letters spell"), "")
+    enter(option(page, "Syllables"), "4,5")
+    assert len(lines()) == 2
+    enter(option(page, "Metre"), "wobbly")
+    expect(problem_beside(option(page, "Metre"))).to_contain_text("wobbly")
+    panel.get_by_label("Haiku").check()
+    assert lines() == haiku
+    expect(option(page, "Metre")).to_be_hidden()
 
 
 def test_a_tune_is_drawn_played_and_downloaded(page, run_command, tmp_path, examples):
@@ -399,7 +364,10 @@ def test_a_tune_is_drawn_played_and_downloaded(page, run_command, tmp_path, exam
     choose(page, examples / "tunes.mid", "Choose MIDI files…")
     expect(panel.get_by_role("status")).to_contain_text("after tunes.mid")
     choose(page, examples / "states.txt", "Choose MIDI files…")
-    expect(problem_beside(page.locator("#choose-midi"))).to_contain_text("MIDI")
+    expect(panel.get_by_role("alert")).to_contain_text("states.txt is not a MIDI file")
+    press(panel, "Back to the samples")
+    expect(panel.get_by_role("status")).to_contain_text("after the sample tunes")
+    expect(panel.get_by_role("alert")).to_have_count(0)
 
 
 def test_midi_chosen_as_the_main_text_opens_the_tune(page, examples):
@@ -417,18 +385,18 @@ def test_markup_stays_text_everywhere(page, run_command, tmp_path):
     page.get_by_label("Author").select_option(image)
     page.get_by_text("More options").first.click()
     page.get_by_label("Paired quotes").select_option("Not required")
-    enter(page.locator("#contains"), shell)
+    enter(page.locator("#sentences-contains"), shell)
     assert set(sentences(page)) == {f"{image} sat on {shell} logs"}
     assert run_command(page) == sentences(page)
     page.locator("#sentences .word").first.hover()
     expect(page.get_by_role("tooltip")).to_contain_text(f"From {image}")
     page.locator("#sentences .word").nth(1).click()
     settled(page)
-    svg = downloaded(page, "Download SVG", tmp_path).read_text(encoding="utf-8")
+    svg = downloaded(page.locator("[data-kind=flowchart]"), "Download SVG", tmp_path).read_text(encoding="utf-8")
     assert "&lt;script&gt;" in svg
     assert "<script" not in svg
     press(page, "Close")
-    enter(page.locator("#contains"), "<b>unknown</b>")
+    enter(page.locator("#sentences-contains"), "<b>unknown</b>")
     expect(page.get_by_role("alert")).to_contain_text("<b>unknown</b>")
     open_tab(page, "Write")
     expect(page.locator("#suggestions")).to_contain_text("onerror=alert")
@@ -496,9 +464,151 @@ def test_every_view_is_accessible_and_fits(visit, chat, colours, width):
         if name == "Chat":
             enter(panel.get_by_label("Message"), "Is the goat well?")
         check()
-    choose(page, chat)
+    page.locator("#sentences .keep").first.click()
+    drop(page, "#source", {chat.name: chat.read_bytes()})
     expect(page.get_by_label("Author")).to_be_visible()
     page.get_by_text("How to read it").click()
     page.get_by_text("More options").first.click()
-    enter(page.locator("#contains"), "walrus")
+    enter(page.locator("#sentences-contains"), "walrus")
     check()
+
+
+def test_a_drop_goes_to_the_tab_that_it_fell_on(page, examples):
+    learn(page, SMALL)
+    midi = (examples / "tunes.mid").read_bytes()
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        archive.writestr("reels/a.mid", midi)
+    panel = open_tab(page, "Tune")
+    drop(page, ".roll", {"reels.zip": packed.getvalue()})
+    expect(panel.get_by_role("status")).to_contain_text("after reels.zip.")
+    drop(page, ".roll", {"a.mid": midi, "notes.txt": b"some words"})
+    expect(panel.get_by_role("status")).to_contain_text("after a.mid. Left out, as not MIDI: notes.txt.")
+    drop(page, ".roll", {"song.mp3": b"ID3"})
+    expect(panel.get_by_role("alert")).to_contain_text("song.mp3 is not a MIDI file")
+    expect(panel.get_by_role("status")).to_contain_text("after a.mid.")
+    panel = open_tab(page, "Names")
+    drop(page, ".names", {"mine.txt": "marina\nkarin\ndario\n".encode("utf-16")})
+    expect(panel.get_by_label("Names to learn from")).to_have_value("marina\nkarin\ndario")
+    assert "karina" in panel.get_by_role("listitem").all_text_contents()
+    expect(page.locator("#source-name")).to_have_text("Your pasted text")
+    drop(page, "#source", {"other.txt": SMALL.encode()})
+    expect(page.locator("#source-name")).to_have_text("other.txt")
+
+
+def test_a_new_tune_is_new_where_most_seeds_give_the_same(page):
+    def mostly_one_seed(route):
+        body = re.sub(
+            rb'(name="seed"\s+)(\d+)',
+            lambda it: it[1] + (it[2] if int(it[2]) % 4 == 0 else b"1"),
+            route.request.post_data_buffer,
+        )
+        route.continue_(post_data=body)
+
+    page.route("**/api/tune", mostly_one_seed)
+    panel, rolls = open_tab(page, "Tune"), set()
+    for _ in range(6):
+        press(panel, "New tune")
+        rolls.add(panel.locator(".roll").inner_html())
+    assert len(rolls) == 6
+
+
+def test_a_file_is_named_in_the_command_as_it_is_on_disk(page, run_command, tmp_path):
+    for name in ("what? me: no.txt", "-", 'a\\"b".txt'):
+        (tmp_path / name).write_text(SMALL)
+        drop(page, "h1", {name: SMALL.encode()})
+        expect(page.locator("#source-name")).to_have_text(name)
+        assert run_command(page) == sentences(page)
+
+
+def test_a_list_field_shows_how_it_was_read(page):
+    items = page.locator("#sentences-avoid + .items")
+    enter(option(page, "Leave out"), "walrus inspector")
+    expect(items.locator("bdi")).to_have_text(["walrus inspector"])
+    expect(items).to_contain_text("one phrase")
+    enter(option(page, "Leave out"), "walrus, inspector")
+    expect(items).to_have_text("walrus inspector")
+    expect(items.locator("bdi")).to_have_text(["walrus", "inspector"])
+
+
+def test_every_box_takes_the_direction_of_its_text_and_hides_nothing_of_its_form(page):
+    assert page.locator("textarea:not([dir=auto]), input:not([type], [inputmode], [dir=auto])").count() == 0
+    box = open_tab(page, "Write").get_by_role("textbox")
+    box.fill("שלום, עולם!")
+    expect(box).to_have_css("direction", "rtl")
+    hiding = "all => all.flatMap(it => [it.id, it.name]).filter(name => name in HTMLFormElement.prototype)"
+    assert page.locator("input, select, textarea, button").evaluate_all(hiding) == []
+
+
+@pytest.mark.parametrize(
+    ("tab", "said", "shown"),
+    [
+        ("Names", "Impossible: too small. Try more text, or max_copy=1 to allow copies.", "Too small. Try more text."),
+        ("Names", "No. Try a higher `max_copy`, or a change to `start`.", "No. Try a change to “Start with”."),
+        ("Names", "my_list.txt has no 'a=b'. Try split='auto'.", "my_list.txt has no 'a=b'."),
+        (
+            "Tune",
+            "No. Add more melodies, lower `order`, or raise the limit: max_copy=1 lifts it.",
+            "No. Add more melodies.",
+        ),
+        ("Verse", "It has no line of the metre 01001.", "It has no line of the rhythm da-DUM-da-da-DUM."),
+    ],
+)
+def test_a_message_is_put_in_the_pages_own_words(page, tab, said, shown):
+    page.route(re.compile("/api/(names|tune|poem)"), lambda route: route.fulfill(status=422, json={"detail": said}))
+    expect(open_tab(page, tab).get_by_role("alert")).to_have_text(shown)
+
+
+def test_outputs_are_kept_by_a_click_or_a_key_and_leave_together(page, tmp_path):
+    enter(option(page, "Seed"), "12")
+    option(page, "No repeats").check()
+    first = sentences(page)
+    page.get_by_role("button", name="Keep").first.click()
+    page.keyboard.press("3")
+    expect(page.get_by_role("button", name="Keep", pressed=True)).to_have_count(2)
+    learn(page, SMALL)
+    (name := open_tab(page, "Names").locator(".keep").first).click()
+    kept = [first[0], first[2], name.text_content()]
+    assert copied(page, "Copy what is kept").splitlines() == kept
+    assert downloaded(page, "Download what is kept", tmp_path).read_text(encoding="utf-8").splitlines() == kept
+    page.get_by_role("button", name="Remove").first.click()
+    expect(name).to_have_attribute("aria-pressed", "false")
+    expect(page.locator("#kept li p")).to_have_text([first[2], first[0]])
+
+
+def test_a_phone_shows_results_whole_words_and_pictures_that_can_be_read(visit):
+    page = visit(viewport={"width": 360, "height": 640})
+    expect(page.locator("#sentences li").first).to_be_in_viewport()
+    enter(option(page, "Must include"), "the")
+    page.get_by_role("button", name=re.compile("^the$", re.IGNORECASE)).first.click()
+    settled(page)
+    scales = "all => Promise.all(all.map(it => it.decode().then(() => it.width / it.naturalWidth)))"
+    assert min(page.get_by_role("dialog").get_by_role("img").evaluate_all(scales)) > 0.7
+    press(page, "Close")
+    press(page, "Change text")
+    learn(page, "my uninterestingness\nmy uninterestingnesses\nmy uninterestedness")
+    open_tab(page, "Write").get_by_role("textbox").fill("my unint")
+    settled(page)
+    whole = "all => all.map(it => it.scrollWidth <= it.clientWidth && it.getBoundingClientRect().right < 360)"
+    assert page.locator("#suggestions button").evaluate_all(whole) == [True] * 3
+
+
+def test_taking_a_suggestion_loses_nothing_and_can_be_undone(page):
+    def take(word):
+        settled(page)
+        page.locator("#suggestions").get_by_text(word, exact=True).click()
+
+    learn(page, "The goat once ate an anchor.\nIt ate an anchor too.")
+    box = open_tab(page, "Write").get_by_role("textbox")
+    box.press_sequentially("The goat once ate an")
+    take("anchor")
+    expect(box).to_have_value("The goat once ate an anchor ")
+    box.press("ControlOrMeta+z")
+    expect(box).to_have_value("The goat once ate an")
+    take("anchor")
+    box.press(".")
+    expect(box).to_have_value("The goat once ate an anchor.")
+    box.fill("The goxxt once")
+    for _ in "xxt once":
+        box.press("ArrowLeft")
+    take("goat")
+    expect(box).to_have_value("The goat once")

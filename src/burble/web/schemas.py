@@ -79,6 +79,7 @@ class Reply(Steering, Source):
 
 class Suggest(Chosen):
     text: str = Field(description="What has been typed so far.")
+    after: str | None = _about("What stands after the caret, if that is not at the end.")
     n: int | None = _about("At most this many words. By default 3.")
     order: int | None = _about(f"At most this many words of context. By default {DEFAULT_ORDER}.")
 
@@ -178,12 +179,24 @@ class Text(TypedDict):
 
 
 class Suggestion(TypedDict):
+    """`completes` says that it finishes the last word, instead of following it.
+
+    To take it, put `inserts` in the place of `removes`, which ends the text, and `removes_after`, which begins `after`.
+    """
+
     text: str
     probability: float
+    completes: bool
+    removes: str
+    removes_after: str
+    inserts: str
 
 
 class Suggestions(TypedDict):
+    """The source puts no space before `closing_marks`, so one of them should replace a space that was inserted."""
+
     suggestions: list[Suggestion]
+    closing_marks: str
 
 
 class Run(TypedDict):

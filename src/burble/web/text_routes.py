@@ -4,6 +4,7 @@ from burble.errors import BadOption
 from burble.options import whole_number
 from burble.queries.suggestions import DEFAULT_ORDER
 from burble.web import schemas
+from burble.web.edits import suggested_edits
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
 from burble.web.routing import Store, in_thread, router
@@ -39,11 +40,11 @@ def reply(body: schemas.Reply, store: Store) -> Json:
 @routes.post("/suggest", response_model=schemas.Suggestions)
 @in_thread
 def suggest(body: schemas.Suggest, store: Store) -> Json:
-    """The likeliest next words. A last word that is unknown is completed instead."""
+    """The likeliest next words, or ways to finish the last, each with the edit that takes it."""
     count = store.limits.count(body.n, default=3, least=1)
+    order = DEFAULT_ORDER if body.order is None else body.order
     with store.using(body.model, body.author) as model:
-        found = model.suggest(body.text, count, order=DEFAULT_ORDER if body.order is None else body.order)
-    return Json({"suggestions": [{"text": word, "probability": chance} for word, chance in found]})
+        return Json(suggested_edits(model, body.text, body.after or "", count, order))
 
 
 @routes.post("/explain", response_model=schemas.Runs)

@@ -10,6 +10,8 @@ export function make(tag, properties = {}, ...children) {
 }
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const percent = (share) => (share < 0.01 ? "<1%" : `${Math.round(100 * share)}%`);
+export const lastPart = (path) => path.split(/[/\\]/).findLast(Boolean) ?? path;
 
 /** Tell a screen reader. */
 export function announce(text) {
@@ -18,15 +20,16 @@ export function announce(text) {
 
 /** A button for a word and its chance. */
 export function wordButton({ text, probability }, onclick) {
-  const chance = probability < 0.01 ? "<1%" : `${Math.round(100 * probability)}%`;
-  return make("button", { type: "button", onclick }, make("bdi", {}, text), " ", make("small", {}, chance));
+  return make("button", { type: "button", onclick }, make("bdi", {}, text), " ", make("small", {}, percent(probability)));
 }
 
-export function copies(button, text) {
+/** `getText` may take its time, and may give nothing. */
+export function copies(button, getText) {
   const label = button.textContent;
   button.onclick = async () => {
-    const isCopied = await navigator.clipboard?.writeText(text()).then(() => true, () => false);
-    const outcome = isCopied || copyBySelecting(text(), button) ? "Copied" : "Not copied";
+    const text = await getText();
+    const isCopied = text && (await navigator.clipboard?.writeText(text).then(() => true, () => false));
+    const outcome = isCopied || (text && copyBySelecting(text, button)) ? "Copied" : "Not copied";
     announce(outcome);
     button.textContent = outcome;
     setTimeout(() => (button.textContent = label), 1200);
@@ -49,25 +52,6 @@ export function download(blob, name) {
   const href = URL.createObjectURL(blob);
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/** The named controls that are filled in, as the API takes them. A slip is sent as typed, for the server to explain. */
-export function valuesOf(container) {
-  const values = {};
-  for (const control of $$("[name]", container)) {
-    const typed = control.value.trim();
-    if (!typed || (["checkbox", "radio"].includes(control.type) && !control.checked)) continue;
-    if (control.type === "checkbox") values[control.name] = true;
-    else if ("json" in control.dataset) values[control.name] = JSON.parse(typed);
-    else if ("list" in control.dataset) values[control.name] = typed.split(",").map((it) => it.trim()).filter(Boolean);
-    else values[control.name] = control.inputMode ? numberIn(typed, control.inputMode) : typed;
-  }
-  return values;
-}
-
-function numberIn(typed, mode) {
-  const number = Number(mode === "decimal" ? typed.replace(",", ".") : typed);
-  return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : typed;
 }
 
 /** Where the arrow, Home or End key leads among some items, if it is one of those. */

@@ -1,31 +1,73 @@
 // Invented names, from a list or from the main text.
 
-import { call } from "./api.js";
+import { call, formOf } from "./api.js";
+import { IN_CHECKOUT, modelArguments } from "./command.js";
 import { $, counted, make } from "./dom.js";
+import { fileSet, filesOf } from "./files.js";
+import { keepButton } from "./kept.js";
 import { Panel } from "./panel.js";
-import { IN_CHECKOUT, ask, isList, modelArguments, sourceEvents } from "./source.js";
+import { showProblems } from "./problems.js";
+import { Query } from "./query.js";
+import { ask, description, isList, sourceKey } from "./source.js";
+import { onDraw, state, update } from "./state.js";
 
-const COUNT = 20;
-const list = $("#name-list");
-let sample = null;
+const USUAL_COUNT = 20;
+const box = $("#name-list");
 
-async function invent(signal) {
-  if (sample === null) sample = list.value = await (await call("samples/names", { signal })).text();
-  const options = { n: COUNT, ...panel.options };
-  list.disabled = $("#names-from-source").checked;
-  const request = list.disabled ? ask("names", options, signal) : call("api/names", { body: { ...options, text: list.value }, signal });
-  const { texts } = await (await request).json();
-  panel.find(".result").replaceChildren(...texts.map((name) => make("li", {}, make("bdi", {}, name))));
-  panel.text = texts.join("\n");
-  $("#names-note").textContent = texts.length < COUNT ? `Only ${counted(texts.length, "name")} could be made.` : "None of these is in the list.";
-  panel.showCommand("names", options, namesSource());
+export const takeNameFiles = (files) => update({ nameFiles: fileSet(files) });
+
+/** A main text that is a list is used unless the visitor has given another. */
+const usesSource = () => state.namesFromSource ?? Boolean(state.nameList === null && description() && isList(description()));
+
+const sample = new Query({
+  request: () => "samples/names",
+  fetch: (path, signal) => call(path, { signal, as: "text" }),
+  isActive: () => state.tab === "names",
+});
+
+const fromFiles = new Query({
+  request: () => state.nameFiles,
+  async fetch(files, signal) {
+    const { texts } = await call("api/names/list", { body: formOf(await filesOf(files)), signal });
+    signal.throwIfAborted();
+    update({ nameList: texts.join("\n"), namesFromSource: false, nameFiles: null });
+  },
+});
+
+async function invent({ chosen, list, isFromSource }, signal) {
+  const options = { n: Math.min(USUAL_COUNT, state.server.about.limits.max_n), ...chosen };
+  const text = isFromSource ? null : (list ?? (await sample.current()));
+  if (!isFromSource && text === null) throw sample.problem;
+  const { texts } = await (isFromSource ? ask("names", options, signal) : call("api/names", { body: { ...options, text }, signal }));
+  const ofList = list === null ? { paths: ["examples/states.txt"], note: IN_CHECKOUT } : { paths: ["names.txt"], note: "Save your list as names.txt first." };
+  return {
+    texts,
+    text: texts.join("\n"),
+    note: texts.length < options.n ? `Only ${counted(texts.length, "name")} could be made.` : "None of these is in the list.",
+    command: { name: "names", options, source: isFromSource ? modelArguments() : ofList },
+  };
 }
 
-function namesSource() {
-  if (list.disabled) return modelArguments();
-  if (list.value === sample) return { sources: ["examples/states.txt"], note: IN_CHECKOUT };
-  return { sources: ["names.txt"], note: "Save your list as names.txt first." };
-}
+const panel = new Panel("names", {
+  request: (chosen) => ({ chosen, list: state.nameList, isFromSource: usesSource() }),
+  source: () => (usesSource() ? sourceKey() : "list"),
+  fetch: invent,
+  show: ({ texts }) => texts.map((name) => make("li", {}, keepButton(name, make("bdi", {}, name)))),
+});
 
-sourceEvents.addEventListener("change", () => ($("#names-from-source").checked ||= isList()));
-const panel = new Panel("names", invent).followForm().followSource();
+onDraw(() => {
+  const list = state.nameList ?? sample.result ?? "";
+  if (box.value !== list) box.value = list;
+  box.disabled = $("#names-from-source").checked = usesSource();
+  $("#sample-names").hidden = state.nameList === null;
+  $("#name-source").classList.toggle("busy", fromFiles.isWaiting);
+  $("#names-note").textContent = panel.shown?.note ?? "";
+});
+showProblems($("#name-source"), () => fromFiles.problem);
+
+box.oninput = () => update({ nameList: box.value, nameFiles: null, isTyping: true });
+$("#names-from-source").onchange = ({ target }) => update({ namesFromSource: target.checked, nameFiles: null });
+$("#sample-names").onclick = () => {
+  update({ nameList: null, namesFromSource: false, nameFiles: null });
+  box.focus();
+};

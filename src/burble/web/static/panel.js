@@ -1,84 +1,95 @@
-// What the tabs share: a seed, the command line that gives the same result, and running only while in view.
+// A tab that turns its options into one result: it ties the fields, the query, the problem and the command together.
 
-import { $, copies, make, valuesOf } from "./dom.js";
-import { attempt } from "./problems.js";
-import { sourceArguments, sourceEvents } from "./source.js";
+import { showCommand } from "./command.js";
+import { $, $$, announce, copies } from "./dom.js";
+import { bindOptions, valuesOf } from "./fields.js";
+import { showProblems } from "./problems.js";
+import { Query } from "./query.js";
+import { sourceKey } from "./source.js";
+import { onDraw, state, update, whenChanged } from "./state.js";
+
+export const newSeed = () => String(Math.floor(Math.random() * 1e6));
 
 export class Panel {
-  /** The result as plain text, for the copy button. */
-  text = "";
-  #isStale = true;
+  /** The result in view. While the next is on its way that is the last one, dimmed, so that the page does not jump. */
+  #shown = null;
+  #shownSource = null;
 
-  /** `work` is given a signal that tells it to stop, and fills the panel. */
-  constructor(id, work, blame) {
+  /**
+   * `request` is given the options, and `fetch` is as for a Query. A result has its `command`, its `text` to copy,
+   * and whatever else `show` needs, which gives the elements for it. `source` tells what it was learned from.
+   */
+  constructor(id, { request = (options) => options, fetch, show, blame, source = sourceKey }) {
+    this.id = id;
     this.element = $(`#${id}`);
-    this.element.append($("#recipe").content.cloneNode(true));
-    this.run = () => {
-      this.#isStale = this.element.hidden;
-      return this.#isStale ? null : attempt(this.element, work, blame);
-    };
-    this.element.addEventListener("shown", () => this.#isStale && this.run());
-    copies(this.find("[data-copies=command]"), () => this.find("code").textContent);
-    const copyResult = this.find("[data-copies=result]");
-    if (copyResult) copies(copyResult, () => this.text);
-    this.find(".seed").onchange = this.run;
-    this.reseed();
+    this.query = new Query({
+      request: () => ({ source: source(), given: request(this.options) }),
+      fetch: ({ given }, signal) => fetch(given, signal),
+      isActive: () => state.tab === id,
+    });
+    const drawResult = whenChanged((result) => this.#drawResult(result, show));
+    onDraw(() => {
+      const { result, problem, isWaiting } = this.query;
+      if (result || problem || this.#shownSource !== source()) [this.#shown, this.#shownSource] = [result, source()];
+      this.element.classList.toggle("busy", isWaiting && state.tab === id);
+      this.element.classList.toggle("failed", Boolean(problem));
+      drawResult(this.#shown);
+    });
+    bindOptions(this.element, () => this.typed, (typed, isTyping) => this.setOptions(typed, { isTyping }));
+    showProblems(this.element, () => this.query.problem, blame);
+    showCommand(this.element, () => this.#shown?.command, async () => (await this.query.current())?.command);
+    this.#listen();
   }
 
   find(selector) {
     return $(selector, this.element);
   }
 
-  reseed() {
-    this.find("[name=seed]").value = Math.floor(Math.random() * 1e6);
+  get shown() {
+    return this.#shown;
   }
 
-  get seed() {
-    if (!this.find("[name=seed]").value.trim()) this.reseed();
-    return valuesOf(this.find(".seed")).seed;
+  get typed() {
+    return state.options[this.id] ?? {};
   }
 
   get options() {
-    return { ...valuesOf(this.find("form")), seed: this.seed };
+    const options = valuesOf(this.element, this.typed);
+    return this.find("[data-option=seed]") ? { ...options, seed: options.seed ?? 0 } : options;
   }
 
-  /** A changed option keeps the seed, so that its effect can be seen. The form's button takes a new one. */
-  followForm() {
-    const form = this.find("form");
-    form.onchange = this.run;
-    // Enter in a field clicks the button too, but with no pointer and no focus.
-    $(".primary", form).onclick = ({ detail, target }) => void ((detail || target.matches(":focus")) && this.reseed());
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      this.run();
-    };
-    return this;
+  setOptions(typed, more = {}) {
+    update({ options: { ...state.options, [this.id]: typed }, ...more });
   }
 
-  followSource() {
-    sourceEvents.addEventListener("change", this.run);
-    return this;
+  #drawResult(result, show) {
+    const area = this.find(".result");
+    const focused = [...area.children].indexOf(document.activeElement);
+    area.replaceChildren(...(result ? show(result) : []));
+    area.children[focused]?.focus();
+    if (result?.summary) announce(result.summary);
   }
 
-  /** `text` is a last argument, and `input` a line for standard input. */
-  showCommand(command, options, { sources, reading, note, text, input } = sourceArguments()) {
-    const paths = sources.map((path) => (/^-./.test(path) ? `./${path}` : path));
-    const last = text === undefined ? [] : text.startsWith("-") ? ["--", text] : [text];
-    const words = ["burble", command, ...paths, ...flags({ ...options, ...reading }), ...last];
-    const pipe = input === undefined ? [] : ["printf '%s\\n'", quoted(input), "|"];
-    // Each word is a box of its own, so that no line breaks inside a flag.
-    const boxes = [...pipe, ...words.map(quoted)].flatMap((word) => [" ", make("span", {}, word)]);
-    this.find("code").replaceChildren(...boxes.slice(1));
-    this.find(".command .hint").textContent = note;
+  #listen() {
+    const area = this.find(".result");
+    // Nothing in a result that is out of date can be kept, copied or explored.
+    area.addEventListener("click", (event) => this.query.result || event.stopPropagation(), { capture: true });
+    const copy = this.find("[data-copies]");
+    if (copy) copies(copy, async () => (await this.query.current())?.text);
+    // A changed option keeps the seed, so that its effect can be seen. The main button takes a new one.
+    this.find(".primary")?.addEventListener("click", async () => {
+      this.setOptions({ ...this.typed, seed: newSeed() });
+      await this.query.current();
+      if (area.getBoundingClientRect().top > innerHeight - 80) area.scrollIntoView({ block: "nearest" });
+    });
+    const badge = this.find("summary .badge");
+    if (!badge) return;
+    const further = $$("details [data-option]", this.element).map(({ dataset }) => dataset.option);
+    onDraw(() => {
+      const count = further.filter((option) => option in this.typed).length;
+      Object.assign(badge, { hidden: !count, textContent: `${count} set` });
+    });
+    this.find(".clear-options").onclick = () =>
+      this.setOptions(Object.fromEntries(Object.entries(this.typed).filter(([option]) => !further.includes(option))));
   }
 }
-
-function flags(options) {
-  return Object.entries(options).flatMap(([name, value]) => {
-    const flag = name.length === 1 ? `-${name}` : `--${name.replaceAll("_", "-")}`;
-    if (typeof value === "boolean") return [value ? flag : flag.replace("--", "--no-")];
-    return [value ?? []].flat().flatMap((each) => [flag, String(each)]);
-  });
-}
-
-const quoted = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);

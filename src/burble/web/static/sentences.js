@@ -1,13 +1,16 @@
 // The main tab: sentences, steered by one slider and any further options.
 
 import { Problem } from "./api.js";
-import { $, announce, copies, counted, make, valuesOf } from "./dom.js";
+import { sourceArguments } from "./command.js";
+import { $, copies, counted, make } from "./dom.js";
+import { keepButton } from "./kept.js";
 import { Panel } from "./panel.js";
-import { ask, current, isList } from "./source.js";
-import { hideTooltip, stitched } from "./stitches.js";
+import { coloured, segmented } from "./runs.js";
+import { ask, currentModel, description, isList } from "./source.js";
+import { onDraw, state, whenChanged } from "./state.js";
 
-const USUAL_COUNT = 5;
-const MOST = { n: 100, words: 2000 }; // that are worth colouring
+// For each way to give a length, the usual count and the most that is worth colouring.
+const COUNTS = { n: { usual: 5, most: 200 }, words: { usual: 100, most: 2000 } };
 
 // A model of letters needs a higher order to remember as much.
 const VOICES = [
@@ -18,58 +21,52 @@ const VOICES = [
   { name: "Faithful", hint: "May quote whole sentences.", word: { order: 4, max_copy: 1 }, char: { order: 12, max_copy: 1 }, textless: { temperature: 0.4 } },
 ];
 const SET_BY_SLIDER = ["order", "temperature", "max_copy"];
-
-const slider = $("#voice");
-const chosen = () => valuesOf($("#sentences details"));
+const slider = $("#sentences-voice");
 
 /** A chain that was saved without its text has no copies to allow, so it keeps to its likeliest steps instead. */
-function setBySlider() {
-  const [voice, { unit, has_text, max_order }] = [VOICES[slider.value], current()];
-  const options = (!has_text && voice.textless) || voice[unit];
+function setBySlider(voice, { unit, has_text, max_order }) {
+  const options = (!has_text && voice.textless) || (unit === "char" ? voice.char : voice.word);
   return options.order > max_order ? { ...options, order: max_order } : options;
 }
 
-function pointingToNames(problem) {
-  if (problem.kind === "NoText" && problem.option === "max_copy" && isList()) problem.message = "This is a list, with no sentences to mix. The Names tab makes more like it.";
-  throw problem;
-}
+const usualCount = (of) => (of === "n" ? Math.min(COUNTS.n.usual, state.server.about.limits.max_n) : COUNTS[of].usual);
 
-async function generate(signal) {
-  showSettings();
-  const options = { ...(chosen().words === undefined && { n: USUAL_COUNT }), ...setBySlider(), ...panel.options };
-  for (const [option, most] of Object.entries(MOST)) {
-    if (options[option] > most) throw new Problem({ option, detail: `The page shows up to ${most}. For more, use the command line or the API.` });
+async function generate({ voice = slider.defaultValue, of = "n", count = usualCount(of), ...chosen }, signal) {
+  if (count > COUNTS[of].most) {
+    throw new Problem({ option: of, detail: `The page shows up to ${COUNTS[of].most.toLocaleString("en")}. For more, use the command line or the API.` });
   }
-  const { texts } = await (await ask("generate", options, signal).catch(pointingToNames)).json();
-  const rows = await Promise.all(texts.map(async (text) => rowOf(text, await stitched(text, signal))));
-  hideTooltip();
-  panel.find(".result").replaceChildren(...rows);
-  panel.text = texts.join("\n");
-  panel.showCommand("generate", options);
-  announce(`${counted(texts.length, "new passage")}. ${texts[0] ?? ""}`);
+  const model = await currentModel();
+  const options = { [of]: count, ...setBySlider(VOICES[voice], model), ...chosen };
+  const { texts } = await ask("generate", options, signal).catch((problem) => {
+    const isCopying = problem.kind === "NoText" && problem.option === "max_copy";
+    if (isCopying && isList(model)) problem.message = "This is a list, with no sentences to mix. The Names tab makes more like it.";
+    throw problem;
+  });
+  return {
+    outputs: await segmented(texts, signal),
+    text: texts.join("\n"),
+    summary: `${counted(texts.length, "new passage")}. ${texts[0] ?? ""}`,
+    command: { name: "generate", options, source: sourceArguments() },
+  };
 }
 
-function rowOf(text, paragraph) {
-  return make("li", {}, paragraph, copies(make("button", { type: "button", className: "copy" }, "Copy"), () => text));
+function rowOf(output) {
+  const copy = copies(make("button", { type: "button", className: "copy" }, "Copy"), () => output.text);
+  return make("li", {}, coloured(output), make("div", { className: "actions" }, keepButton(output.text), copy));
 }
 
-function showSettings() {
-  const voice = VOICES[slider.value];
+const panel = new Panel("sentences", {
+  fetch: generate,
+  show: ({ outputs }) => outputs.map(rowOf),
+  blame: ({ option }) => (SET_BY_SLIDER.includes(option) && !(option in panel.typed) ? slider : null),
+});
+
+const drawSettings = whenChanged((voice, of, model) => {
   slider.ariaValueText = voice.name;
   $("#voice-hint").replaceChildren(make("strong", {}, `${voice.name}. `), voice.hint);
-  for (const name of SET_BY_SLIDER) $(`#${name}`).placeholder = setBySlider()[name] ?? "Automatic";
-  $("#colours-hint").hidden = !current().has_text;
-  const count = Object.keys(chosen()).length;
-  Object.assign($("#options-set"), { hidden: !count, textContent: `${count} set` });
-}
+  $("#sentences-count").placeholder = usualCount(of);
+  for (const name of SET_BY_SLIDER) panel.find(`[data-option=${name}]`).placeholder = (model && setBySlider(voice, model)[name]) ?? "Automatic";
+  $("#colours-hint").hidden = !model?.has_text;
+});
 
-const blame = ({ option }) => (SET_BY_SLIDER.includes(option) && !(option in chosen()) ? slider : null);
-const panel = new Panel("sentences", generate, blame).followForm().followSource();
-
-slider.oninput = showSettings;
-$("#clear-options").onclick = () => {
-  const { value } = slider;
-  slider.form.reset();
-  slider.value = value;
-  panel.run();
-};
+onDraw(() => drawSettings(VOICES[panel.typed.voice ?? slider.defaultValue], panel.typed.of ?? "n", description()));

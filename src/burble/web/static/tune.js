@@ -1,61 +1,66 @@
 // A tune to look at, play and download.
 
-import { formOf, json } from "./api.js";
+import { Problem, call, formOf } from "./api.js";
+import { BESIDE_FILES, IN_CHECKOUT } from "./command.js";
 import { $, counted, download } from "./dom.js";
-import { Panel } from "./panel.js";
-import { IN_CHECKOUT, choosesFiles } from "./source.js";
+import { fileSet, filesOf } from "./files.js";
+import { Panel, newSeed } from "./panel.js";
+import { pianoRoll, quarters } from "./piano-roll.js";
+import { fail } from "./problems.js";
+import { onDraw, state, update } from "./state.js";
 
 const FILE = "tune.mid";
-let files = [];
-let tune = null;
-let sound = null;
+const USUAL_BARS = 8;
+const MAX_MB = 5; // of a request
+const SEEDS_TRIED = 40;
+let playing = null; // { tune, sound }
+let heard = []; // the last tunes shown
+let seedsLeft = 0; // for “New tune” to try
 
-export function useTunes(given) {
-  files = given;
-  panel.run();
+export const isMidi = ({ name }) => /\.(midi?|kar|rmi)$/i.test(name);
+const isZip = (name) => /\.zip$/i.test(name);
+
+export function takeTunes(given) {
+  const files = given.filter((file) => isMidi(file) || isZip(file.name));
+  const strays = given.filter((file) => !files.includes(file)).map(({ name }) => name);
+  const refuse = (detail) => fail(panel.element, new Problem({ detail }));
+  if (!files.length) return refuse(`${strays[0]} is not a MIDI file. A tune is learned from .mid files, or a zip of them.`);
+  const tunes = { ...fileSet(files), strays };
+  if (tunes.size > Math.min(MAX_MB, state.server.about.limits.max_upload) * 2 ** 20) return refuse("That is too much MIDI for this server. Choose fewer files.");
+  update({ tunes });
 }
 
-async function compose(signal) {
-  stop();
-  const { options } = panel;
-  tune = await json("api/tune", { body: formOf(files, options), signal });
-  panel.find(".result").replaceChildren(pianoRoll());
-  const names = files.map((file) => file.name);
+async function compose({ tunes, options }, signal) {
+  const tries = seedsLeft;
+  seedsLeft = 0;
+  const tune = await call("api/tune", { body: formOf(tunes ? await filesOf(tunes) : [], options), signal });
+  signal.throwIfAborted();
+  // A short source gives the same few tunes for most seeds. Look for one not yet heard, and then for any but the last.
+  const isLast = heard.at(-1) === tune.midi;
+  if (tries > 1 && (isLast || (tries > SEEDS_TRIED / 2 && heard.includes(tune.midi)))) {
+    seedsLeft = tries - 1;
+    return panel.setOptions({ ...panel.typed, seed: newSeed() });
+  }
+  heard = [...heard.slice(-SEEDS_TRIED), tune.midi];
+  const advice = tries && isLast ? " No other tune was found: add files, or change “Bars”." : "";
+  const names = tunes?.names ?? [];
   const learned = names.length > 1 ? counted(names.length, "file") : (names[0] ?? "the sample tunes");
-  $("#tune-note").textContent = `${counted(tune.bars, "bar")} of ${tune.metre.join("/")} in ${tune.key}, after ${learned}.`;
-  $("#play").disabled = $("#download-tune").disabled = false;
-  const source = names.length ? { sources: names, note: "" } : { sources: ["examples/tunes.mid"], note: IN_CHECKOUT };
-  panel.showCommand("music", { ...options, o: names.includes(FILE) ? `new-${FILE}` : FILE }, source);
+  const strays = tunes?.strays.length ? ` Left out, as not MIDI: ${tunes.strays.join(", ")}.` : "";
+  return {
+    ...tune,
+    note: `${counted(tune.bars, "bar")} of ${tune.metre.join("/")} in ${tune.key}, after ${learned}.${strays}${advice}`,
+    command: { name: "music", options: { ...options, o: names.includes(FILE) ? `new-${FILE}` : FILE }, source: argumentsFor(names) },
+  };
 }
 
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
+function argumentsFor(names) {
+  if (!names.length) return { paths: ["examples/tunes.mid"], note: IN_CHECKOUT };
+  const note = names.some(isZip) ? "Unpack each zip into a folder of its name first." : BESIDE_FILES;
+  return { paths: names.map((name) => name.replace(/\.zip$/i, "")), note };
 }
 
-const quarters = () => (tune.bars * 4 * tune.metre[0]) / tune.metre[1];
-
-/** Time runs across in quarter notes, and pitch upwards in semitones. */
-function pianoRoll() {
-  const pitches = tune.notes.map(({ pitch }) => pitch);
-  const [top, bottom] = [Math.max(...pitches) + 3, Math.min(...pitches) - 4];
-  const [width, height] = [quarters(), top - bottom];
-  const upright = (x, more) => shape("line", { x1: x, x2: x, y1: 0, y2: height, ...more });
-  return shape(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: "none", role: "img", "aria-label": `The tune’s ${tune.notes.length} notes` },
-    ...Array.from({ length: tune.bars - 1 }, (_, bar) => upright(((bar + 1) * width) / tune.bars)),
-    ...tune.notes.map(({ pitch, start, duration }) =>
-      shape("rect", { x: start, y: top - pitch, width: Math.max(duration - 0.08, duration / 2), height: 1, rx: width / 300, ry: 0.3 }),
-    ),
-    upright(-1, { class: "playhead" }),
-  );
-}
-
-function play() {
-  sound = new AudioContext();
+function play(tune) {
+  const sound = new AudioContext();
   const quarter = 60 / tune.tempo;
   const voice = new OscillatorNode(sound, { type: "triangle" });
   const volume = new GainNode(sound, { gain: 0 });
@@ -66,25 +71,47 @@ function play() {
     voice.frequency.setValueAtTime(440 * 2 ** ((pitch - 69) / 12), at);
     volume.gain.setTargetAtTime(0.25, at, 0.005).setTargetAtTime(0, at + 0.8 * duration * quarter, 0.02);
   }
-  voice.onended = stop;
+  voice.onended = () => playing?.sound === sound && stop();
   voice.start();
-  voice.stop(begins + quarters() * quarter);
-  const sweep = ["translateX(1px)", `translateX(${quarters() + 1}px)`];
-  panel.find(".playhead").animate({ transform: sweep }, { delay: 100, duration: 1000 * quarters() * quarter });
+  voice.stop(begins + quarters(tune) * quarter);
+  const sweep = ["translateX(1px)", `translateX(${quarters(tune) + 1}px)`];
+  panel.find(".playhead").animate({ transform: sweep }, { delay: 100, duration: 1000 * quarters(tune) * quarter });
+  playing = { tune, sound };
   $("#play").textContent = "Stop";
 }
 
 function stop() {
-  sound?.close();
-  sound = null;
+  playing.sound.close();
+  playing = null;
   panel.find(".playhead")?.getAnimations()[0]?.cancel();
   $("#play").textContent = "Play";
 }
 
-const panel = new Panel("tune", compose).followForm();
-choosesFiles($("#choose-midi"), $("#midi"), useTunes);
-$("#play").onclick = () => (sound ? stop() : play());
-$("#download-tune").onclick = () => {
-  const bytes = Uint8Array.from(atob(tune.midi), (byte) => byte.charCodeAt());
-  download(new Blob([bytes], { type: "audio/midi" }), FILE);
+const panel = new Panel("tune", {
+  request: (options) => ({ tunes: state.tunes, options: { bars: USUAL_BARS, ...options } }),
+  source: () => state.tunes?.id ?? "sample",
+  fetch: compose,
+  show: (tune) => [pianoRoll(tune)],
+});
+
+onDraw(() => {
+  // Only the tune in view can be heard, so Stop is never out of reach.
+  if (playing && (playing.tune !== panel.query.result || state.tab !== "tune")) stop();
+  $("#tune-note").textContent = panel.shown?.note ?? "";
+  $("#sample-tunes").hidden = !state.tunes;
+});
+
+panel.find(".primary").addEventListener("click", () => (seedsLeft = SEEDS_TRIED), { capture: true });
+$("#play").onclick = async () => {
+  if (playing) return stop();
+  const tune = await panel.query.current();
+  if (tune && !playing && state.tab === "tune") play(tune);
+};
+$("#download-tune").onclick = async () => {
+  const tune = await panel.query.current();
+  if (tune) download(new Blob([Uint8Array.from(atob(tune.midi), (byte) => byte.charCodeAt())], { type: "audio/midi" }), FILE);
+};
+$("#sample-tunes").onclick = () => {
+  update({ tunes: null });
+  $("#choose-midi").focus();
 };

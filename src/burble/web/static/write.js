@@ -1,46 +1,60 @@
-// A writing box that suggests next words, as a phone's keyboard does.
+// A writing box that suggests next words, as a phone's keyboard does. The server says how each changes the text.
 
-import { $, wordButton } from "./dom.js";
+import { sourceArguments } from "./command.js";
+import { $, copies, wordButton } from "./dom.js";
+import { bindText } from "./fields.js";
 import { Panel } from "./panel.js";
-import { ask, sourceArguments } from "./source.js";
+import { ask } from "./source.js";
+import { state, update } from "./state.js";
 
-const CONTEXT = 200; // characters
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]$/u;
+const CONTEXT = 200; // characters, on each side of the caret
 const box = $("#draft");
-const strip = $("#suggestions");
+let lastPick = null; // the draft and caret that it left, and the marks that may take the place of its space
 
-const typed = () => box.value.slice(0, box.selectionStart);
-const keyOf = (word) => word.toLowerCase().replaceAll("’", "'");
-let suggestedFor = null;
+const caret = () => state.caret ?? state.draft.length;
 
-async function suggest(signal) {
-  const before = typed();
-  const text = before.slice(-CONTEXT).toWellFormed();
-  panel.text = box.value;
-  const { suggestions } = await (await ask("suggest", { text }, signal)).json();
-  const focused = [...strip.children].indexOf(document.activeElement);
-  strip.replaceChildren(...suggestions.map((suggestion) => wordButton(suggestion, (event) => take(suggestion.text, event))));
-  if (focused >= 0) (strip.children[focused] ?? box).focus();
-  suggestedFor = before;
-  panel.showCommand("suggest", {}, { ...sourceArguments(), text });
+function around() {
+  const [text, after] = [state.draft.slice(0, caret()).slice(-CONTEXT), state.draft.slice(caret(), caret() + CONTEXT)];
+  return { text: text.toWellFormed(), after: after.toWellFormed() };
 }
 
-/** A suggestion finishes the last word if it begins with it, and otherwise follows it. */
-function take(word, event) {
-  if (typed() !== suggestedFor) return;
-  const [begun] = typed().slice(-CONTEXT).match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}'’-]*$|$/u);
-  const finishes = begun && [...strip.children].every((it) => keyOf(it.firstChild.textContent).startsWith(keyOf(begun))) && word.length > begun.length;
-  const before = finishes ? typed().slice(0, -begun.length) : typed();
-  const opens = /(^|[.!?…]["'”’)]*|\n)\s*$/.test(before.slice(-CONTEXT)) || (finishes && begun[0] !== begun[0].toLowerCase());
-  const gap = UNSPACED.test(word) ? "" : " ";
-  const spelt = opens ? word.replace(/^./u, (letter) => letter.toUpperCase()) : word;
-  const lead = finishes || /(^|[\s(“‘])$/.test(before.slice(-2)) ? "" : gap;
-  box.setRangeText(lead + spelt + gap, before.length, box.selectionEnd, "end");
-  if (event.detail) box.focus(); // from the keyboard, staying put lets one key take word after word
-  panel.run();
+async function suggest(given, signal) {
+  const answer = await ask("suggest", given, signal);
+  return { ...answer, command: { name: "suggest", options: {}, source: sourceArguments(), text: given.text } };
 }
 
-const panel = new Panel("write", suggest).followSource();
-panel.find(".seed").hidden = true;
-box.oninput = panel.run;
-box.onkeyup = box.onclick = () => typed() !== suggestedFor && !panel.element.classList.contains("busy") && panel.run();
+/** Only execCommand makes an edit that Undo can take back. */
+function replace(start, end, text) {
+  box.focus();
+  box.setSelectionRange(start, end);
+  document.execCommand(text ? "insertText" : "delete", false, text);
+}
+
+function take({ removes, removes_after, inserts }, marks, { detail, currentTarget }) {
+  replace(caret() - removes.length, caret() + removes_after.length, inserts);
+  lastPick = inserts.endsWith(" ") ? { draft: state.draft, caret: caret(), marks } : null;
+  if (!detail) currentTarget.focus(); // from the keyboard, staying put lets one key take word after word
+}
+
+function followCaret() {
+  if (box.selectionEnd !== caret() && box.value === state.draft) update({ caret: box.selectionEnd });
+}
+
+new Panel("write", {
+  request: around,
+  fetch: suggest,
+  show: ({ suggestions, closing_marks }) => suggestions.map((it) => wordButton(it, (event) => take(it, closing_marks, event))),
+});
+
+bindText(box, "draft", {
+  get caret() {
+    return box.selectionEnd;
+  },
+});
+for (const event of ["selectionchange", "keyup", "click"]) box.addEventListener(event, followCaret);
+box.addEventListener("beforeinput", (event) => {
+  const isAfterPick = lastPick?.draft === box.value && lastPick.caret === box.selectionStart;
+  if (!isAfterPick || event.inputType !== "insertText" || ![...lastPick.marks].includes(event.data)) return;
+  box.setSelectionRange(box.selectionStart - 1, box.selectionEnd); // the mark is typed over the space
+});
+copies($("#copy-draft"), () => state.draft);

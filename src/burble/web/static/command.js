@@ -1,0 +1,71 @@
+// The command line that gives the same result as a tab.
+
+import { $, copies, lastPart, make } from "./dom.js";
+import { readingOf } from "./source.js";
+import { onDraw, state, whenChanged } from "./state.js";
+
+export const IN_CHECKOUT = "Run it in burble’s folder.";
+export const BESIDE_FILES = "Run it in the folder that has your files.";
+
+/**
+ * Show in a tab the command that `get` gives: its `name`, its `options`, its `source` as `sourceArguments` gives it,
+ * and perhaps a last argument `text`, or `input` for standard input. `current` resolves to it once it is up to date.
+ */
+export function showCommand(panel, get, current) {
+  const part = $("#command").content.firstElementChild.cloneNode(true);
+  $(".repeat", panel).append(part);
+  const show = whenChanged((command) => {
+    part.hidden = !command?.source;
+    // Each word is a box of its own, so that no line breaks inside a flag.
+    const boxes = part.hidden ? [] : wordsOf(command).flatMap((word) => [" ", make("span", {}, word)]);
+    $("code", part).replaceChildren(...boxes.slice(1));
+    $(".hint", part).textContent = command?.source?.note ?? "";
+  });
+  onDraw(() => show(get()));
+  copies($("button", part), async () => {
+    const command = await current();
+    return command && wordsOf(command).join(" ");
+  });
+}
+
+function wordsOf({ name, options, source: { paths, reading }, text, input }) {
+  const last = text === undefined ? [] : text.startsWith("-") ? ["--", text] : [text];
+  const sources = paths.map((path) => (path.startsWith("-") ? `./${path}` : path));
+  const words = [...state.server.about.command, name, ...sources, ...flags({ ...options, ...reading }), ...last];
+  return [...(input === undefined ? [] : ["printf '%s\\n'", quoted(input), "|"]), ...words.map(quoted)];
+}
+
+function flags(options) {
+  return Object.entries(options).flatMap(([name, value]) => {
+    const flag = name.length === 1 ? `-${name}` : `--${name.replaceAll("_", "-")}`;
+    if (typeof value === "boolean") return [value ? flag : flag.replace("--", "--no-")];
+    return [value ?? []].flat().flatMap((each) => [flag, String(each)]);
+  });
+}
+
+const quoted = (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/** A name for the downloaded model that no browser will change. */
+export function modelFile() {
+  const { files, author } = state.source;
+  const stem = author || lastPart((files?.names ?? state.server.model.sources)[0] ?? "").replace(/\.\w+$/, "");
+  return `${stem.match(/[\p{L}\p{M}\p{N}]+/gu)?.join("-") ?? "model"}.burble`;
+}
+
+/** How a command names the source, and what must be done before it will run. Null if this visitor cannot have it. */
+export function sourceArguments() {
+  const { files, isPasted, author } = state.source;
+  const { about, model } = state.server;
+  const chosen = author ? { author } : {};
+  if (files) {
+    const note = isPasted ? `Save your text as ${files.names[0]} first.` : BESIDE_FILES;
+    return { paths: files.names, reading: { ...readingOf(state.source), ...chosen }, note };
+  }
+  // A command would pick out the author before it blended, which gives other shares.
+  const isUnlike = author && model.reading.weights;
+  if (isUnlike || !about.may_download || !model.sources.length || model.sources.includes("-")) return modelArguments();
+  return { paths: model.sources, reading: { ...model.reading, ...chosen }, note: about.is_sample ? IN_CHECKOUT : "Run it where the server was started." };
+}
+
+export const modelArguments = () =>
+  state.source.files || state.server.about.may_download ? { paths: [modelFile()], note: "Download the model first." } : null;

@@ -1,0 +1,112 @@
+// The card that shows the source, and takes a new one.
+
+import { Problem, call } from "./api.js";
+import { modelFile } from "./command.js";
+import { $, $$, counted, download, lastPart, make } from "./dom.js";
+import { bindOptions, bindText } from "./fields.js";
+import { fileSet } from "./files.js";
+import { fail, inPlainWords, showProblems } from "./problems.js";
+import { SERVERS_OWN, description, learned, offered, withModel } from "./source.js";
+import { onDraw, state, update, whenChanged } from "./state.js";
+
+const current = $("#source .current");
+const own = $("#own");
+
+/** How one file was read, its private posts included, says nothing of the next. */
+export const offerFiles = (files) => update({ offer: { ...SERVERS_OWN, files: fileSet(files) } });
+
+function offerPasted() {
+  if (!state.pasted.trim()) return fail(own, new Problem({ detail: "Paste or type some text first." }));
+  // An edited text is still cut up in the same way.
+  const reading = Object.entries(state.source.reading).filter(([name]) => state.source.isPasted && ["unit", "split", "fold"].includes(name));
+  const files = fileSet([new File([state.pasted], "pasted.txt")]);
+  update({ offer: { ...SERVERS_OWN, files, isPasted: true, reading: Object.fromEntries(reading) } });
+}
+
+const changeSource = (changes) => update({ source: { ...state.source, ...changes }, offer: offered.problem ? null : state.offer });
+
+export function sourceName({ files, isPasted } = state.source) {
+  if (isPasted) return "Your pasted text";
+  if (!files && state.server.about.is_sample) return "A lighthouse keeper’s log";
+  const [first = "This server’s text", ...others] = files?.names ?? state.server.model.sources.map(lastPart);
+  return others.length ? `${first} and ${others.length} more` : first;
+}
+
+function sizeOf(model, { files, author }) {
+  if (!model) return "";
+  const { tokens = 0, passages = 0 } = author ? (model.authors.find(({ name }) => name === author) ?? {}) : model;
+  const size = [counted(tokens, model.unit === "char" ? "letter" : "word"), counted(passages, "passage")];
+  return (!files && state.server.about.is_sample ? ["Sample", ...size] : size).join(" · ");
+}
+
+const drawSource = whenChanged((source, model, { about }) => {
+  $("#source-name").textContent = sourceName();
+  $("#source-size").textContent = sizeOf(model, source);
+  const warnings = model?.warnings.map((warning) => inPlainWords(warning, current)) ?? [];
+  if (model?.changedFile) warnings.push(`${model.changedFile} has changed on disk. To learn it as it is now, choose it again.`);
+  $("#source-warnings").replaceChildren(...warnings.map((warning) => make("li", {}, warning)));
+
+  const authors = model?.authors.map(({ name, passages }) => new Option(`${name} (${passages.toLocaleString("en")})`, name)) ?? [];
+  if (source.author && !authors.some(({ value }) => value === source.author)) authors.push(new Option(source.author, source.author));
+  $("#author").replaceChildren(new Option("Everyone", ""), ...authors);
+  $("#author").value = source.author;
+  $("#author-field").hidden = authors.length < 2 && !source.author;
+
+  $("#reading").hidden = $("#restore").hidden = !source.files;
+  $("#restore").textContent = `Back to ${about.is_sample ? "the sample" : sourceName(SERVERS_OWN)}`;
+  $("#download-model").hidden = !source.files && !about.may_download;
+  $("#upload-limit").textContent = `, up to ${about.limits.max_upload.toLocaleString("en")} MB`;
+});
+
+const drawStage = whenChanged((stage) => ($("#stage").textContent = stage ? `${stage}…` : ""));
+
+function drawProgress() {
+  const isLearning = offered.isWaiting || learned.isWaiting;
+  const { stage, done, total } = (isLearning && state.progress) || {};
+  $("#source").classList.toggle("busy", isLearning);
+  $("#progress").hidden = !isLearning;
+  $("#cancel").hidden = !offered.isWaiting;
+  drawStage(stage);
+  if (done) Object.assign($("progress"), { max: total, value: done });
+  else $("progress").removeAttribute("value");
+}
+
+onDraw(() => {
+  drawSource(state.source, description(), state.server);
+  drawProgress();
+  // A refused file may only need a column, an encoding or its private posts.
+  $("#read-otherwise").hidden = !["BadSource", "BadOption"].includes(offered.problem?.kind);
+  $("#read-otherwise").textContent = state.offer ? `Set reading options for ${state.offer.files.names[0]}` : "";
+  $("#change-source").ariaExpanded = Boolean(state.isSourceOpen || offered.problem);
+});
+
+/** A reading option is to blame if it is set and the message speaks of it. Otherwise the file is. */
+const blame = ({ message }) => $$("#reading input").find(({ dataset }) => dataset.option in state.source.reading && message.includes(dataset.option));
+
+// Learning is slow, so these wait for the end of the typing.
+bindOptions($("#reading"), () => state.source.reading, (reading) => changeSource({ reading }), "change");
+showProblems(current, () => learned.problem, blame);
+showProblems(own, () => offered.problem);
+bindText($("#pasted"), "pasted", { offer: null });
+$("#pasted").addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && offerPasted());
+$("#learn").onclick = offerPasted;
+$("#author").onchange = ({ target }) => changeSource({ author: target.value });
+$("#change-source").onclick = ({ target }) => update({ isSourceOpen: target.ariaExpanded !== "true", offer: offered.problem ? null : state.offer });
+$("#restore").onclick = () => {
+  update({ source: SERVERS_OWN, offer: null });
+  $("#source").focus();
+};
+$("#cancel").onclick = () => {
+  update({ offer: null });
+  $("#source").focus();
+};
+$("#read-otherwise").onclick = () => {
+  update({ source: state.offer, offer: null });
+  $("#reading").open = true;
+  $("#reading summary").focus();
+};
+$("#download-model").onclick = () =>
+  withModel(async (id, author) => {
+    const name = modelFile();
+    download(await call(`api/models/${id}/file?${new URLSearchParams(author && { author })}`, { as: "blob" }), name);
+  }).catch((problem) => problem.kind === "NoSource" || fail(current, problem));
