@@ -60,6 +60,21 @@ def test_suggest_and_explain(api, lighthouse):
     assert post(api, "explain", text=text).json() == {"runs": expected}
 
 
+def test_score_and_whose(api, lighthouse, chat):
+    assert post(api, "score", text="the zebra", order=2).json() == lighthouse.score("the zebra", order=2)._asdict()
+    writers = post(api, "whose", model=upload(api, chat).json()["id"], text="wet frogs").json()["writers"]
+    assert [(it["name"], it["probability"]) for it in writers] == Model.from_files(chat).whose("wet frogs")
+    assert writers[0]["name"] == "Bo O'Neil"
+    assert "two or more" in post(api, "whose", text="the goat").json()["detail"]
+
+
+def test_counts_come_a_page_at_a_time(api):
+    pages = [post(api, "counts", text="tea for two tea for me", n=2, offset=offset).json() for offset in (0, 2)]
+    assert [(len(page["counts"]), page["more"]) for page in pages] == [(2, True), (1, False)]
+    table = {tuple(row["context"]): row["followers"] for page in pages for row in page["counts"]}
+    assert table == {("tea",): {"for": 2}, ("for",): {"two": 1, "me": 1}, ("two",): {"tea": 1}}
+
+
 def test_names_poem_and_tune(api, lighthouse, examples):
     states = (examples / "states.txt").read_text(encoding="utf-8")
     assert post(api, "names", text=states, n=7, seed=1).json() == {"texts": forms.names(states.splitlines(), 7, seed=1)}
@@ -148,6 +163,8 @@ BODIES = {
     "reply": (schemas.Reply, {"message": "goat"}),
     "suggest": (schemas.Suggest, {"text": "goat"}),
     "explain": (schemas.Explain, {"text": "goat"}),
+    "score": (schemas.Scoring, {"text": "goat"}),
+    "counts": (schemas.Counting, {"n": 2}),
     "segments": (schemas.Segments, {"texts": ["the goat"]}),
     "followers": (schemas.Followers, {"word": "goat"}),
     "names": (schemas.Names, {}),
@@ -361,6 +378,11 @@ PROSE = "The goat ate an anchor. “The fog,” said Elizabeth."
         (PROSE, "ate an anc|ient, too", "anchor", "ate an anchor, too"),
         (PROSE, "The goat |an anchor", "ate", "The goat ate an anchor"),
         (PROSE, "said (Anc|", "anchor", "said (Anchor "),
+        ("we like #tags and C# here", "like “#ta|", "#tags", "like “#tags "),
+        ("we don't go", "we don’|", "don't", "we don't "),
+        (PROSE, "an anchor |", ".", "an anchor. "),
+        (PROSE, "an anchor|", ".", "an anchor. "),
+        ("コーヒーを飲む。", "を飲む|", "。", "を飲む。"),
         (PROSE, "said eliz|", "Elizabeth", "said Elizabeth "),
         (PROSE, "It is so. “|", "the", "It is so. “The "),
         (PROSE, 'It is so. "|', "the", 'It is so. "The '),
@@ -377,7 +399,7 @@ def test_a_suggestion_comes_with_the_edit_that_takes_it(serve, source, typed, wo
     found = post(serve(Model.from_text(source)), "suggest", text=text, after=after, n=9).json()["suggestions"]
     taken = next(each for each in found if each["text"].lower() == word.lower())
     assert text.endswith(taken["removes"])
-    assert taken["completes"] == bool(taken["removes"])
+    assert taken["completes"] == bool(taken["removes"].strip())
     assert text.removesuffix(taken["removes"]) + taken["inserts"] + after.removeprefix(taken["removes_after"]) == result
 
 

@@ -167,7 +167,7 @@ def test_the_servers_own_sources_are_offered(serve, visit, chat, run_command, tm
     (other := tmp_path / "more.txt").write_text(chat.read_text().replace("sat", "slept"))
     model = Model.from_files(chat, other, weights=[9, 1])
     page = visit(serve(model, sources=[chat.name, other.name], reading={"weights": [9, 1]}))
-    expect(page.locator("#source-name")).to_have_text("our chat.txt and 1 more")
+    expect(page.locator("#source-name")).to_have_text("our chat.txt and more.txt")
     assert run_command(page) == sentences(page)
     page.get_by_label("Author").select_option("Ann")
     downloaded(page, "Download the model", tmp_path)
@@ -595,11 +595,12 @@ def test_a_phone_shows_results_whole_words_and_pictures_that_can_be_read(visit):
 def test_taking_a_suggestion_loses_nothing_and_can_be_undone(page):
     def take(word):
         settled(page)
-        page.locator("#suggestions").get_by_text(word, exact=True).click()
+        page.locator("#suggestions").get_by_text(word, exact=True).first.click()
 
     learn(page, "The goat once ate an anchor.\nIt ate an anchor too.")
     box = open_tab(page, "Write").get_by_role("textbox")
     box.press_sequentially("The goat once ate an")
+    expect(page.get_by_title("In place of “an”")).to_contain_text("anchor")
     take("anchor")
     expect(box).to_have_value("The goat once ate an anchor ")
     box.press("ControlOrMeta+z")
@@ -612,3 +613,17 @@ def test_taking_a_suggestion_loses_nothing_and_can_be_undone(page):
         box.press("ArrowLeft")
     take("goat")
     expect(box).to_have_value("The goat once")
+
+
+def test_a_second_file_is_added_and_a_draft_is_traced_to_its_writer(page, run_command, tmp_path):
+    learn(page, SMALL)
+    open_tab(page, "Write").get_by_role("textbox").fill("owls hunt mice")
+    page.get_by_text("Who would have written this?").click()
+    expect(page.locator("#whose")).to_contain_text("To compare writers")
+    (path := tmp_path / "owls.txt").write_text("owls hunt mice on warm nights")
+    choose(page, path, "Add another file…")
+    expect(page.locator("#source-name")).to_have_text("pasted.txt and owls.txt")
+    expect(page.locator("#whose li bdi")).to_have_text(["owls.txt", "pasted.txt"])
+    open_tab(page, "Sentences")
+    (tmp_path / "pasted.txt").write_text(SMALL)
+    assert run_command(page) == sentences(page)

@@ -83,6 +83,13 @@ def test_only_this_machine_gets_the_servers_text_and_paths(client, host, headers
     assert get_as(client, allowing, "/api/models/default/file", host, **headers).status_code == 200
 
 
+def test_the_table_of_counts_is_guarded_as_the_text_is(serve):
+    api, remote = serve(Model.from_text("hidden words lie here")), {"x-forwarded-for": "192.0.2.7"}
+    assert api.post("/api/counts", json={}).status_code == 200
+    assert api.post("/api/counts", json={}, headers=remote).status_code == 403
+    assert api.post("/api/counts", json={"text": "my own words"}, headers=remote).status_code == 200
+
+
 def test_a_visitor_can_download_their_own_upload(serve):
     api = serve(Model.from_text("hidden words lie here"))
     key = upload(api, b"my own words").json()["id"]

@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from burble.model import Model
 from burble.text.documents import Document
-from burble.web import form_routes, model_routes, samples, text_routes
+from burble.web import form_routes, model_routes, query_routes, samples, text_routes
 from burble.web.descriptions import described
 from burble.web.guard import Guard
 from burble.web.invocation import invocation
@@ -51,7 +51,7 @@ def create_app(
         sources = [f"examples/{samples.TEXT.name}"]
     app.state.store = ModelStore(StoredModel(model, described(model, DEFAULT, sources, reading or {})), limits)
     app.state.uploads = Uploads(app.state.store)
-    for module in (text_routes, form_routes, model_routes):
+    for module in (text_routes, query_routes, form_routes, model_routes):
         app.include_router(module.routes)
     answer_problems(app)
     _add_page(app)

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from burble.model import Model, snapshot_of
-from burble.text.lexicon import keys_of, without_punctuation
+from burble.text.lexicon import without_punctuation
 from burble.text.punctuation import is_final
 from burble.text.scripts import has_unspaced
 from burble.text.tokens import Tokenizer
@@ -33,19 +33,13 @@ class _Conventions(NamedTuple):
 
 def suggested_edits(model: Model, text: str, after: str, count: int, order: int) -> Suggestions:
     conventions = snapshot_of(model).cache.get("conventions", lambda: _conventions(model))
-    found = _suggested(model, text, count, order)
+    found = model.suggest(text, count, order=order)
     rest = _rest_of_word(text, after)
     if rest:  # the letters before the caret are no word, so nothing follows them
-        found = [each for each in found if each[2]] or _suggested(model, f"{text}{rest} ", count, order)
-    suggestions = [_edit(*each, text, rest, after[len(rest) :], conventions) for each in found]
+        found = [each for each in found if each.completes]
+        found = found or model.suggest(f"{text}{rest} ", count, order=order)
+    suggestions = [_edit(*each, each.completes, text, rest, after[len(rest) :], conventions) for each in found]
     return {"suggestions": suggestions, "closing_marks": conventions.closing_marks}
-
-
-def _suggested(model: Model, text: str, count: int, order: int) -> list[tuple[str, float, bool]]:
-    begun = keys_of([_last_token(text)])[0]
-    is_unknown = bool(begun) and begun not in snapshot_of(model).by_word.lexicon.tokens
-    found = model.suggest(text, count, order=order)
-    return [(word, chance, is_unknown and keys_of([word])[0].startswith(begun)) for word, chance in found]
 
 
 def _edit(
@@ -83,8 +77,8 @@ def _last_token(text: str) -> str:
 def _begun(text: str, word: str) -> str:
     """The end of the text that a completion takes the place of. A quote before it stays."""
     token = _last_token(text)
-    start = token.index(without_punctuation([token])[0])
-    return token[start:] if word[0] not in token[:start] else token[token.index(word[0]) :]
+    opening = token[: token.index(without_punctuation([token])[0])]
+    return token.removeprefix(opening.removesuffix(word[0]))  # the mark of "#tag" is the word's own
 
 
 def _rest_of_word(text: str, after: str) -> str:

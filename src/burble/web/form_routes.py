@@ -12,9 +12,6 @@ from burble import forms, pictures
 from burble.errors import BadOption, BadSource
 from burble.forms.naming.entries import entries_among
 from burble.limits import time_limit
-from burble.pictures.clouds import _followers
-from burble.pictures.graphs import learned
-from burble.pictures.phrases import phrase_ends
 from burble.web import samples, schemas
 from burble.web.midi_uploads import MidiFile, midi_files
 from burble.web.problems import Json
@@ -88,18 +85,6 @@ def picture(
         drawn = getattr(pictures, kind)(model, *words, **options)
     format = body.format or "svg"
     return Response(drawn.encoded(format), media_type=_PICTURES[format])
-
-
-@routes.post("/followers", response_model=schemas.FollowerList)
-@in_thread
-def followers(body: schemas.Followers, store: Store) -> Json:
-    """What comes after a word or phrase, with the probabilities that its cloud shows."""
-    count = store.limits.count(body.n, default=10, least=1)
-    with store.using(body.model, body.author) as model:
-        snapshot = learned(model)
-        found = _followers(snapshot, phrase_ends(snapshot, body.word)[0])
-    listed = [{"text": text, "probability": chance} for text, chance in found[:count]]
-    return Json({"followers": listed, "ends": abs(round(1 - sum(chance for _, chance in found), 9))})
 
 
 @contextmanager

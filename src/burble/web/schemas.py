@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 from typing_extensions import TypedDict
 
 from burble.options import MAX_ORDER, Split, Unit
+from burble.queries import scores
 from burble.queries.suggestions import DEFAULT_ORDER
 
 MAX_PHRASES = 100
@@ -32,8 +33,11 @@ class _Body(BaseModel):
         return {name: value for name in part.model_fields if (value := getattr(self, name)) is not None}
 
 
-class Chosen(_Body):
+class OfModel(_Body):
     model: str | None = _about("The id of an uploaded model. By default, the model that the server was started with.")
+
+
+class Chosen(OfModel):
     author: str | None = _about("Use only this person's writing.")
 
 
@@ -86,6 +90,21 @@ class Suggest(Chosen):
 
 class Explain(Chosen):
     text: str = Field(description="The text to trace back to the source.", max_length=200_000)
+
+
+class Scoring(Chosen):
+    text: str = Field(description="The text to score.", max_length=200_000)
+    order: int | None = _about(f"Tokens of context, 1 to {MAX_ORDER}. By default {scores.DEFAULT_ORDER}.")
+
+
+class Whose(OfModel):
+    text: str = Field(description="The text whose writer is to be guessed.", max_length=200_000)
+
+
+class Counting(Source):
+    order: int | None = _about(f"Tokens of context, 0 to {MAX_ORDER}. By default 1.")
+    n: int | None = _about("At most this many contexts. By default, as many as the server allows.")
+    offset: int | None = _about("Skip this many contexts first.")
 
 
 class Segments(Chosen):
@@ -166,7 +185,7 @@ class Tune(Melody):
     format: Literal["json", "midi"] = _about("With `midi`, the answer is the file itself.", "json")
 
 
-FIELD_NAMES = {name for body in (Generate, Reply, Poem, Drawing, Upload, Tune) for name in body.model_fields}
+FIELD_NAMES = {name for body in (Generate, Reply, Counting, Poem, Drawing, Upload, Tune) for name in body.model_fields}
 FORM_LISTS = {"files"}  # the fields that a form may repeat
 
 
@@ -212,6 +231,36 @@ class Run(TypedDict):
 
 class Runs(TypedDict):
     runs: list[Run]
+
+
+class Score(TypedDict):
+    """The logarithm is natural. A lower perplexity is more like the source. `unknown` counts tokens never seen."""
+
+    log_probability: float
+    perplexity: float
+    tokens: int
+    unknown: int
+
+
+class Writer(TypedDict):
+    name: str
+    probability: float
+
+
+class Writers(TypedDict):
+    writers: list[Writer]
+
+
+class CountedContext(TypedDict):
+    context: list[str]
+    followers: dict[str, float]
+
+
+class Counts(TypedDict):
+    """If there are `more`, ask again with a higher `offset`."""
+
+    counts: list[CountedContext]
+    more: bool
 
 
 class Part(TypedDict):

@@ -8,7 +8,6 @@ from burble.web.edits import suggested_edits
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
 from burble.web.routing import Store, in_thread, router
-from burble.web.segments import segmented
 
 routes = router()
 
@@ -45,19 +44,3 @@ def suggest(body: schemas.Suggest, store: Store) -> Json:
     order = DEFAULT_ORDER if body.order is None else body.order
     with store.using(body.model, body.author) as model:
         return Json(suggested_edits(model, body.text, body.after or "", count, order))
-
-
-@routes.post("/explain", response_model=schemas.Runs)
-@in_thread
-def explain(body: schemas.Explain, store: Store) -> Json:
-    """The runs that a text has copied, each with where it came from. Neighbours overlap where they meet."""
-    with store.using(body.model, body.author) as model:
-        return Json({"runs": [run._asdict() for run in model.explain(body.text)]})
-
-
-@routes.post("/segments", response_model=schemas.SegmentedTexts)
-@in_thread
-def segments(body: schemas.Segments, store: Store) -> Json:
-    """Each text cut into words, and its words into the runs that they were copied from, ready to be coloured."""
-    with store.using(body.model, body.author) as model:
-        return Json({"texts": [segmented(model, text) for text in body.texts]})

@@ -4,6 +4,7 @@ import { $, copies, lastPart, make } from "./dom.js";
 import { readingOf } from "./source.js";
 import { onDraw, state, whenChanged } from "./state.js";
 
+export const PASTED = "pasted.txt";
 export const IN_CHECKOUT = "Run it in burble’s folder.";
 export const BESIDE_FILES = "Run it in the folder that has your files.";
 
@@ -54,11 +55,11 @@ export function modelFile() {
 
 /** How a command names the source, and what must be done before it will run. Null if this visitor cannot have it. */
 export function sourceArguments() {
-  const { files, isPasted, author } = state.source;
+  const { files, author } = state.source;
   const { about, model } = state.server;
   const chosen = author ? { author } : {};
   if (files) {
-    const note = isPasted ? `Save your text as ${files.names[0]} first.` : BESIDE_FILES;
+    const note = files.names.includes(PASTED) ? `Save your text as ${PASTED} first.` : BESIDE_FILES;
     return { paths: files.names, reading: { ...readingOf(state.source), ...chosen }, note };
   }
   // A command would pick out the author before it blended, which gives other shares.

@@ -2,7 +2,7 @@
 
 import { $ } from "./dom.js";
 import { takeNameFiles } from "./names.js";
-import { offerFiles } from "./source-card.js";
+import { addFiles, offerFiles } from "./source-card.js";
 import { state, update } from "./state.js";
 import { isMidi, takeTunes } from "./tune.js";
 
@@ -30,6 +30,7 @@ function choosesFiles(button, input, take) {
 }
 
 choosesFiles($("#choose"), $("#files"), takeSource);
+choosesFiles($("#add-files"), $("#more-files"), addFiles);
 choosesFiles($("#choose-names"), $("#name-files"), takeNameFiles);
 choosesFiles($("#choose-midi"), $("#midi"), takeTunes);
 

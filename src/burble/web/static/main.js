@@ -10,6 +10,7 @@ import { clearWork, restore } from "./storage.js";
 import "./source-card.js";
 import "./sentences.js";
 import "./write.js";
+import "./whose.js";
 import "./chat.js";
 import "./names.js";
 import "./verse.js";

@@ -1,10 +1,10 @@
 // The card that shows the source, and takes a new one.
 
 import { Problem, call } from "./api.js";
-import { modelFile } from "./command.js";
+import { PASTED, modelFile } from "./command.js";
 import { $, $$, counted, download, lastPart, make } from "./dom.js";
 import { bindOptions, bindText } from "./fields.js";
-import { fileSet } from "./files.js";
+import { fileSet, filesOf } from "./files.js";
 import { fail, inPlainWords, showProblems } from "./problems.js";
 import { SERVERS_OWN, description, learned, offered, withModel } from "./source.js";
 import { onDraw, state, update, whenChanged } from "./state.js";
@@ -15,20 +15,30 @@ const own = $("#own");
 /** How one file was read, its private posts included, says nothing of the next. */
 export const offerFiles = (files) => update({ offer: { ...SERVERS_OWN, files: fileSet(files) } });
 
+/** A new version of a file takes its place. */
+export async function addFiles(added) {
+  const had = await filesOf(state.source.files).catch(() => []);
+  const files = fileSet([...had.filter(({ name }) => !added.some((file) => file.name === name)), ...added]);
+  update({ offer: { ...SERVERS_OWN, files, reading: cutting() } });
+}
+
+/** How the source is cut up, which still holds when it is edited or added to. */
+const cutting = () => Object.fromEntries(Object.entries(state.source.reading).filter(([name]) => ["unit", "split", "fold"].includes(name)));
+const isPasted = (files) => files?.names.length === 1 && files.names[0] === PASTED;
+
 function offerPasted() {
   if (!state.pasted.trim()) return fail(own, new Problem({ detail: "Paste or type some text first." }));
-  // An edited text is still cut up in the same way.
-  const reading = Object.entries(state.source.reading).filter(([name]) => state.source.isPasted && ["unit", "split", "fold"].includes(name));
-  const files = fileSet([new File([state.pasted], "pasted.txt")]);
-  update({ offer: { ...SERVERS_OWN, files, isPasted: true, reading: Object.fromEntries(reading) } });
+  const files = fileSet([new File([state.pasted], PASTED)]);
+  update({ offer: { ...SERVERS_OWN, files, reading: isPasted(state.source.files) ? cutting() : {} } });
 }
 
 const changeSource = (changes) => update({ source: { ...state.source, ...changes }, offer: offered.problem ? null : state.offer });
 
-export function sourceName({ files, isPasted } = state.source) {
-  if (isPasted) return "Your pasted text";
+function sourceName({ files } = state.source) {
+  if (isPasted(files)) return "Your pasted text";
   if (!files && state.server.about.is_sample) return "A lighthouse keeper’s log";
   const [first = "This server’s text", ...others] = files?.names ?? state.server.model.sources.map(lastPart);
+  if (others.length === 1) return `${first} and ${others[0]}`;
   return others.length ? `${first} and ${others.length} more` : first;
 }
 
@@ -52,7 +62,7 @@ const drawSource = whenChanged((source, model, { about }) => {
   $("#author").value = source.author;
   $("#author-field").hidden = authors.length < 2 && !source.author;
 
-  $("#reading").hidden = $("#restore").hidden = !source.files;
+  $("#reading").hidden = $("#restore").hidden = $("#add-files").hidden = !source.files;
   $("#restore").textContent = `Back to ${about.is_sample ? "the sample" : sourceName(SERVERS_OWN)}`;
   $("#download-model").hidden = !source.files && !about.may_download;
   $("#upload-limit").textContent = `, up to ${about.limits.max_upload.toLocaleString("en")} MB`;
@@ -67,8 +77,8 @@ function drawProgress() {
   $("#progress").hidden = !isLearning;
   $("#cancel").hidden = !offered.isWaiting;
   drawStage(stage);
-  if (done) Object.assign($("progress"), { max: total, value: done });
-  else $("progress").removeAttribute("value");
+  if (done) Object.assign($("#progress progress"), { max: total, value: done });
+  else $("#progress progress").removeAttribute("value");
 }
 
 onDraw(() => {

@@ -6,7 +6,7 @@ export const state = {
   options: {}, // for each tab, what has been typed or chosen, with its seed: { sentences: { seed: "7", start: "My" } }
 
   // Saved in the browser
-  source: { files: null, isPasted: false, reading: {}, author: "" }, // no files means the server's own text
+  source: { files: null, reading: {}, author: "" }, // no files means the server's own text
   pasted: "",
   draft: "",
   message: "", // not yet sent
@@ -24,6 +24,7 @@ export const state = {
   progress: null,
   caret: null, // in the draft; null is its end
   explored: null, // the word in the dialog
+  isWhoseOpen: false,
   isSourceOpen: false, // on a narrow screen
 
   // Until the next update

@@ -1,7 +1,7 @@
 // A writing box that suggests next words, as a phone's keyboard does. The server says how each changes the text.
 
 import { sourceArguments } from "./command.js";
-import { $, copies, wordButton } from "./dom.js";
+import { $, copies, make, wordButton } from "./dom.js";
 import { bindText } from "./fields.js";
 import { Panel } from "./panel.js";
 import { ask } from "./source.js";
@@ -36,6 +36,17 @@ function take({ removes, removes_after, inserts }, marks, { detail, currentTarge
   if (!detail) currentTarget.focus(); // from the keyboard, staying put lets one key take word after word
 }
 
+/** After "an", "anchor" can be both the next word and the rest of this one. A completion underlines what it replaces. */
+function buttonFor(suggestion, marks) {
+  const button = wordButton(suggestion, (event) => take(suggestion, marks, event));
+  const { text, completes, removes } = suggestion;
+  if (completes) {
+    button.title = `In place of “${removes}”`;
+    $("bdi", button).replaceChildren(make("u", {}, text.slice(0, removes.length)), text.slice(removes.length));
+  }
+  return button;
+}
+
 function followCaret() {
   if (box.selectionEnd !== caret() && box.value === state.draft) update({ caret: box.selectionEnd });
 }
@@ -43,7 +54,7 @@ function followCaret() {
 new Panel("write", {
   request: around,
   fetch: suggest,
-  show: ({ suggestions, closing_marks }) => suggestions.map((it) => wordButton(it, (event) => take(it, closing_marks, event))),
+  show: ({ suggestions, closing_marks }) => suggestions.map((suggestion) => buttonFor(suggestion, closing_marks)),
 });
 
 bindText(box, "draft", {
