@@ -6,18 +6,13 @@ from typing import Literal, NamedTuple
 
 from burble.bots.guards import hazard_in, words_of
 from burble.bots.messages import MAX_CHARS, Mention
+from burble.bots.opt_outs import consent_in
 from burble.readers.posts import GAP, close_gaps, visible, without_addresses
 
 _HANDLE = re.compile(r"@(\w(?:[\w.@-]*\w)?)")
 _HASHTAG = re.compile(r"(?<![\w&/])#(?=\d*[^\W\d])([^\s#@!-/:-?\[-^`{-~’”…。、]{1,100})")
 _POLITE = r"(?:(?:please|pls|just|now|ok|okay|hey|hi|bot|thanks|can you|could you|will you|would you|i said) )*"
-_DO_NOT, _AGAIN = "do(?: not|n ?t)", rf"(?:again )?{_POLITE}"
-_STOP = re.compile(
-    rf"{_POLITE}(?:(?:stop )+(?:it |this |that |all |\w+ing .*)?|unsubscribe (?:me )?|opt ?(?:me )?out "
-    rf"|leave me alone |go away |{_DO_NOT} (?:reply|talk) to me ){_AGAIN}"
-)
 _MIMIC = "imitate|impersonate|mimic"
-_FORGET = re.compile(rf"{_POLITE}(?:forget(?: about)?|(?:{_DO_NOT}|never) (?:{_MIMIC}|learn from)) me {_AGAIN}")
 _IMITATE = re.compile(
     rf"\b(?:(?P<plainly>{_MIMIC})|(?:talk|sound|write|post) like)\b:?\s*+"
     rf"(?:(?P<whom>(?:me|myself)\b|#|{_HANDLE.pattern})|[.!?]*+\s*$)",
@@ -27,18 +22,15 @@ _DENIAL = re.compile(r"\b(?:not|never|no|t|dont|stop|quit)\b")
 
 
 class Intent(NamedTuple):
-    kind: Literal["stop", "forget", "person", "topic", "chat"]
+    kind: Literal["stop", "forget", "start", "person", "topic", "chat"]
     subject: str = ""  # an account's id, empty if it is unknown; or a hashtag
     is_explicit: bool = True  # a hashtag alone may be no request at all
 
 
 def intent_of(mention: Mention) -> Intent:
     text = unicodedata.normalize("NFKC", mention.text)
-    for said in _clauses(text):
-        if _STOP.fullmatch(said):
-            return Intent("stop")
-        if _FORGET.fullmatch(said):
-            return Intent("forget")
+    if consent := consent_in(_HANDLE.sub(" ", text)):
+        return Intent(consent)
     asked = _request_in(text)
     if asked and asked["whom"] != "#":
         whom = (asked["whom"] or "").lower()

@@ -57,7 +57,7 @@ class Writer:
     def answer(self, mention: Mention) -> str:
         intent, learning = intent_of(mention), self._config.learning
         is_open = self._config.learns and (intent.kind == "person" or learning.hashtags)
-        if intent.kind == "chat" or not (is_open or intent.is_explicit):
+        if intent.kind in ("chat", "start") or not (is_open or intent.is_explicit):
             return self._in_own_voice(mention)
         if not is_open:
             return self._in_own_voice(mention, _NOT_LEARNING)

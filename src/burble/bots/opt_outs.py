@@ -1,0 +1,192 @@
+"""Tell a request to be left alone from a remark that uses the same words.
+
+Each clause is searched for a command. The words before it then say whether it is meant for the bot:
+
+    "could you please stop"   ->  "could you" + "stop"       an opt-out
+    "the rain won't stop"     ->  "the rain will not" + "stop"   a remark
+
+A missed opt-out does more harm than a false one, so a doubtful case counts as one.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Literal
+
+from burble.bots.guards import words_of
+
+Consent = Literal["stop", "forget", "start"]
+
+_CLAUSE_END = re.compile(r"[.!?;:,\n()…—–。、،؟¡¿]|\s-+|-+\s|\b(?:but|so|because|or else|otherwise|then)\b")
+# In order. Apostrophes are gone by then.
+_SPELLINGS = [
+    (re.compile(rf"\b(?:{written})\b"), meant)
+    for written, meant in [
+        (r"s+t+(?:o+|a+h+|a+w+)p+|sotp|stpo", "stop"),
+        (r"u|yall|this (?:bot|thing)|the bot", "you"),
+        (r"ur", "your"),
+        (r"(do|does|did|is|are|would|could|should|have) ?nt", r"\1 not"),
+        (r"wont", "will not"),
+        (r"cant|cannot", "can not"),
+        (r"im", "i am"),
+        (r"id", "i would"),
+        (r"ive", "i have"),
+        (r"youre", "you are"),
+        (r"(that|it)s", r"\1 is"),
+        (r"wanna", "want to"),
+        (r"(?<=not )at me", "tag me"),
+        (r"no longer", "do not"),
+        (r"any ?more$|ever again|from now on|in (?:the )?future|for ?ever|for good", "again"),
+    ]
+]
+_FILLER = re.compile(
+    r"\b(?:ple+a+se+|pl[sz]+|kindly|just|right now|now|already|ok(?:ay)?|hey|hi|oh|omg|ugh+|lol|yeah|bot|thanks?(?: you)?"
+    r"|thx|really|seriously|honestly|actually|simply|finally|politely|nicely|immediately|at once|maybe|also|all|damn"
+    r"|dude|bro|man|mate|bloody|f+u*c*k+ing?|the (?:hell|heck|fuck)|ffs|for (?:the love of \w+|\w+ sake)) "
+)
+
+_CONTACT = (
+    r"(?:repl(?:y|ie)|respond|answer|talk|speak|writ|messag|contact|tag|mention|ping|dm|bother|pester|harass|spam"
+    r"|interact|engag|follow|notify|comment|send|tweet|toot|text|annoy|bug)(?:e|ing|[gm]ing)?"
+)
+_LEARN = (
+    r"(?:imitat|impersonat|mimick?|copy|learn|train|scrap|us|stor|sav|keep|collect|harvest|read|quot|steal|mock|parod"
+    r"|process|feed|remember|(?:talk|sound|write|writing|post)\w* like|pretend\w* to be)(?:e|y|ing)?"
+)
+_REPLIES = r"(?:repl(?:y|ies)|answers?|responses?|messages?|mentions?|notifications?|pings?|tags?|dms?|spam|nonsense)"
+_WRITING = (
+    r"(?:data|posts?|tweets?|toots?|skeets?|messages?|words|writing|texts?|content|account|profile|info\w*|history"
+    r"|stuff|style|voice|timeline|feed|name|details|replies|comments|threads?)"
+)
+_MINE = (
+    rf"(?:me\b|(?:any of )?(?:my|this) (?:\w+ )?{_WRITING}"
+    r"|(?:what|whatever|anything|everything)(?: \w+){0,4}? (?:i|me)\b)"
+)
+_STORE = r"(?:\w+ )?(?:list|model|data\w*|memory|training|corpus|records?|system)"
+# A command is whole if the clause ends there, or another begins.
+_END = r"(?=(?:again |ever |too )*(?:$|(?:and|or|i|you|it|this|that|stop|unless|until|before|if)\b))"
+_DO_NOT = (
+    r"(?:(?:do|did|would|must|should|may) not(?: you)?(?: ever| dare)?|not|never(?: ever| again)?|^no|no more"
+    r"|refrain from|avoid|(?:do not|never) (?:want|wish|need|like|allow|permit|consent|agree)(?: to| for)?(?: you)?"
+    r"|(?:do not have|have no|never gave you)(?: my)? (?:permission|consent|right)|are not (?:allowed|permitted|welcome)"
+    r"|(?:nobody|no one|never) (?:said|asked|told|allowed) you(?: could)?)(?: to)?(?: \w+ or)?"
+)
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(patterns)})")
+
+
+_STOP = _any_of(
+    rf"(?:stop|quit|cease|desist|halt) (?:{_END}|\w{{2,}}ing |with |your |(?:the|these|those) (?:\w+ )?{_REPLIES})",
+    rf"(?:end|cancel|disable|turn off|(?:had )?enough|no more) (?:of |with )?(?:the |these |those |your )?{_REPLIES}",
+    r"(?:(?:had )?enough|no more) (?:of |with |from )?(?:this|that|you) $",
+    r"^(?:that is |i have had |enough is )?(?:enough|no more|not interested) $",
+    rf"{_DO_NOT} {_CONTACT} (?:to |with |at |on |under )?(?:{_END}|{_MINE})",
+    rf"do not (?:ever )?(?:want|wish|need) (?:to \w+ )?(?:any |more |these |those |your |further )*{_REPLIES}",
+    r"do not (?:ever )?(?:want|wish|need) to (?:hear from you|be (?:contact|tagg|mention|answer|messag|ping|repli)ed)",
+    rf"(?:unsub(?:scribe|scribing)?|opt(?:ing)? ?(?:me )?out) (?:me\b|(?:from |of )?(?:{_END}|your\b|these\b))",
+    rf"(?:remove|take|drop) me (?:off|from) (?:of )?(?:$|this\b|your\b|{_STORE})",
+    rf"(?:get|stay|keep) (?:out of|off|away from) (?:me\b|my (?:{_REPLIES}|{_WRITING}))",
+    rf"do not (?:want|need) you (?:in|on|under) my (?:{_REPLIES}|{_WRITING})",
+    r"want (?:to be left alone|out $)",
+    r"(?:go )?(?:bother|annoy|pester|spam|bug) (?:someone|somebody) else",
+    r"leave (?:me|us|my \w+) (?:alone|be|in peace|out)\b",
+    rf"(?:go away|shut up|shut it|stfu|be quiet|get lost|knock it off|cut it out|give it a rest) {_END}",
+    rf"(?:fuck|f|piss|buzz|bugger|sod|back|clear|lay) off (?:{_END}|with )",
+    rf"(?:ignore|block|mute|remove) (?:me {_END}|yourself)",
+)
+_FORGET = _any_of(
+    rf"(?:forget|unlearn|delete|erase|wipe|purge|remove|exclude) (?:about )?(?:me {_END}|(?!me\b){_MINE})",
+    r"forget (?:that )?i (?:ever )?(?:exist|said|wrote|was)",
+    rf"(?:delete|erase|wipe|purge|exclude|keep|leave|take) {_MINE} (?:from|out of) (?:your|the|this) {_STORE}",
+    rf"{_DO_NOT} {_LEARN} (?:(?:your \w+ )?(?:from|on) )?{_MINE}",
+    r"do not (?:want|wish|like) (?:to be|being|my \w+(?: to be)?) (?:imitat|mimick|impersonat|copi|learn|scrap|us)ed",
+    rf"want (?:to be|{_MINE}(?: to be)?) (?:deleted|erased|removed|forgotten|wiped)",
+    r"(?:withdraw|revoke) (?:my )?(?:consent|permission)|do not consent",
+)
+# What may come before a command: the bot as its subject, or the speaker's own wish.
+_MODALS = r"(?:(?:can|could|would|will|should|must|need|have|had|better|ought|got|gotta|may|mind|to) )*"
+_REQUEST = _any_of(
+    rf"(?:^|(?:can|could|would|will|wish|rather|prefer|that|if|think|suggest|demand|insist|time) (?:not )?)you {_MODALS}$",
+    r"why (?:do|can|will) not you $",
+    r"(?<!not )(?<!never )(?:want|need|like|ask\w*|tell\w*|told|beg\w*|get|make) (?:you|it|this|these) (?:to )?$",
+    r"^(?:this|it) (?:needs|has|must|should) (?:to )?$",
+    r"(?:time to|i said) $",
+)
+_OWN_WISH = re.compile(r"(?:^|\b)(?:i|we) (?:am |do |hereby |want to |would like to |wish to |need to )?$|\bhow to $")
+_SPEAKERS_ACT = re.compile(
+    r"unsub|opt|want|withdraw|revoke|had enough|(?:do not|never) (?:ever|want|wish|need|like|allow|permit|consent|agree|gave)"
+)
+# With one of these before it, a command is part of a statement: "they had to stop", "the next stop".
+_STATEMENT = re.compile(
+    r"\b(?:i|we|you|he|she|they|it|the|a|an|my|our|your|his|her|their|to|not|never|nothing|nobody|do|does|did|can|could"
+    r"|will|would|should|must|may|might|what|when|where|why|how|who|let|lets|next|last|first|one|non|bus|full|pit)\b"
+)
+
+_OTHER_LANGUAGES = {
+    "Arabic": "توقف, توقفي, قف, كفى, اتركني",
+    "Chinese": "停, 停止, 停下, 住手, 闭嘴, 閉嘴, 退订, 退訂, 别回复, 別回覆, 不要回复, 不要回覆",
+    "Dutch": "hou op, houd op, stoppen, laat me met rust",
+    "French": "arrête, arrêtez, ça suffit, tais-toi, laisse-moi tranquille",
+    "German": "stopp, hör auf, hör bitte auf, hört auf, aufhören, schluss, lass mich in Ruhe",
+    "Hindi": "रुको, रुक जाओ, बंद करो, बस करो",
+    "Indonesian": "berhenti, hentikan, setop",
+    "Italian": "basta, smettila, fermati, lasciami in pace",
+    "Japanese": "やめて, やめろ, 止めて, 止まれ, ストップ, 返信しないで",
+    "Korean": "그만, 그만해, 그만하세요, 멈춰, 중지, 정지, 스톱",
+    "Polish": "przestań, dość, zostaw mnie",
+    "Portuguese": "pare, parar, chega, me deixa em paz",
+    "Russian": "стоп, хватит, прекрати, перестань, остановись, отстань",
+    "Spanish": "para, basta, alto, detente, déjame en paz",
+    "Thai": "หยุด",
+    "Turkish": "dur, durdur, yeter",
+    "Ukrainian": "досить, припини, зупинись",
+}
+_COURTESIES = (
+    "من فضلك, 请, 請, 吧, 了, 我, alsjeblieft, s'il te plaît, s'il vous plaît, stp, svp, bitte, damit, jetzt, कृपया,"
+    " tolong, per favore, ください, 下さい, もう, よ, 제발, 요, proszę, por favor, ya, já, пожалуйста, lütfen, будь ласка"
+)
+
+
+def _one_of(phrases: str) -> str:
+    """A pattern without spaces, since some of the languages have none."""
+    return "|".join("".join(words_of(phrase)) for phrase in phrases.split(","))
+
+
+_FOREIGN_STOP = re.compile(
+    "(?:{0})*(?:stop|{1})(?:stop|{0}|{1}){{0,5}}".format(
+        _one_of(_COURTESIES), _one_of(",".join(_OTHER_LANGUAGES.values()))
+    )
+)
+_START = re.compile(r"(?:you can )?(?:start|resume|opt (?:me )?(?:back )?in) (?:replying (?:to me )?)?(?:again )?")
+
+
+def consent_in(text: str) -> Consent | None:
+    """Whether the text, which holds no handles, opts out of everything, out of learning, or back in."""
+    clauses = list(_clauses(text))
+    if any(_commands(_STOP, clause) or _FOREIGN_STOP.fullmatch(clause.replace(" ", "")) for clause in clauses):
+        return "stop"
+    if any(_commands(_FORGET, clause) for clause in clauses):
+        return "forget"
+    return "start" if _START.fullmatch("".join(clauses)) else None
+
+
+def _clauses(text: str) -> Iterator[str]:
+    """Each in plain spelling and without filler, with a space after every word."""
+    text = re.sub(r"['’`]", "", unicodedata.normalize("NFKC", text).casefold()).replace("@ me", " tag me")
+    for clause in _CLAUSE_END.split(text):
+        if plain := " ".join(words_of(clause)):
+            for written, meant in _SPELLINGS:
+                plain = written.sub(meant, plain)
+            yield _FILLER.sub("", f"{plain} ")
+
+
+def _commands(pattern: re.Pattern[str], clause: str) -> bool:
+    return any(_is_for_bot(clause[: found.start()][-100:], found[0]) for found in pattern.finditer(clause))
+
+
+def _is_for_bot(before: str, command: str) -> bool:
+    if _REQUEST.search(before) or not _STATEMENT.search(before):
+        return True
+    return bool(_OWN_WISH.search(before) and _SPEAKERS_ACT.match(command))

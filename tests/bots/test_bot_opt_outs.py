@@ -1,0 +1,70 @@
+"""The two tables of mentions are model-labelled. The rules are never fitted to the one that is held aside."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+from burble.bots.messages import MAX_CHARS
+from burble.bots.opt_outs import consent_in
+
+# A stop covers learning too, so it honours a request to be forgotten.
+HONOURED = {"stop": {"stop"}, "forget": {"stop", "forget"}, "chat": {None}}
+
+
+def mistakes(name):
+    """The labels of the rows that are read wrongly."""
+    rows = [line.split("\t") for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()]
+    assert (len(rows), [label for label, _ in rows].count("chat")) == (100, 50)
+    return [label for label, text in rows if consent_in(text) not in HONOURED[label]]
+
+
+def test_the_working_half_is_read_rightly():
+    assert mistakes("opt_outs_working.tsv") == []
+
+
+def test_the_half_held_aside_is_read_rightly_19_times_in_20():
+    wrong = mistakes("opt_outs_held_aside.tsv")
+    assert wrong.count("chat") / 50 <= 0.05
+    assert (len(wrong) - wrong.count("chat")) / 50 <= 0.05
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("¡Basta ya!", "Para, por favor", "pare", "Arrête s’il te plaît", "Stopp!", "hör bitte auf", "smettila"),
+        *("hou op", "Стоп", "хватит", "przestań", "dur", "やめて", "もうやめてください。", "请停止", "그만해요"),
+        *("توقف", "रुको", "berhenti", "หยุด"),
+    ],
+)
+def test_a_bare_stop_in_other_languages(text):
+    assert consent_in(text) == "stop"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "un poema para mi madre",
+        "le bus s'arrête ici",
+        "雨が止まない",
+        "停车场在哪里",
+        "Not at all.",
+        "Jo made no answer",
+    ],
+)
+def test_the_same_words_within_a_remark(text):
+    assert consent_in(text) is None
+
+
+def test_only_a_bare_start_opts_back_in():
+    assert [consent_in(text) for text in ("Start!", "resume please", "you can start again")] == ["start"] * 3
+    assert [consent_in(text) for text in ("start the engine", "my resume", "don't start")] == [None] * 3
+
+
+@pytest.mark.parametrize(
+    "piece", ["we stop ", "basta ", "停", "a", "s", "do not want any ", "you can ", "forget what "]
+)
+def test_no_message_takes_long(piece):
+    began = time.process_time()
+    consent_in((piece * MAX_CHARS)[: MAX_CHARS - 1] + "x")
+    assert time.process_time() - began < 0.5
