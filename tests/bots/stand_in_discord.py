@@ -1,5 +1,5 @@
-"""A stand-in for Discord. Messages and channels are checked against the API description. That lacks the gateway
-and slash commands, whose events have to get through discord.py's own parser instead."""
+"""A stand-in for Discord. Messages and channels are checked against the API description. That lacks guilds, which
+follow Discord's guides, and the gateway and slash commands, whose events must pass discord.py's own parser."""
 
 import asyncio
 import json
@@ -14,6 +14,8 @@ GENERAL, RANDOM, UNNAMED, ELSEWHERE, DIRECT = "11", "12", "13", "21", "31"
 GUILDS = {GENERAL: "1", RANDOM: "1", UNNAMED: "1", ELSEWHERE: "2"}
 APPLICATION = "77"
 CONTENT_INTENT = 1 << 15
+ADMINISTRATOR, VIEW, SEND, HISTORY = 1 << 3, 1 << 10, 1 << 11, 1 << 16
+OWN_ROLE, SHARED_ROLE = "51", "52"  # the bot has both, and the first was made for it
 
 
 def error(status, code, message):
@@ -31,7 +33,8 @@ class StandInDiscord:
         self.users, self.posts, self.commands = {}, [], []
         self.interactions = defaultdict(list)  # by token: each call's name and body
         self.is_revoked, self.grants_content, self.logins_left = False, True, 1000
-        self._hidden = set()
+        self.roles = {"everyone": VIEW | SEND | HISTORY, OWN_ROLE: 0, SHARED_ROLE: 0}  # the same in each guild
+        self._overwrites = defaultdict(dict)  # by channel, and by role or member: what is allowed, and what denied
         self.intents = None  # once the bot has identified itself
         self.me = self.user("bot", bot=True)
 
@@ -54,12 +57,14 @@ class StandInDiscord:
         message = {
             **{"id": self._new_id(), "channel_id": channel, "author": self.users[name], "content": text, "type": 0},
             "mentions": [user for user in self.users.values() if f"<@{user['id']}>" in text],
-            **{"mention_roles": [], "attachments": [], "embeds": [], "components": [], "flags": 0},
+            "mention_roles": re.findall(r"<@&(\d+)>", text),
+            **{"attachments": [], "embeds": [], "components": [], "flags": 0},
             **{"timestamp": "2027-01-01T00:00:00+00:00", "edited_timestamp": None},
             **{"pinned": False, "mention_everyone": False, "tts": False, **more},
         }
         self.posts.append(message)
-        self._dispatch("MESSAGE_CREATE", message, channel)
+        if self.may(channel, VIEW):
+            self._dispatch("MESSAGE_CREATE", self._as_shown(message, (self.intents or 0) & CONTENT_INTENT), channel)
         return message["id"]
 
     def mention(self, name, text, channel=GENERAL):
@@ -75,9 +80,13 @@ class StandInDiscord:
         kind, which = ("MESSAGE_DELETE", {"id": ids[0]}) if len(ids) == 1 else ("MESSAGE_DELETE_BULK", {"ids": ids})
         self._dispatch(kind, which | {"channel_id": channel}, channel)
 
-    def make_private(self, channel):
-        self._hidden.add(channel)
+    def overwrite(self, channel, whom, allow=0, deny=0):
+        self._overwrites[channel][whom] = allow, deny
         self._dispatch("CHANNEL_UPDATE", self._channel(channel), channel)
+
+    def make_private(self, channel):
+        self.overwrite(channel, OWN_ROLE, allow=VIEW)
+        self.overwrite(channel, GUILDS[channel], deny=VIEW)
 
     def command(self, name, command, channel=GENERAL, **options):
         """Use a slash command. Returns the list that the bot's calls about it will go into."""
@@ -152,9 +161,29 @@ class StandInDiscord:
         return str(self._last_id)
 
     def _channel(self, channel):
-        rules = [{"id": GUILDS[channel], "type": 0, "allow": "0", "deny": str(1024 * (channel in self._hidden))}]
+        if channel == DIRECT:
+            return {"id": channel, "type": 1, "flags": 0, "recipients": []}
+        rules = [
+            {"id": whom, "type": int(whom == self.me), "allow": str(allow), "deny": str(deny)}
+            for whom, (allow, deny) in self._overwrites[channel].items()
+        ]
+        last = next((post["id"] for post in reversed(self.posts) if post["channel_id"] == channel), None)
         about = {"id": channel, "type": 0, "flags": 0, "guild_id": GUILDS[channel], "name": "chat", "position": 0}
-        return about | {"permission_overwrites": rules}
+        return about | {"permission_overwrites": rules, "last_message_id": last}
+
+    def may(self, channel, permission):
+        """The most particular overwrite that speaks of the permission decides, and among roles an allowance wins."""
+        if channel == DIRECT or any(granted & ADMINISTRATOR for granted in self.roles.values()):
+            return True
+        for level in ([self.me], [OWN_ROLE, SHARED_ROLE], [GUILDS[channel]]):
+            rules = [self._overwrites[channel].get(whom, (0, 0)) for whom in level]
+            if any((allow | deny) & permission for allow, deny in rules):
+                return any(allow & permission for allow, _ in rules)
+        return any(granted & permission for granted in self.roles.values())
+
+    def _as_shown(self, message, has_intent):
+        is_exempt = message["channel_id"] == DIRECT or self.users["bot"] in [message["author"], *message["mentions"]]
+        return message if has_intent or is_exempt else message | {"content": ""}
 
     def _answer(self, method, path, query, body):
         match method, *path.split("/")[1:]:
@@ -173,12 +202,27 @@ class StandInDiscord:
                     assert 1 <= len(each["description"]) <= 100
                 self.commands = body
                 return httpx.Response(200, json=body)
-            case _, "channels", channel, *_ if channel not in (*GUILDS, DIRECT):
+            case "GET", "users", "@me", "guilds":
+                return httpx.Response(200, json=[{"id": guild} for guild in ("1", "2") if guild > query["after"]])
+            case "GET", "guilds", guild, "channels":
+                return httpx.Response(200, json=[self._channel(each) for each in GUILDS if GUILDS[each] == guild])
+            case "GET", "guilds", _, "threads", "active":
+                return httpx.Response(200, json={"threads": [], "members": []})
+            case "GET", "guilds", _, "members", self.me:
+                return httpx.Response(200, json={"user": self.users["bot"], "roles": [OWN_ROLE, SHARED_ROLE]})
+            case "GET", "guilds", guild, "roles":
+                roles = [
+                    {"id": guild if role == "everyone" else role, "permissions": str(granted)}
+                    | ({"tags": {"bot_id": self.me}} if role == OWN_ROLE else {})
+                    for role, granted in self.roles.items()
+                ]
+                return httpx.Response(200, json=roles)
+            case _, "channels", channel, *_ if channel not in (*GUILDS, DIRECT) or not self.may(channel, VIEW):
                 return error(403, 50001, "Missing Access")
             case "GET", "channels", channel:
                 return httpx.Response(200, json=self._channel(channel))
             case "GET", "channels", channel, "messages":
-                return httpx.Response(200, json=self._page(channel, query))
+                return httpx.Response(200, json=self._page(channel, query) if self.may(channel, HISTORY) else [])
             case "POST", "channels", channel, "messages":
                 return self._create(channel, body)
             case "POST", "interactions", _, token, "callback":
@@ -194,7 +238,8 @@ class StandInDiscord:
     def _page(self, channel, query):
         low, high, limit = int(query.get("after", 0)), int(query.get("before", 2**64)), int(query.get("limit", 50))
         found = [post for post in self.posts if post["channel_id"] == channel and low < int(post["id"]) < high]
-        return (found[:limit] if "after" in query else found[-limit:])[::-1]
+        page = found[:limit] if "after" in query else found[-limit:]
+        return [self._as_shown(message, self.grants_content) for message in reversed(page)]
 
     def _create(self, channel, body):
         """Nonces are taken to have expired, so that only reading back can prevent a duplicate."""
@@ -202,8 +247,12 @@ class StandInDiscord:
         assert body["allowed_mentions"].keys() <= {"parse", "replied_user"}
         assert body["enforce_nonce"]
         assert len(body["nonce"]) <= 25
+        if not self.may(channel, SEND):
+            return error(403, 50013, "Missing Permissions")
         more = {}
         if reference := body.get("message_reference"):
+            if not self.may(channel, HISTORY):
+                return error(403, 160002, "Cannot reply without permission to read message history")
             if not any(post["id"] == reference["message_id"] and post["channel_id"] == channel for post in self.posts):
                 return error(400, 50035, "Invalid Form Body")
             more = {"type": 19, "message_reference": reference | {"type": 0, "channel_id": channel}}

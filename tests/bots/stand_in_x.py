@@ -36,7 +36,7 @@ class StandInX:
         self.page_size = 100
         self.billed = 0  # posts made, and posts and accounts read
         self.empty_pages = False  # whether an empty page comes before each full one
-        self.is_revoked = False
+        self.is_revoked, self.access_level = False, "read-write"
         self.refuses_duplicates = True
         self.me = self.user("bot")
 
@@ -56,7 +56,7 @@ class StandInX:
 
     def say(self, name, text, answers=None, before=""):
         post = {"id": str(next(self._ids)), "author_id": self.user(name), "said": text, "answers": answers}
-        self.posts.append(post | {"text": html.escape(before + text, quote=False)})
+        self.posts.append(post | {"text": html.escape(before + text[:280], quote=False)})
         return post["id"]
 
     def mention(self, name, text):
@@ -64,6 +64,7 @@ class StandInX:
 
     def handle(self, request):
         response = self._answer(request) if self._is_signed(request) else problem(401, "Unauthorized")
+        response.headers["x-access-level"] = "read" if "/trends/" in request.url.path else self.access_level
         body = response.json()
         data = body.get("data", [])
         self.billed += (len(data) if isinstance(data, list) else 1) + len(body.get("includes", {}).get("users", ()))
@@ -109,6 +110,12 @@ class StandInX:
             case "GET", "tweets", "search", "recent":
                 term = query["query"].removesuffix(" -is:retweet").strip('"').lower()
                 return self._page(query, lambda post: term in post["text"].lower())
+            case "GET", "tweets", post_id:
+                post = next(post for post in self.posts if post["id"] == post_id)
+                data = {"id": post_id, "text": post["text"]}
+                if query.get("post.fields") == "note_post" and len(post["said"]) > 280:
+                    data["note_post"] = {"text": post["said"]}
+                return httpx.Response(200, json={"data": data})
             case "GET", "trends", "by", "woeid", "1":
                 return httpx.Response(200, json={"data": [{"trend_name": name} for name in self.trends]})
         raise AssertionError(f"no such call: {request.url}")
@@ -129,7 +136,7 @@ class StandInX:
         return httpx.Response(201, json={"data": {"id": post_id, "text": self.posts[-1]["text"]}})
 
     def _named(self, posts):
-        handles = {handle.lower() for post in posts for handle in re.findall(r"[@＠](\w+)", post["text"])}
+        handles = {handle.lower() for post in posts for handle in re.findall(r"[@＠](\w+)", post["said"])}
         return {self.users[handle]["id"] for handle in handles & self.users.keys()}
 
     def _page(self, query, is_wanted):

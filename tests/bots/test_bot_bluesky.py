@@ -119,6 +119,72 @@ def test_it_answers_a_reply_to_itself_but_not_talk_further_down(bot, ann, new_ac
     assert [post["value"]["reply"]["parent"] for post in bot.posts() if "reply" in post["value"]] == [reply]
 
 
+def test_others_higher_in_the_thread_are_not_notified(bot, ann, new_account, run_once):
+    bystander = new_account("kit")
+    run_once(bot)
+    root = ann.say("a thread begins")
+    remark = ann.awaits(bystander.say("and goes on", reply={"root": root, "parent": root}))
+    asked = bystander.awaits(ann.tell(bot, "what do you think?", reply={"root": root, "parent": remark}))
+    run_once(bot)
+    (answer,) = bot.posts()
+    assert answer["value"]["embed"]["record"] == asked
+    ann.awaits(answer)
+    assert bystander.notified() == [asked["uri"]]
+
+
+def test_an_old_stop_that_is_read_again_does_not_undo_a_start(bot, ann, run_once):
+    run_once(bot)
+    for text, answers in (("stop - this is annoying", 0), ("hello", 0), ("resume", 1), ("hello", 1)):
+        ann.tell(bot, text)
+        assert len(run_once(bot)) == answers
+
+
+def test_a_crowd_of_likes_is_read_once(bot, run_once, network):
+    """The real server would take too long to fill. This one pages and filters as its source does."""
+    likes, calls, carry = [], [], network.handle_request
+
+    def handle(request):
+        if "listNotifications" not in request.url.path:
+            return carry(request)
+        calls.append(query := request.url.params)
+        start = int(query.get("cursor", 0))
+        end = start + (1_000 if "reasons" in query else 100)
+        page = {"notifications": [] if "reasons" in query else likes[start:end]}
+        return httpx.Response(200, json=page | ({"cursor": str(end)} if end < len(likes) else {}))
+
+    network.handle_request = handle
+    run_once(bot)
+    times = [datetime.fromtimestamp(time.time() - number / 100, UTC) for number in range(50_000)]
+    likes += [{"reason": "like", "indexedAt": each.isoformat()} for each in times]
+    run_once(bot)
+    calls.clear()
+    run_once(bot)
+    assert len(calls) == 2
+
+
+def test_check_shares_the_session_and_a_used_up_login_limit_stops_nothing_else(bot, run_once, new_bot, network):
+    carry = network.handle_request
+
+    def handle(request):
+        response = carry(request)
+        if "createSession" in request.url.path:
+            response.headers.update({"ratelimit-remaining": "0", "ratelimit-reset": f"{time.time() + 80_000:.0f}"})
+        return response
+
+    network.handle_request = handle
+    for _ in range(2):
+        new_bot(bot).check()
+    assert len(run_once(bot, posts_per_hour=1)) == network.count("POST", "createSession") == 1
+
+
+def test_a_deactivated_account_is_found_by_check_and_ends_a_run(bot, run_once, new_bot):
+    run_once(bot)
+    bot.do("com.atproto.server.deactivateAccount")
+    for use in (new_bot(bot).check, lambda: run_once(bot, posts_per_hour=1)):
+        with pytest.raises(BotError, match="deactivated"):
+            use()
+
+
 def test_mentions_are_read_through_every_page(bot, new_account, run_once, network):
     ann = new_account("ann")
     run_once(bot)
@@ -194,14 +260,15 @@ def test_hashtags_and_trends(bot, ann, new_account, run_once, network, specs):
     assert ["kazoo" in text and "#" not in text for text in posted] == [True, True]
 
 
-def test_labelled_bots_get_no_answer(bot, new_account, run_once, new_bot):
+def test_labelled_bots_get_no_answer(bot, new_account, run_once, new_bot, tmp_path):
     other = new_account("other")
+    check = new_bot(other, state=tmp_path / "other.state").check
     run_once(bot)
-    assert any('lacks the "bot" label' in finding for finding in new_bot(other).check())
+    assert any('lacks the "bot" label' in finding for finding in check())
     other.label_as_bot()
     other.tell(bot, "beep")
     assert run_once(bot) == []
-    assert not any("lacks" in finding for finding in new_bot(other).check())
+    assert not any("lacks" in finding for finding in check())
 
 
 @pytest.mark.parametrize("delivered", [True, False])

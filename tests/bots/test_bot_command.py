@@ -1,3 +1,4 @@
+import _thread
 import io
 import json
 import os
@@ -8,6 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import threading
+import time
 import tomllib
 from pathlib import Path
 
@@ -15,7 +17,7 @@ import pytest
 from bots.bot_helpers import eventually
 
 from burble import BadOption
-from burble.bots import Bot
+from burble.bots import Bot, Clock
 from burble.bots.config import Config, Learning, Replies
 from burble.bots.services import SERVICES
 from burble.cli import main
@@ -52,6 +54,7 @@ def test_the_smallest_file_is_enough_for_a_preview_and_a_dry_run(burble, platfor
     assert (status, len(out.splitlines())) == (0, 1)
     assert "dry run" in err
     assert "dry run" in burble("check bot.toml")[1]
+    assert re.match("Running +no\nLast post +none\n", burble("status bot.toml")[1])
     assert sorted(map(str, Path().iterdir())) == ["book.txt", "bot.toml"]
 
 
@@ -129,6 +132,12 @@ def test_a_file_as_windows_saves_it(burble, encoding):
         ('platform = "x"\nsources = ["~nobody-at-all/book.txt"]', "book.txt"),
         (smallest() + 'state = "a\\u0000b"', "state"),
         (smallest() + 'channels = ["1"]', "only for Discord"),
+        (smallest() + 'content_warning = "bot"', "only for Mastodon"),
+        (smallest("mastodon") + 'content_warning = "by @kit"', "a ping or address"),
+        (smallest("mastodon") + "paid_calls_per_day = 9", "only for X"),
+        (smallest() + "[replies]\nchance = 0.1", "only for Discord"),
+        (smallest("discord") + "[replies]\nchance = 0.1", "needs channels"),
+        (smallest("discord") + "[replies]\nchance = 10", "less than or equal to 1"),
         (smallest("discord") + 'channels = ["general"]', "Copy Channel ID"),
         (smallest("discord") + "[learning]\nenabled = true", "Set channels"),
         (smallest("discord") + "[learning]\nhashtags = true", "no hashtags"),
@@ -176,6 +185,21 @@ def test_the_same_from_python(lighthouse):
     assert ["the" in text and len(text.split()) <= 9 for text in posted + bot.preview(3)] == [True] * 4
     with pytest.raises(BadOption, match="sources"):
         Bot(platform="x")
+    with pytest.raises(BadOption, match="read is for a bot that reads files"):
+        Bot(lighthouse, platform="x", read={"fold": True})
+
+
+def test_ctrl_c_ends_a_wait_that_no_signal_interrupts():
+    """`interrupt_main` only sets a flag, as Ctrl-C does on Windows."""
+    timer, began = threading.Timer(0.1, _thread.interrupt_main), time.monotonic()
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts without it
+    try:
+        timer.start()
+        with pytest.raises(KeyboardInterrupt):
+            Clock().doze(20)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert time.monotonic() - began < 5
 
 
 def test_every_setting_and_secret_is_in_the_manual():
@@ -228,6 +252,9 @@ def test_a_real_process_that_is_killed_doubled_and_terminated(burble, x):
             with start() as rival:
                 assert "another copy" in rival.communicate(timeout=60)[1]
             assert burble("preview -n 1")[0] == 0
+            assert Bot.from_file("bot.toml", environ=x.environ).check()
+            status = json.loads(burble("status --json")[1])
+            assert (status["is_running"], status["last_post_id"]) == (True, x.posts[-1]["id"])
         finally:
             second.send_signal(signal.SIGTERM)
         out, err = second.communicate(timeout=10)

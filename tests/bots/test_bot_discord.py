@@ -1,15 +1,31 @@
 """What is particular to Discord, on its stand-in, with discord.py on a real WebSocket."""
 
+import itertools
 import logging
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import httpx
 import pytest
 from bots.bot_helpers import START, SimulatedClock, eventually, in_background, posts_on
-from bots.stand_in_discord import CONTENT_INTENT, DIRECT, ELSEWHERE, GENERAL, RANDOM, TOKEN, UNNAMED, error
+from bots.stand_in_discord import (
+    ADMINISTRATOR,
+    CONTENT_INTENT,
+    DIRECT,
+    ELSEWHERE,
+    GENERAL,
+    HISTORY,
+    OWN_ROLE,
+    RANDOM,
+    SEND,
+    SHARED_ROLE,
+    TOKEN,
+    UNNAMED,
+    VIEW,
+    error,
+)
 
-from burble.bots import BotError, Clock
+from burble.bots import BotError, Clock, Unavailable
 
 LEARNING = {"learning": {"enabled": True}}
 UNLIMITED = {"per_person_per_hour": 99, "per_person_per_day": 99, "per_hour": 99}
@@ -46,18 +62,20 @@ def fill(discord, name, noun, channel=GENERAL, count=15):
 
 
 def test_scheduled_posts_go_to_the_first_channel(discord, run_once):
-    assert run_once(discord, posts_per_hour=1, channels=[]) == []
+    with pytest.raises(BotError, match="needs a channel to post in"):
+        run_once(discord, posts_per_hour=1, channels=[])
     (post,) = run_once(discord, posts_per_hour=1, channels=[int(RANDOM), GENERAL])
     assert [(each["content"], each["channel_id"]) for each in discord.posts] == [(post, RANDOM)]
 
 
-def test_it_catches_up_in_the_named_channels_through_every_page(discord, run_once):
-    discord.mention("ann", "an old question")
+def test_it_catches_up_in_every_channel_through_every_page(discord, run_once):
+    for channel in (GENERAL, UNNAMED):
+        discord.mention("ann", "an old question", channel)
     assert run_once(discord) == []
     asked = [discord.mention("ann", "hello")]
     fill(discord, "ben", "kazoo", count=110)
     asked += [discord.mention("ann", "hello"), discord.mention("ann", "hello", ELSEWHERE)]
-    discord.mention("ann", "hello", UNNAMED)
+    asked.append(discord.mention("ann", "hello", UNNAMED))
     discord.user("robot", bot=True)
     discord.mention("robot", "hello")
     discord.say("hook", f"<@{discord.me}> hello", webhook_id="9")
@@ -224,8 +242,142 @@ def test_check_gives_the_invitation_and_names_what_is_amiss(discord, new_bot):
         new_bot(discord, **LEARNING).check()
 
 
-def test_a_channel_out_of_reach_does_not_stop_the_others(discord, run_once, caplog):
-    run_once(discord, channels=["404", GENERAL])
+def test_a_stop_sent_directly_during_downtime_counts(discord, connected, run_once):
+    with connected():
+        answer_to(discord, discord.say("ann", "hello", DIRECT))
+    discord.say("ann", "stop", DIRECT)
     discord.mention("ann", "hello")
-    assert len(run_once(discord, channels=["404", GENERAL])) == 1
-    assert "Cannot read channel 404" in caplog.text
+    assert run_once(discord) == []
+
+
+@pytest.mark.parametrize(
+    ("permission", "name"), [(SEND, "Send Messages"), (HISTORY, "Read Message History"), (VIEW, "cannot see")]
+)
+def test_a_missing_permission_is_found_by_check_and_ends_a_run(discord, new_bot, run_once, permission, name):
+    discord.overwrite(RANDOM, "1", deny=permission)
+    for use in (new_bot(discord).check, lambda: run_once(discord)):
+        with pytest.raises(BotError, match=name) as caught:
+            use()
+        assert not isinstance(caught.value, Unavailable)
+
+
+def test_check_agrees_with_discord_on_who_may_post(discord, new_bot):
+    choices = [{}, {"allow": SEND}, {"deny": SEND}]
+    cases = list(itertools.product([0, SEND, ADMINISTRATOR], itertools.product(choices, repeat=4)))
+    transport = httpx.MockTransport(discord.handle)
+    for granted, rules in cases[:162:2] + cases[-1:]:
+        discord.roles |= {"everyone": VIEW | HISTORY, SHARED_ROLE: granted}
+        for whom, rule in zip(["1", OWN_ROLE, SHARED_ROLE, discord.me], rules, strict=True):
+            discord.overwrite(GENERAL, whom, **rule)
+        with nullcontext() if discord.may(GENERAL, SEND) else pytest.raises(BotError, match="Send Messages"):
+            new_bot(discord, channels=[GENERAL], transport=transport).check()
+
+
+def test_a_permission_lost_while_running_ends_the_bot_and_loses_nothing(discord, connected, run_once):
+    with connected() as errors:
+        answer_to(discord, discord.mention("ann", "hello"))
+        discord.roles["everyone"] &= ~SEND
+        asked = discord.mention("ann", "hello")
+        eventually(lambda: errors)
+    assert "cannot post in channel 11" in str(errors[0])
+    discord.roles["everyone"] |= SEND
+    run_once(discord, clock=SimulatedClock(time.time()))
+    assert discord.sent[-1][1] == asked
+
+
+def test_a_refusal_where_the_bot_need_not_post_does_not_end_it(discord, run_once, new_bot):
+    run_once(discord, **LEARNING)
+    for channel in (UNNAMED, RANDOM):
+        discord.overwrite(channel, "1", deny=SEND)
+        discord.mention("ann", "hello", channel)
+    assert run_once(discord, **LEARNING) == []
+    assert "Missing Permissions" in new_bot(discord).status().last_fault
+
+
+def test_a_channel_that_only_a_role_can_see_is_private(discord, run_once):
+    discord.roles |= {"everyone": SEND | HISTORY, OWN_ROLE: VIEW}
+    fill(discord, "ann", "zeppelin", RANDOM)
+    run_once(discord, **LEARNING)
+    discord.mention("ann", "imitate me")
+    assert ["too little" in answer for answer in run_once(discord, **LEARNING)] == [True]
+
+
+def test_a_mention_of_its_own_role_is_a_mention(discord, run_once):
+    run_once(discord)
+    asked = discord.say("ann", f"<@&{OWN_ROLE}> hello")
+    discord.say("ben", f"<@&{SHARED_ROLE}> hello")
+    discord.say("cat", f"<@&{OWN_ROLE}> stop")
+    discord.mention("cat", "hello")
+    run_once(discord)
+    assert [parent for _, parent in discord.sent] == [asked]
+
+
+def test_a_role_mention_whose_text_is_withheld_gets_a_hint(discord, connected):
+    discord.grants_content = False
+    with connected():
+        assert "mentions me, not my role" in answer_to(discord, discord.say("ann", f"<@&{OWN_ROLE}> stop"))
+
+
+def test_it_joins_in_by_chance_in_the_named_channels_alone(discord, run_once, network):
+    settings = {"replies": UNLIMITED | {"chance": 0.25}}
+    run_once(discord, **settings)
+    named = fill(discord, "ann", "lamp", count=200)
+    fill(discord, "ann", "lamp", UNNAMED, 40)
+    run_once(discord, **settings)
+    assert {parent for _, parent in discord.sent} <= set(named)
+    assert 20 < len(discord.sent) < 85  # 50 are expected, give or take 6
+    assert all(b'"replied_user":false' in request.content for request in network.requests if request.method == "POST")
+
+
+def test_joining_in_keeps_the_usual_guards_and_limits(discord, run_once):
+    settings = {"replies": {"chance": 1, "per_person_per_hour": 2, "per_hour": 4}, **LEARNING}
+    fill(discord, "ben", "zeppelin")
+    run_once(discord, **settings)
+    discord.user("robot", bot=True)
+    discord.say("robot", "hello")
+    discord.mention("cat", "stop")
+    discord.say("cat", "hello")
+    discord.say("dan", "stop it")  # said to someone else
+    asked = [*fill(discord, "ann", "lamp", count=3)[:2], discord.say("ben", "imitate me"), discord.say("dan", "hello")]
+    discord.say("eve", "hello")
+    assert not any("zeppelin" in answer for answer in run_once(discord, **settings))
+    assert [parent for _, parent in discord.sent] == asked
+    discord.say("dan", "oh shut up")  # after the bot has answered him
+    run_once(discord, **settings)
+    stale, fresh = discord.say("eve", "hello"), discord.mention("dan", "hello")
+    run_once(discord, **settings, clock=SimulatedClock(time.time() + 7_200))
+    assert not {stale, fresh} & {parent for _, parent in discord.sent}
+
+
+def test_joining_in_live_needs_the_message_content_intent(discord, connected, new_bot):
+    with connected(replies={"chance": 1}):
+        answer_to(discord, discord.say("ann", "what a fine lamp"))
+    discord.grants_content = False
+    with pytest.raises(BotError, match="Message Content intent"):
+        new_bot(discord, replies={"chance": 1}).check()
+
+
+@pytest.mark.parametrize(
+    ("scope", "answered"), [({"X-RateLimit-Bucket": "b"}, [RANDOM]), ({"X-RateLimit-Global": "true"}, [])]
+)
+def test_slow_mode_holds_up_one_channel_and_a_global_limit_all(discord, run_once, network, scope, answered):
+    run_once(discord)
+    for channel in (GENERAL, RANDOM):
+        discord.mention("ann", "hello", channel)
+    network.spoil("POST", "messages", httpx.Response(429, headers={"Retry-After": "600", **scope}))
+    with pytest.raises(Unavailable):
+        run_once(discord)
+    assert [post["channel_id"] for post in discord.posts[2:]] == answered
+
+
+def test_a_post_in_doubt_is_found_though_the_clock_is_wrong(discord, run_once, network):
+    network.spoil("POST", "messages", httpx.Response(502), delivered=True)
+    run_once(discord, posts_per_hour=1, clock=SimulatedClock(time.time() + 86_400))
+    assert len(discord.sent) == 1
+
+
+def test_a_gateway_closed_for_good_ends_it(discord, connected):
+    with connected() as errors:
+        discord.hang_up(4011)
+        eventually(lambda: errors)
+    assert "4011" in str(errors[0])

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from burble import Model, NoText
 from burble.bots import Bot
+from burble.bots.cleaning import plain_text
 from burble.bots.guards import BlockList, CopyLimit, hazard_in, normalised
-from burble.bots.intents import intent_of, plain_text
+from burble.bots.intents import intent_of
 from burble.bots.messages import Mention
 from burble.bots.services.x import weighted_length
 
@@ -156,11 +157,18 @@ def test_the_copy_limit_matches_a_plain_search(text, others, longest):
             for text in ("don't stop believing", "where is the bus stop?", "you sound like a poet", "no. #1")
         ],
         *[(text, "person ann") for text in ("imitate me", "Imitate", "can you talk like me?", "imitate @Ann")],
-        *[(text, "forget") for text in ("forget me", "don't imitate me", "Never mimic me again, please")],
+        *[
+            (text, "forget")
+            for text in (
+                "forget me",
+                "I don't want you to imitate me",
+                "don't imitate me",
+                "Never mimic me again, please",
+            )
+        ],
         *[
             (text, "chat")
             for text in (
-                "I don't want you to imitate me",
                 "what does it sound like?",
                 "Parrots mimic.",
                 "you talk like me",

@@ -84,10 +84,130 @@ def test_no_post_is_made_twice_even_with_a_seed(x, run_once, new_bot, clock):
         run_once(x, **settings)
 
 
-def test_a_source_that_runs_dry_does_not_end_a_running_bot(x, run_for, caplog):
+def test_a_source_that_stays_dry_ends_a_running_bot(x, run_for, caplog):
     model = Model.from_text("red cats sat on warm mats\nbig dogs sat on cold logs")
     assert len(run_for(x, 4 * HOUR, model=model, posts_per_hour=1)) == 2
     assert caplog.text.count("Add to the sources") == 2
+    with pytest.raises(BotError, match=r"last 3 scheduled posts were missed.*Add to the sources"):
+        run_for(x, DAY, model=model, posts_per_hour=1)
+
+
+def test_a_bot_whose_posts_are_refused_for_any_reason_ends(started, run_once, run_for, network):
+    for _ in range(4):
+        network.spoil("POST", "tweets", problem(403, "You are not permitted to perform this action."))
+    with pytest.raises(BotError, match=r"could not be made.*not permitted"):
+        run_once(started, posts_per_hour=1)
+    with pytest.raises(BotError, match="last 3 scheduled posts"):
+        run_for(started, DAY, posts_per_hour=1)
+
+
+def test_a_bot_whose_reads_are_refused_for_any_reason_ends(started, run_for, network):
+    for _ in range(10):
+        network.spoil("GET", "mentions", problem(404, "Not here."))
+    with pytest.raises(BotError, match=r"Not here.*refused 10 times"):
+        run_for(started, DAY)
+
+
+@pytest.mark.parametrize("jump", [365 * DAY, 3 * DAY, -365 * DAY])
+def test_answers_go_on_after_a_wrong_clock_is_corrected(started, run_once, clock, jump):
+    limits = {"per_hour": 2, "per_person_per_day": 2}
+    clock.time += jump
+    asked = [started.mention(name, "hello") for name in ("ann", "ann", "ben")]
+    assert len(run_once(started, replies=limits)) == 2
+    clock.time -= jump
+    asked.append(started.mention("ann", "hello"))
+    run_once(started, replies=limits)
+    assert answered(started) == asked
+
+
+def test_a_clock_put_back_does_not_stretch_a_pause(started, run_once, network, clock):
+    network.spoil("GET", "mentions", httpx.Response(429, headers={"Retry-After": "300"}))
+    with pytest.raises(Unavailable):
+        run_once(started)
+    clock.time -= 20 * HOUR
+    started.mention("ann", "hello")
+    assert len(run_once(started)) == 1
+
+
+def test_a_reset_time_is_read_by_the_servers_clock(started, run_once, network):
+    headers = {"Date": formatdate(1000, usegmt=True), "x-rate-limit-remaining": "0", "x-rate-limit-reset": "1300"}
+    network.spoil("GET", "mentions", httpx.Response(429, headers=headers))
+    with pytest.raises(Unavailable, match="in 300 seconds"):
+        run_once(started)
+
+
+@pytest.mark.parametrize("page_size", [1, 100])
+@pytest.mark.parametrize(("words", "is_answered"), [(["stop", "resume"], True), (["start", "stop"], False)])
+def test_the_latest_word_holds_though_pages_run_backwards(started, run_once, page_size, words, is_answered):
+    started.page_size = page_size
+    for word in words:
+        started.mention("ann", word)
+    run_once(started)
+    asked = started.mention("ann", "hello")
+    run_once(started)
+    assert (asked in answered(started)) == is_answered
+
+
+def test_an_opt_out_waits_for_no_limit_on_answers(started, run_once, new_bot, network):
+    for name in ("ann", "ben"):
+        started.mention(name, "hello")
+    network.spoil("POST", "tweets", httpx.Response(429, headers={"Retry-After": "3000"}))
+    with pytest.raises(Unavailable):
+        run_once(started, replies={"per_hour": 1})
+    started.mention("ben", "Do not reply to me ever again")
+    with pytest.raises(Unavailable):
+        run_once(started, replies={"per_hour": 1})
+    assert new_bot(started).status().opted_out == 1
+
+
+def test_a_limit_on_searching_holds_up_only_the_answer_that_needs_it(started, run_for, network):
+    network.spoil("GET", "search", httpx.Response(429, headers={"Retry-After": "300"}))
+    slow, quick = started.mention("ann", "#kazoos"), started.mention("ben", "hello")
+    assert run_for(started, 400, learning=LEARNING | {"hashtags": True}) == [0, 300]
+    assert answered(started) == [quick, slow]
+
+
+def test_status(started, run_once, new_bot, network, clock):
+    assert new_bot(started).status().last_fault is None
+    for name in ("ann", "ben"):
+        started.mention(name, "hello")
+    network.spoil("GET", "mentions", problem(503, "Overloaded."))
+    run_once(started, posts_per_hour=2, replies={"per_hour": 1})
+    status = new_bot(started, posts_per_hour=2).status()
+    assert (status.is_running, status.last_post_id, status.waiting_mentions) == (False, started.posts[-1]["id"], 1)
+    assert (status.last_post.timestamp(), status.next_post.timestamp()) == (START + 2, START + 1800)
+    # The bot's account and two authors, two mentions, a post and an answer.
+    assert (status.paid_calls_today, status.dollars_today) == (7, pytest.approx(0.03 + 0.002 + 0.015 + 0.01))
+    assert (status.last_fault, status.last_fault_time.timestamp()) == ("127.0.0.1 answered 503: Overloaded.", START)
+    started.is_revoked = True
+    with pytest.raises(BotError):
+        run_once(started)
+    assert "wrong or revoked" in new_bot(started).status().last_fault
+
+
+def test_every_option_of_generating_holds_in_an_imitation(started, run_once):
+    for text in posts_on("zeppelin", 45):
+        started.say("ann", text)
+    for _ in range(3):
+        started.mention("ann", "imitate me")
+    generate = {"contains": "the", "min_words": 5, "accept": lambda text: "sofa" in text or "piano" in text}
+    answers = run_once(started, learning=LEARNING, generate=generate)
+    assert [bool(re.search("zeppelin.*(sofa|piano)", answer)) for answer in answers] == [True] * 3
+
+
+def test_an_imitation_is_learned_as_the_sources_were(started, run_once):
+    for text in posts_on("Zeppelin", 20):
+        started.say("ann", text)
+    started.mention("ann", "imitate me")
+    (answer,) = run_once(started, learning=LEARNING, model=Model.from_text("a b", fold=True))
+    assert "zeppelin" in answer
+
+
+@pytest.mark.parametrize("settings", [{"generate": {"max_chars": 45}}, {"block": ["imitate"]}])
+def test_a_notice_gives_way_to_the_operators_limits(started, run_once, settings):
+    started.mention("ann", "imitate me")
+    (answer,) = run_once(started, **settings)
+    assert "imitate" not in answer
 
 
 def test_it_answers_on_the_subject_and_leaves_the_backlog(x, run_once):
@@ -139,11 +259,11 @@ def test_one_person_gets_only_so_many_answers(started, run_once, clock):
     assert counts == [5, 3, 0]
 
 
-def test_over_the_hourly_limit_mentions_wait_up_to_a_day(started, run_once, clock):
-    asked = [started.mention(f"fan{number}", "hello") for number in range(9)]
-    for wait, total in [(0, 2), (HOUR - 1, 2), (1, 4), (DAY, 6), (HOUR, 6)]:
+def test_over_the_hourly_limit_a_days_worth_of_mentions_wait(started, run_once, clock):
+    asked = [started.mention(f"fan{number}", "hello") for number in range(28)]
+    for wait, total in [(0, 1), (HOUR - 1, 1), (1, 2), (365 * DAY, 3), *((HOUR, min(n, 25)) for n in range(4, 28))]:
         clock.time += wait
-        run_once(started, replies={"per_hour": 2})
+        run_once(started, replies={"per_hour": 1})
         assert answered(started) == asked[:total]
 
 
@@ -269,9 +389,10 @@ def test_it_backs_off_and_a_restart_does_not_cut_the_pause_short(started, run_fo
     ],
 )
 @pytest.mark.parametrize("status", [200, 429])
-def test_each_services_rate_limit_headers_are_honoured(started, run_for, network, headers, status):
+def test_a_used_up_rate_limit_holds_back_its_own_route_alone(started, run_for, network, headers, status):
     network.spoil("GET", "mentions", httpx.Response(status, headers=headers, json={"meta": {"result_count": 0}}))
-    assert run_for(started, 400, posts_per_hour=1) == [300]
+    started.mention("ann", "hello")
+    assert run_for(started, 400, posts_per_hour=1, replies={"poll_seconds": 60}) == [0, 300]
 
 
 @pytest.mark.parametrize(

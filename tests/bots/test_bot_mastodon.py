@@ -74,7 +74,7 @@ def test_it_posts_and_answers_but_not_the_backlog(new_account, run_once):
     (answer,) = run_once(bot)
     assert answer.startswith(f"@{ann.name} ")
     (received,) = eventually(ann.mentions)
-    assert received["in_reply_to_id"] == asked
+    assert (received["in_reply_to_id"], received["visibility"]) == (asked, "private")  # snac2's word for direct
     assert [status["id"] for status in eventually(bystander.mentions)] == [asked]
     assert run_once(bot) == []
 
@@ -127,6 +127,14 @@ def test_a_hashtag_is_imitated_from_many_authors(new_account, run_once):
     assert "#" not in answer
 
 
+def test_a_server_without_unlisted_posts(new_account, new_bot):
+    bot = new_account("bot")
+    assert "no unlisted posts" in " ".join(new_bot(bot).check())
+    with pytest.raises(BotError, match="would make unlisted posts public"):
+        new_bot(bot, visibility="unlisted").check()
+    assert bot.statuses() == []
+
+
 def test_a_wrong_token_stops_it(new_account, run_once):
     with pytest.raises(BotError, match=r"wrong or revoked.*BURBLE_MASTODON_TOKEN"):
         run_once(new_account("bot"), environ={"BURBLE_MASTODON_TOKEN": "0123abcd"})
@@ -141,6 +149,39 @@ def test_a_forbidden_reply_does_not_stop_it_but_a_missing_scope_does(mock, run_o
     with pytest.raises(BotError, match=r"authorized scopes.*write:statuses"):
         run_once(mock.bot)
     assert len(run_once(mock.bot)) == 2
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "This action is outside the authorized scopes",
+        "Insufficient permissions: write:statuses.",
+        "Forbidden: token has insufficient scope permission",
+    ],
+)
+def test_a_token_that_cannot_post_is_found_by_check_and_ends_a_run(mock, run_once, new_bot, network, reason):
+    for method, use in (("DELETE", new_bot(mock.bot).check), ("POST", lambda: run_once(mock.bot, posts_per_hour=1))):
+        network.spoil(method, "statuses", httpx.Response(403, json={"error": reason}))
+        with pytest.raises(BotError, match="tick read:accounts"):
+            use()
+
+
+def test_akkomas_limit_is_read_and_kept_for_previews(mock, new_bot, network):
+    network.spoil("GET", "v2/instance", httpx.Response(404, json={"error": "Not implemented"}))
+    network.spoil("GET", "v1/instance", httpx.Response(200, json={"max_toot_chars": 5000}))
+    assert "posts of 5,000 characters" in " ".join(new_bot(mock.bot).check())
+    settings = {"model": Model.from_text("a" * 900), "generate": {"max_copy": 1}}
+    assert new_bot(mock.bot, **settings).preview(1) == ["a" * 900]
+
+
+def test_the_content_warning_is_on_every_post_and_counts_in_its_length(mock, run_once, network):
+    run_once(mock.bot)
+    mock.grace.say("@ada hello", spoiler_text="visit my shop")
+    network.spoil("GET", "v2/instance", httpx.Response(200, json={"max_toot_chars": 80}))
+    warning = "made up by a Markov chain, unread"
+    posted = run_once(mock.bot, posts_per_hour=1, content_warning=warning)
+    assert [len(warning + text) <= 80 for text in posted] == [True, True]
+    assert [status["spoiler_text"] for status in mock.bot.statuses()[:2]] == [warning] * 2
 
 
 def test_check_reports_the_account_and_the_servers_limit(mock, new_bot):

@@ -1,5 +1,7 @@
 """What is particular to X, on its stand-in."""
 
+from functools import partial
+
 import httpx
 import pytest
 from bots.bot_helpers import posts_on
@@ -96,12 +98,68 @@ def test_the_daily_cap_holds_across_restarts_and_loses_no_mention(x, run_once, c
     asked = [x.mention(f"fan{number}", "hello") for number in range(12)]
     for _ in range(2):
         run_once(x, paid_calls_per_day=22)
-    assert (x.billed, len(x.sent)) == (22, 7)
-    assert "Further mentions will wait" in caplog.text
+    assert (x.billed, x.sent) == (21, [])  # either of the two that are unread could be a "stop"
+    assert "Nobody is answered" in caplog.text
     asked.append(x.mention("late", "hello"))
     clock.time += 86_400
     run_once(x, paid_calls_per_day=100)
     assert sorted(parent for _, parent in x.sent) == asked
+
+
+@pytest.mark.parametrize(("settings", "crowd"), [({"paid_calls_per_day": 60}, 18), ({}, 200)])
+def test_an_opt_out_is_read_when_no_more_answers_can_be_paid_for(x, run_once, new_bot, settings, crowd):
+    run_once(x)
+    for number in range(crowd):
+        x.mention(f"fan{number}", "hello")
+    assert len(run_once(x, **settings)) < crowd
+    x.mention("fan17", "stop")
+    assert run_once(x, **settings) == []
+    assert new_bot(x).status().opted_out == 1
+
+
+def test_reading_beyond_the_default_cap_does_not_cost_the_scheduled_posts(x, run_once, clock):
+    run_once(x, posts_per_hour=1)
+    for number in range(200):
+        x.mention(f"fan{number}", "hello")
+    clock.time += 3_600
+    run_once(x, posts_per_hour=1)
+    assert [parent for _, parent in x.sent] == [None, None]
+
+
+def test_a_mention_that_names_too_many_for_today_waits(x, run_once, clock):
+    run_once(x)
+    costly, cheap = x.mention("ann", " ".join(f"@fan{number}" for number in range(20))), x.mention("ben", "hello")
+    run_once(x, paid_calls_per_day=35)
+    clock.time += 86_400
+    run_once(x, paid_calls_per_day=35)
+    assert [parent for _, parent in x.sent] == [cheap, costly]
+
+
+def test_a_clock_that_jumps_and_is_corrected_does_not_renew_the_cap(x, run_once, new_bot, clock):
+    run_once(x, posts_per_hour=1)
+    clock.time += 365 * 86_400
+    run_once(x, posts_per_hour=1)
+    clock.time -= 365 * 86_400
+    assert new_bot(x).status().paid_calls_today == 2
+
+
+def test_someone_named_only_where_a_long_post_is_cut_off_is_not_notified(x, run_once):
+    x.user("kit")
+    run_once(x)
+    x.mention("ann", "so " * 100 + "ask @kit")
+    (answer,) = run_once(x)
+    assert x.posts[-1]["text"].count("@") == 1
+    assert x.posts[-1]["said"] == answer
+
+
+def test_check_finds_a_token_that_can_only_read_or_was_revoked_since(x, run_once, new_bot):
+    run_once(x)
+    x.access_level = "read"
+    with pytest.raises(BotError, match=r"can only read.*Read and write"):
+        new_bot(x).check()
+    x.access_level, x.is_revoked = "read-write", True
+    with pytest.raises(BotError, match="wrong or revoked"):
+        new_bot(x).check()
 
 
 @pytest.mark.parametrize(
@@ -120,7 +178,7 @@ def test_a_flood_neither_passes_the_cap_nor_silences_the_bot(x, run_once, clock,
         run_once(x, **settings)
     assert x.billed <= 100
     parents = [parent for _, parent in x.sent]
-    assert parents.count(None) == 24 < len(parents)
+    assert parents.count(None) == 24
 
 
 def test_a_page_that_leads_to_itself_ends_the_read(x, run_once, network):
@@ -142,6 +200,7 @@ def test_a_mention_of_an_unknown_shape_does_not_hold_up_the_rest(x, run_once, ne
 
 
 def test_posts_count_towards_the_cap(x, run_once, clock):
+    run_once = partial(run_once, replies={"enabled": False})
     for _ in range(2):
         run_once(x, posts_per_hour=60, paid_calls_per_day=3)
         clock.time += 60
@@ -151,13 +210,17 @@ def test_posts_count_towards_the_cap(x, run_once, clock):
 
 
 @pytest.mark.parametrize(
-    ("answer", "cure"),
+    ("answer", "remedy"),
     [
         (problem(402, "No credits."), "Buy more"),
+        (
+            problem(429, "Usage cap exceeded.", kind="https://api.x.com/2/problems/usage-capped"),
+            "reached its usage cap",
+        ),
         (problem(403, "Not allowed.", kind="https://api.x.com/2/problems/oauth1-permissions"), "Read and write"),
     ],
 )
-def test_what_only_the_operator_can_mend_stops_it(x, run_once, network, answer, cure):
+def test_what_only_the_operator_can_mend_stops_it(x, run_once, network, answer, remedy):
     network.spoil("POST", "tweets", answer)
-    with pytest.raises(BotError, match=cure):
+    with pytest.raises(BotError, match=remedy):
         run_once(x, posts_per_hour=1)

@@ -6,5 +6,6 @@ with needing("bots"):
     from burble.bots.bot import Bot
     from burble.bots.clock import Clock
     from burble.bots.errors import BotError, Unavailable
+    from burble.bots.status import Status
 
-__all__ = ["Bot", "BotError", "Clock", "Unavailable"]
+__all__ = ["Bot", "BotError", "Clock", "Status", "Unavailable"]

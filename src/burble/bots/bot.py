@@ -14,7 +14,7 @@ import httpx
 
 from burble.bots.clock import Clock
 from burble.bots.config import Config, read_settings
-from burble.bots.errors import BotError
+from burble.bots.errors import BotError, Unavailable
 from burble.bots.http import Http
 from burble.bots.loop import Loop
 from burble.bots.outbox import Outbox
@@ -22,9 +22,10 @@ from burble.bots.services import SERVICES
 from burble.bots.services.dry_run import DryRun
 from burble.bots.services.service import Service
 from burble.bots.state import State
+from burble.bots.status import Status, read_status
 from burble.bots.template import template
 from burble.bots.writer import Writer
-from burble.errors import BadOption, CannotWrite
+from burble.errors import BadOption, BurbleError, CannotWrite
 from burble.model import Model
 from burble.options import whole_number
 from burble.sources import Report
@@ -32,6 +33,7 @@ from burble.sources import Report
 log = logging.getLogger("burble.bots")
 
 MAX_PREVIEW = 10_000
+_SOURCE_SETTINGS = ("sources", "weights", "read")
 
 
 class Bot:
@@ -52,6 +54,8 @@ class Bot:
         self._config = config = Config.of(settings)
         if not (isinstance(model, Model) or (model is None and config.sources)):
             raise BadOption('Name the text to learn, as in sources = ["book.txt"].')
+        if model is not None and (unused := [name for name in _SOURCE_SETTINGS if getattr(config, name)]):
+            raise BadOption(f"{unused[0]} is for a bot that reads files, and this one has a model. Give only one.")
         self._given_model, self._environ, self._transport = model, environ, transport
         self._clock = clock or Clock()
         self._kind = SERVICES[config.platform]
@@ -66,7 +70,10 @@ class Bot:
     def from_file(cls, path: str | os.PathLike[str], **more: Any) -> Self:
         """The bot that a TOML file describes. `more` is as for the constructor, and wins over the file."""
         try:
-            return cls(**read_settings(Path(path)) | more)
+            settings = read_settings(Path(path))
+            if more.get("model") is not None:
+                settings = {name: value for name, value in settings.items() if name not in _SOURCE_SETTINGS}
+            return cls(**settings | more)
         except BadOption as error:
             raise BotError(f"{path}: {error}") from None
 
@@ -98,7 +105,7 @@ class Bot:
         """Posts as they would be sent, past every guard. Nothing is sent or saved, and no service is called."""
         count = whole_number("n", n, 0, MAX_PREVIEW)
         texts: list[str] = []
-        with State.in_memory(self._state_path) as state, self._service(state, is_dry=True) as service:
+        with State.for_dry_run(self._state_path) as state, self._service(state, is_dry=True) as service:
             writer = Writer(self._model, self._config, service, state)
             outbox = Outbox(service, state, self._clock, texts.append)
             for _ in range(count):
@@ -112,10 +119,20 @@ class Bot:
         if is_dry:
             findings.append(f"{self._dry_run_notice} {self._kind.setup}")
         else:
-            with State.in_memory() as state, self._service(state, is_dry) as service, service.classifying_errors():
-                findings += [f"Signed in to {service.title} as {service.sign_in().handle}.", *service.advice()]
+            with (
+                State.open(self._state_path, exclusive=False) as state,
+                self._service(state, is_dry) as service,
+                service.classifying_errors(),
+            ):
+                account = service.sign_in()
+                state.check_owner(self._config.platform, account)
+                findings += [f"Signed in to {service.title} as {account.handle}.", *service.check()]
         findings.append(f"Learning from {self._kind.title} is {'on' if self._config.learns else 'off'}.")
         return findings + self._kind.costs(self._config)
+
+    def status(self) -> Status:
+        """How the bot is doing, whether or not it is running. It needs no credentials, and changes nothing."""
+        return read_status(self._config, self._state_path, self._clock)
 
     def run(self, once: bool = False, on_post: Callable[[str], object] = print) -> None:
         """Run until `stop`, SIGTERM or a fault that needs the operator. With `once`, do what is due and return."""
@@ -124,12 +141,21 @@ class Bot:
             log.warning("%s", self._dry_run_notice)
         with (
             self._stopping_on_sigterm(),
-            State.in_memory(self._state_path) if is_dry else State.open(self._state_path) as state,
+            State.for_dry_run(self._state_path) if is_dry else State.open(self._state_path) as state,
             self._service(state, is_dry) as service,
         ):
-            writer = Writer(self._model, self._config, service, state)
-            outbox = Outbox(service, state, self._clock, on_post)
-            Loop(self._config, service, state, self._clock, writer, outbox, lambda: self._is_stopping).run(once)
+            try:
+                writer = Writer(self._model, self._config, service, state)
+                outbox = Outbox(service, state, self._clock, on_post)
+                loop = Loop(self._config, service, state, self._clock, writer, outbox, lambda: self._is_stopping)
+                if once:
+                    loop.run_once()
+                else:
+                    loop.run()
+            except BurbleError as error:
+                if not isinstance(error, Unavailable):  # which is on record already
+                    state.record_fault(str(error), self._clock.now())
+                raise
 
     def stop(self) -> None:
         """Make `run` return once the call in hand has ended. Any thread may call it."""

@@ -3,8 +3,10 @@
 import time
 from contextlib import suppress
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
+_SLICE = 0.2  # seconds. On Windows, Ctrl-C takes effect only between two waits on a queue
 
 
 class Clock:
@@ -20,10 +22,23 @@ class Clock:
 
     def doze(self, seconds: float) -> None:
         """Sleep, unless woken meanwhile or since the last doze."""
-        with suppress(Empty):
-            self._alarms.get(timeout=seconds)
-            while True:
-                self._alarms.get_nowait()
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(Empty):
+                self._alarms.get(timeout=min(left, _SLICE))
+                break
+        while not self._alarms.empty():
+            self._alarms.get()
 
     def wake(self) -> None:
         self._alarms.put(None)
+
+
+class Wait(NamedTuple):
+    """A time to sit out. It keeps its start, so that a clock which is put back ends it instead of stretching it."""
+
+    since: float = 0
+    until: float = 0
+
+    def left(self, now: float) -> float:
+        return self.until - now if self.since <= now < self.until else 0

@@ -2,12 +2,14 @@
 
 import os
 import tomllib
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import httpx
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator, model_validator
 
+from burble.bots.guards import hazard_in
 from burble.errors import BadOption, near_spellings
 from burble.options import Options, ReadOptions
 from burble.text.decoding import decode, with_lf
@@ -16,6 +18,7 @@ Platform = Literal["x", "mastodon", "bluesky", "discord"]
 
 _MAX_BYTES = 1_000_000
 _LOOPBACK = ("127.0.0.1", "::1", "localhost")
+_ONLY_FOR = {"channels": "discord", "visibility": "mastodon", "content_warning": "mastodon", "paid_calls_per_day": "x"}
 _AsList = BeforeValidator(lambda value: [value] if isinstance(value, str | int | Path) else value)
 
 
@@ -37,6 +40,7 @@ class Replies(_Table):
     per_person_per_hour: int = Field(default=5, strict=True, ge=1)
     per_person_per_day: int = Field(default=20, strict=True, ge=1)
     poll_seconds: float = Field(default=60, strict=True, ge=1, le=3_600)
+    chance: float = Field(default=0, strict=True, ge=0, le=1)
 
 
 class Learning(_Table):
@@ -56,6 +60,7 @@ class Config(_Table):
     server: str | None = None
     state: Path | None = None
     visibility: Literal["public", "unlisted", "private"] = "unlisted"
+    content_warning: str = Field(default="", max_length=100)
     channels: Annotated[list[Annotated[str, Field(pattern=r"^[0-9]{1,20}$")]], _AsList] = []
     paid_calls_per_day: int = Field(default=300, strict=True, ge=1)
     replies: Replies = Replies()
@@ -73,12 +78,24 @@ class Config(_Table):
             name = ".".join(part for part in problem["loc"] if isinstance(part, str))
             reason = problem["msg"].removeprefix("Value error, ").removesuffix(".")
             reason = "Give ids, as Discord's Copy Channel ID does" if name == "channels" else reason
-            raise BadOption(f"{name}: {reason}".removeprefix(": ") + "." * (not reason.endswith("?"))) from None
+            raise BadOption(f"{name}: {reason}".removeprefix(": ") + ("" if reason.endswith("?") else ".")) from None
 
     @property
     def learns(self) -> bool:
         """Whether the bot may learn from the service. The rules of X and Discord restrict that."""
         return self.platform in ("mastodon", "bluesky") if self.learning.enabled is None else self.learning.enabled
+
+    @property
+    def needs_message_content(self) -> bool:
+        """Whether the bot reads Discord messages that are not addressed to it."""
+        return self.learns or self.replies.chance > 0
+
+    @field_validator("content_warning")
+    @classmethod
+    def _harmless(cls, warning: str) -> str:
+        if hazard := hazard_in(warning):
+            raise ValueError(f"It holds {hazard}, which no post may")
+        return warning.strip()
 
     @field_validator("platform", mode="before")
     @classmethod
@@ -126,9 +143,13 @@ class Config(_Table):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for name, platform in (("channels", "discord"), ("visibility", "mastodon")):
+        for name, platform in _ONLY_FOR.items():
             if name in self.model_fields_set and self.platform != platform:
                 raise ValueError(f"{name} is only for {platform.title()}. Take it out")
+        if self.replies.chance and self.platform != "discord":
+            raise ValueError("replies.chance is only for Discord. Take it out")
+        if self.replies.chance and not (self.channels and self.replies.enabled):
+            raise ValueError("replies.chance needs channels to join in, and replies that are enabled")
         follows_topics = self.learning.hashtags or self.learning.trends_per_day
         if follows_topics and self.platform == "discord":
             raise ValueError("Discord has no hashtags or trends. Take them out of [learning]")
@@ -181,8 +202,8 @@ def _unknown(name: str, known: list[str]) -> str:
 
 
 _TABLES = {
-    "generate": Options.__annotations__,
-    "read": ReadOptions.__annotations__,
-    "replies": Replies.model_fields,
-    "learning": Learning.model_fields,
+    "generate": [field.name for field in fields(Options)],
+    "read": [field.name for field in fields(ReadOptions)],
+    "replies": list(Replies.model_fields),
+    "learning": list(Learning.model_fields),
 }

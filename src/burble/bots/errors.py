@@ -23,3 +23,7 @@ class Refused(BotError):
     def __init__(self, message: str, status: int, code: str) -> None:
         super().__init__(message)
         self.status, self.code = status, code
+
+
+class UnexpectedRefusal(Unavailable):
+    """A call that the bot depends on was refused for no known reason. That may pass, but not if it keeps happening."""

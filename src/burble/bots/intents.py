@@ -1,21 +1,20 @@
-"""What a mention asks for, and what is left of a post once it is fit to learn."""
+"""What a mention asks for."""
 
 import re
 import unicodedata
 from typing import Literal, NamedTuple
 
-from burble.bots.guards import hazard_in, words_of
-from burble.bots.messages import MAX_CHARS, Mention
-from burble.bots.opt_outs import consent_in
-from burble.readers.posts import GAP, close_gaps, visible, without_addresses
+from burble.bots.cleaning import HANDLE
+from burble.bots.guards import words_of
+from burble.bots.messages import Mention
+from burble.bots.opt_outs import Consent, consent_in
 
-_HANDLE = re.compile(r"@(\w(?:[\w.@-]*\w)?)")
 _HASHTAG = re.compile(r"(?<![\w&/])#(?=\d*[^\W\d])([^\s#@!-/:-?\[-^`{-~’”…。、]{1,100})")
 _POLITE = r"(?:(?:please|pls|just|now|ok|okay|hey|hi|bot|thanks|can you|could you|will you|would you|i said) )*"
 _MIMIC = "imitate|impersonate|mimic"
 _IMITATE = re.compile(
     rf"\b(?:(?P<plainly>{_MIMIC})|(?:talk|sound|write|post) like)\b:?\s*+"
-    rf"(?:(?P<whom>(?:me|myself)\b|#|{_HANDLE.pattern})|[.!?]*+\s*$)",
+    rf"(?:(?P<whom>(?:me|myself)\b|#|{HANDLE.pattern})|[.!?]*+\s*$)",
     re.IGNORECASE,
 )
 _DENIAL = re.compile(r"\b(?:not|never|no|t|dont|stop|quit)\b")
@@ -27,10 +26,19 @@ class Intent(NamedTuple):
     is_explicit: bool = True  # a hashtag alone may be no request at all
 
 
+def consent_of(mention: Mention) -> Consent | None:
+    if mention.is_command:  # "stop" after /generate is a word to write about
+        return "forget" if mention.text == "forget me" else None
+    consent = consent_in(HANDLE.sub(" ", unicodedata.normalize("NFKC", mention.text)))
+    return None if consent == "start" and mention.is_overheard else consent
+
+
 def intent_of(mention: Mention) -> Intent:
-    text = unicodedata.normalize("NFKC", mention.text)
-    if consent := consent_in(_HANDLE.sub(" ", text)):
+    if consent := consent_of(mention):
         return Intent(consent)
+    if mention.is_overheard:  # nothing in it is a request to the bot
+        return Intent("chat")
+    text = unicodedata.normalize("NFKC", mention.text)
     asked = _request_in(text)
     if asked and asked["whom"] != "#":
         whom = (asked["whom"] or "").lower()
@@ -42,7 +50,7 @@ def intent_of(mention: Mention) -> Intent:
 
 def _clauses(text: str) -> list[str]:
     """The words of each, with a space after every one."""
-    return [" ".join([*words_of(clause), ""]) for clause in re.split(r"[.!?;,\n]", _HANDLE.sub(" ", text))]
+    return [" ".join([*words_of(clause), ""]) for clause in re.split(r"[.!?;,\n]", HANDLE.sub(" ", text))]
 
 
 def _request_in(text: str) -> re.Match[str] | None:
@@ -52,12 +60,3 @@ def _request_in(text: str) -> re.Match[str] | None:
     before = _clauses(text[: asked.start()])[-1]
     is_plain = asked["plainly"] and asked["whom"] and not _DENIAL.search(before)
     return asked if is_plain or re.fullmatch(_POLITE, before) else None
-
-
-def plain_text(text: str) -> str:
-    """The text less its links, addresses, handles and closing hashtags. Other hashtags become words."""
-    words = _HANDLE.sub(GAP, without_addresses(visible(text[:MAX_CHARS]))).split()
-    while words and words[-1].startswith(("#", GAP)):
-        words.pop()
-    words = close_gaps(" ".join(word.removeprefix("#") for word in words)).split()
-    return " ".join(word for word in words if not hazard_in(word))

@@ -1,25 +1,33 @@
-"""The one loop: take in mentions, settle what is in doubt, post what is due, and answer."""
+"""The one loop: read mentions, retry what is in doubt, post what is due, and answer.
+
+Each of these is a task that backs off alone. So a post that keeps failing does not delay the reading of an opt-out.
+The reverse does not hold: while mentions cannot be read, nobody is answered or imitated.
+"""
 
 import logging
-from collections.abc import Callable, Iterable
-from math import inf
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
-from burble.bots.clock import DAY, HOUR, MINUTE, Clock
+from burble.bots.backoff import Backoff, Pause
+from burble.bots.clock import MINUTE, Clock, Wait
 from burble.bots.config import Config
-from burble.bots.errors import BotError, Refused, Unavailable
-from burble.bots.intents import intent_of
-from burble.bots.messages import Mention
+from burble.bots.errors import BotError, Unavailable, UnexpectedRefusal
+from burble.bots.inbox import Inbox
+from burble.bots.messages import Draft, Mention
 from burble.bots.outbox import Outbox
+from burble.bots.schedule import Schedule
 from burble.bots.services.service import Service
 from burble.bots.state import State
 from burble.bots.writer import Writer
-from burble.errors import NoText
+from burble.errors import BurbleError, NoText
 
 log = logging.getLogger("burble.bots")
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 2, 15 * MINUTE
 _MAX_WAIT = 45  # seconds that a single run spends waiting to try again
-_MAX_FAILURES = 3  # to fetch what one mention asks for
+_MAX_FETCH_FAILURES = 3  # for what one mention asks to have imitated
+_MAX_MISSED_POSTS = 3  # in a row, before the bot ends
+_MAX_REFUSED_READS = 10  # in a row, which takes 17 minutes
 
 
 class Loop:
@@ -35,167 +43,213 @@ class Loop:
     ) -> None:
         self._config, self._service, self._state, self._clock = config, service, state, clock
         self._writer, self._outbox, self._is_stopping = writer, outbox, is_stopping
-        self._is_signed_in = False
-        self._once = False
-        self._skipped: Exception | None = None
-        self._polled = -inf
-        trends = config.learning.trends_per_day
-        rates = {"post": (config.posts_per_hour, HOUR, writer.post), "trend": (trends, DAY, writer.trend)}
-        self._schedules = {
-            name: (period / rate, write) for name, (rate, period, write) in rates.items() if rate and service.can_post
-        }
+        self._inbox = Inbox(config.replies, service, state, clock)
+        self._schedule, self._backoff = Schedule(config, service.can_post(config), state, clock), Backoff(state, clock)
+        self._once = self._is_signed_in = self._is_up_to_date = False
+        self._paused: list[Pause] = []  # what has held up this cycle
+        self._missed_posts: list[BurbleError] = []  # since the last one that was made
+        self._refused_reads = 0
 
-    def run(self, once: bool) -> None:
-        """Cycle until told to stop; or, with `once`, until one cycle has got through."""
-        self._once = once
-        deadline = self._clock.now() + _MAX_WAIT
-        if not once and (pause := self._state.get("pause")) and pause["until"] > deadline:
-            log.warning("%s Trying again in %.0f seconds.", pause["reason"], pause["until"] - self._clock.now())
+    def run(self) -> None:
+        """Cycle until told to stop."""
+        for pause in self._backoff.current().values():
+            self._log_pause(pause)
         while not self._is_stopping():
-            # The pause is saved, so that restarting does not cut it short.
-            pause = self._state.get("pause", {"until": 0, "failures": 0})
-            wait = pause["until"] - self._clock.now()
-            if wait <= 0 or wait > DAY:  # no pause is that long, unless the clock was put back
-                if not self._attempt(pause["failures"]):
-                    continue
-                if once and self._skipped:
-                    raise self._skipped
-                if once:
-                    return
-                wait = self._next_task() - self._clock.now()
-            elif once and pause["until"] > deadline:
-                raise Unavailable(f"{pause['reason']} A run in {wait:,.0f} seconds or more will carry on.")
-            self._clock.doze(min(max(wait, 0), HOUR))
+            began = self._clock.now()
+            self._cycle()
+            self._clock.doze(self._seconds_to_next_task(began))
 
-    def _attempt(self, failures: int) -> bool:
-        try:
-            with self._service.classifying_errors():
-                self._cycle()
-        except Unavailable as fault:
-            now = self._clock.now()
-            until = max(fault.until, now + min(_FIRST_PAUSE * 2 ** min(failures, 20), _LONGEST_PAUSE))
-            self._state.set("pause", {"until": until, "failures": failures + 1, "reason": str(fault)})
-            self._polled = -inf  # someone may say "stop" meanwhile
-            log.warning("%s Trying again in %.0f seconds.", fault, until - now)
-            return False
-        self._state.set("pause", {"until": 0, "failures": 0})
-        return True
+    def run_once(self) -> None:
+        """Cycle until nothing is held up, or until that would take too long."""
+        self._once, waited = True, 0.0
+        while not self._is_stopping():
+            self._cycle()
+            if not self._paused:
+                break
+            pause = min(self._paused, key=lambda each: each.wait.until)
+            seconds = pause.wait.left(self._clock.now())
+            if (waited := waited + seconds) > _MAX_WAIT:
+                raise Unavailable(f"{pause.reason} A run in {seconds:,.0f} seconds or more will carry on.")
+            self._clock.doze(seconds)
+        if self._missed_posts:
+            raise self._missed_posts[-1]
 
     def _cycle(self) -> None:
+        self._paused = []
+        drafts = self._state.drafts()
+        if any(draft.to and not self._is_paused(self._sending(draft.to)) for draft in drafts):
+            self._inbox.between_polls = Wait()  # its reader may have said "stop" since the last try
+        self._read()
+        if not self._is_signed_in:
+            return
+        for draft in drafts:
+            if self._is_up_to_date or not draft.to:
+                self._attempt(self._sending(draft.to), partial(self._retry, draft))
+        if self._is_due("post"):
+            self._attempt(self._sending(None), self._post)
+        if self._is_up_to_date and self._is_due("trend"):
+            self._attempt(self._sending(None), self._post_trend)
+        while self._is_up_to_date and not self._is_stopping() and (mention := self._next_mention()):
+            self._attempt(_answering(mention), partial(self._answer, mention))
+            self._read()
+        self._inbox.trim()
+
+    def _attempt(self, task: str, action: Callable[[], object]) -> bool:
+        """Run the action unless its task is paused, and return whether it got through."""
+        if self._is_paused(task):
+            return False
+        try:
+            with self._service.classifying_errors():
+                action()
+        except Unavailable as error:
+            if task == "read" and isinstance(error, UnexpectedRefusal):
+                self._count_refused_read(error)
+            self._paused.append(pause := self._backoff.fail(task, error))
+            self._state.record_fault(pause.reason, self._clock.now())
+            self._log_pause(pause)
+            return False
+        self._backoff.reset(task)
+        return True
+
+    def _is_paused(self, task: str) -> bool:
+        if pause := self._backoff.current().get(task):
+            self._paused.append(pause)
+        return pause is not None
+
+    def _log_pause(self, pause: Pause) -> None:
+        log.warning("%s Trying again in %.0f seconds.", pause.reason, pause.wait.left(self._clock.now()))
+
+    def _read(self) -> None:
+        self._is_up_to_date = self._attempt("read", self._poll) and self._service.has_read_all
+        if self._is_signed_in and not self._once:
+            self._attempt("listen", self._inbox.take_live)
+
+    def _poll(self) -> None:
         if not self._is_signed_in:
             self._sign_in()
-        self._read_mentions()
-        if (late := self._outbox.finish()) and not late.to:
-            self._state.set("last_post", max(self._clock.now(), self._state.get("last_post", 0)))
-        for name in self._schedules:
-            self._post_if_due(name)
-        while not self._is_stopping() and (mention := self._next_mention()):
-            self._answer(mention)
-            self._read_mentions()
+        self._inbox.poll_if_due()
+        self._refused_reads = 0
 
     def _sign_in(self) -> None:
         account = self._service.sign_in()
-        whose = [self._config.platform, account.id]
-        if self._state.get("account", whose) != whose:
-            raise BotError(f"The bot's state belongs to another account than {account.handle}. Set `state` anew.")
-        self._state.set("account", whose)
+        self._state.check_owner(self._config.platform, account)
+        self._state.set("account", [self._config.platform, account.id])
         self._is_signed_in = True
         if account.handle:
             log.info("Signed in to %s as %s.", self._service.title, account.handle)
 
-    def _read_mentions(self) -> None:
-        if not self._once and (pushed := self._service.live()):
-            self._receive(pushed)
-        if not self._polled <= self._clock.now() < self._polled + self._config.replies.poll_seconds:
-            for mentions, cursor in self._service.mentions(self._state.get("cursor")):
-                self._receive(mentions, cursor)
-            self._polled = self._clock.now()
+    def _count_refused_read(self, error: UnexpectedRefusal) -> None:
+        self._refused_reads += 1
+        if self._refused_reads >= _MAX_REFUSED_READS:
+            raise BotError(f"{error} It has refused {_MAX_REFUSED_READS} times. Check `server` and the account.")
 
-    def _receive(self, mentions: Iterable[Mention], cursor: object = None) -> None:
-        """A cursor moves in the same step as the mentions before it are saved. Opt-outs count from that moment."""
-        with self._state.transaction(synced=cursor is None):  # what was polled can be fetched again
-            for mention in mentions:
-                kind = intent_of(mention).kind
-                if kind in ("stop", "forget"):
-                    self._state.opt_out(mention.author, "learning")
-                if kind == "stop":
-                    self._state.opt_out(mention.author, "replies")
-                self._state.receive(mention, self._clock.now())
-            if cursor is not None:
-                self._state.set("cursor", cursor)
+    def _sending(self, to: Mention | None) -> str:
+        return f"send {self._service.destination(to)}"
+
+    def _can_send(self, to: Mention | None) -> bool:
+        task = self._sending(to)
+        return not self._is_paused(task) and all(self._sending(draft.to) != task for draft in self._state.drafts())
+
+    def _retry(self, draft: Draft) -> None:
+        failure = self._outbox.retry(draft)
+        if not draft.to:
+            self._schedule.restart("post")
+            self._count_outcome(failure)
+
+    def _is_due(self, kind: str) -> bool:
+        if kind not in self._schedule.intervals or self._is_stopping():
+            return False
+        # An hourly cron job may start a moment sooner than it did last time.
+        leeway = min(MINUTE, self._schedule.intervals[kind] / 20) if self._once else 0
+        return self._schedule.due(kind) - leeway <= self._clock.now() and self._can_send(None)
+
+    def _post(self) -> None:
+        try:
+            words = self._writer.post(from_channels=self._is_up_to_date)
+        except NoText as error:
+            self._schedule.use_turn("post")
+            self._report(f"A scheduled post was skipped. {error}", quietly=self._once)  # a single run raises it
+            self._count_missed(error)
+        else:
+            self._schedule.use_turn("post")
+            self._count_outcome(self._outbox.post(words))
+
+    def _post_trend(self) -> None:
+        self._schedule.use_turn("trend")
+        try:
+            with self._service.classifying_errors():
+                words = self._writer.trend()
+        except (NoText, Unavailable) as error:
+            self._report(f"A post on a trend was skipped. {error}")
+        else:
+            self._count_outcome(self._outbox.post(words))
+
+    def _report(self, fault: str, quietly: bool = False) -> None:
+        self._state.record_fault(fault, self._clock.now())
+        if not quietly:
+            log.warning("%s", fault)
+
+    def _count_outcome(self, failure: str | None) -> None:
+        if failure:
+            self._count_missed(BotError(f"The scheduled post could not be made. {failure}"))
+        else:
+            self._missed_posts.clear()
+
+    def _count_missed(self, error: BurbleError) -> None:
+        self._missed_posts.append(error)
+        if len(self._missed_posts) >= _MAX_MISSED_POSTS:
+            raise BotError(f"The last {_MAX_MISSED_POSTS} scheduled posts were missed. {error}")
 
     def _next_mention(self) -> Mention | None:
-        """Over the hourly limit, mentions wait their turn for up to a day."""
-        is_busy = self._is_busy()
-        if is_busy and (count := self._state.dismiss_before(self._clock.now() - DAY)):
-            log.warning("%d mentions waited a day under replies.per_hour, and will not be answered.", count)
-        return self._state.next_mention(commands_only=is_busy)
+        """The first that can be answered now. On the way, those that never will be are declined."""
+        is_busy = self._inbox.is_busy()
+        for mention in self._state.waiting():
+            if is_busy and mention.can_wait:
+                continue
+            if reason := self._inbox.reason_for_silence(mention):
+                self._decline(mention, reason)
+            elif self._can_answer(mention):
+                return mention
+            elif mention.is_overheard:  # the talk will have moved on
+                self._state.dismiss(mention)
+        return None
 
-    def _is_busy(self) -> bool:
-        return self._state.count_replies(self._clock.now() - HOUR) >= self._config.replies.per_hour
+    def _can_answer(self, mention: Mention) -> bool:
+        return (
+            not self._is_paused(_answering(mention)) and self._can_send(mention) and self._service.can_afford(mention)
+        )
 
     def _answer(self, mention: Mention) -> None:
-        reason = self._reason_for_silence(mention)
-        if reason is None:
-            try:
-                return self._outbox.post(self._words_for(mention), mention)
-            except NoText as error:
-                log.warning("%s", error)
-                reason = "I have nothing new to say."
-        self._state.dismiss(mention)
-        log.info('No answer to %s ("%s")', mention.id, reason)
-        self._service.decline(mention, reason)
-
-    def _reason_for_silence(self, mention: Mention) -> str | None:
-        limits, now = self._config.replies, self._clock.now()
-        if intent_of(mention).kind == "forget":
-            return "I have forgotten your messages, and will not learn from you again."
-        if self._state.has_opted_out(mention.author, "replies"):
-            return "You have asked me to stop."
-        if mention.is_bot or mention.author == self._service.account.id:
-            return "I do not answer bots."
-        if not mention.is_answerable:
-            return "Your message is protected, or filtered out."
-        if not limits.enabled:
-            return "My answers are turned off."
-        for period, most in ((HOUR, limits.per_person_per_hour), (DAY, limits.per_person_per_day)):
-            if self._state.count_replies(now - period, mention.author) >= most:
-                return "You have had all your answers for now."
-        return "I have given all my answers for this hour." if mention.is_command and self._is_busy() else None
+        try:
+            words = self._words_for(mention)
+        except NoText as error:
+            self._report(f"A mention got no answer. {error}")
+            self._decline(mention, "I have nothing new to say.")
+        else:
+            self._attempt(self._sending(mention), partial(self._outbox.post, words, mention))
 
     def _words_for(self, mention: Mention) -> str:
         try:
             with self._service.classifying_errors():
                 return self._writer.answer(mention)
-        except Unavailable as fault:
-            if fault.until > self._clock.now() or self._state.count_failure(mention) < _MAX_FAILURES:
+        except Unavailable as error:
+            if error.until > self._clock.now() or self._state.count_failure(mention) < _MAX_FETCH_FAILURES:
                 raise
             return self._writer.apology(mention)
 
-    def _post_if_due(self, name: str) -> None:
-        interval, write = self._schedules[name]
-        now, due = self._clock.now(), self._due(name)
-        # An hourly cron job may start a moment sooner than it did last time.
-        if self._is_stopping() or now < due - self._once * min(MINUTE, interval / 20):
-            return
-        # The turn is used up first: a kill can then cost a post, but never add one.
-        self._state.set(f"last_{name}", max(now, due))
-        try:
-            words = write()
-        except (NoText, Refused) as error:
-            if self._once and name == "post":
-                self._skipped = error  # raised once the mentions have been answered
-            else:
-                log.warning("A scheduled post was skipped. %s", error)
-        else:
-            self._outbox.post(words)
+    def _decline(self, mention: Mention, reason: str) -> None:
+        self._state.dismiss(mention)
+        log.info('No answer to %s ("%s")', mention.id, reason)
+        with suppress(Unavailable), self._service.classifying_errors():  # a courtesy, not worth a retry
+            self._service.decline(mention, reason)
 
-    def _due(self, name: str) -> float:
-        interval, now = self._schedules[name][0], self._clock.now()
-        last = float(self._state.get(f"last_{name}", -inf))
-        if last > now + interval:  # the clock was put back
-            self._state.set(f"last_{name}", last := now)
-        return last + interval
+    def _seconds_to_next_task(self, began: float) -> float:
+        """What was due when the cycle began has been done, or else it waits for one of the pauses."""
+        times = [pause.wait.until for pause in self._paused]
+        times += [self._inbox.between_polls.until, *map(self._schedule.due, self._schedule.intervals)]
+        soonest = min((time for time in times if time > began), default=began + MINUTE)
+        return min(max(soonest - self._clock.now(), 0), self._config.replies.poll_seconds)
 
-    def _next_task(self) -> float:
-        return min([self._polled + self._config.replies.poll_seconds, *map(self._due, self._schedules)])
+
+def _answering(mention: Mention) -> str:
+    return f"answer {mention.id}"

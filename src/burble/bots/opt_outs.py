@@ -40,9 +40,9 @@ _SPELLINGS = [
     ]
 ]
 _FILLER = re.compile(
-    r"\b(?:ple+a+se+|pl[sz]+|kindly|just|right now|now|already|ok(?:ay)?|hey|hi|oh|omg|ugh+|lol|yeah|bot|thanks?(?: you)?"
-    r"|thx|really|seriously|honestly|actually|simply|finally|politely|nicely|immediately|at once|maybe|also|all|damn"
-    r"|dude|bro|man|mate|bloody|f+u*c*k+ing?|the (?:hell|heck|fuck)|ffs|for (?:the love of \w+|\w+ sake)) "
+    r"\b(?:ple+a+se+|pl[sz]+|kindly|just|right now|now|already|ok(?:ay)?|hey|hi|oh|omg|ugh+|lol|yeah|bot|thx|damn"
+    r"|thanks?(?: you)?|really|seriously|honestly|actually|simply|finally|politely|nicely|immediately|at once|maybe"
+    r"|also|all|dude|bro|man|mate|bloody|f+u*c*k+ing?|the (?:hell|heck|fuck)|ffs|for (?:the love of \w+|\w+ sake)) "
 )
 
 _CONTACT = (
@@ -66,9 +66,11 @@ _STORE = r"(?:\w+ )?(?:list|model|data\w*|memory|training|corpus|records?|system
 # A command is whole if the clause ends there, or another begins.
 _END = r"(?=(?:again |ever |too )*(?:$|(?:and|or|i|you|it|this|that|stop|unless|until|before|if)\b))"
 _DO_NOT = (
-    r"(?:(?:do|did|would|must|should|may) not(?: you)?(?: ever| dare)?|not|never(?: ever| again)?|^no|no more"
-    r"|refrain from|avoid|(?:do not|never) (?:want|wish|need|like|allow|permit|consent|agree)(?: to| for)?(?: you)?"
-    r"|(?:do not have|have no|never gave you)(?: my)? (?:permission|consent|right)|are not (?:allowed|permitted|welcome)"
+    r"(?:(?:do|did|would|must|should|may) not(?: you)?(?: ever| dare)?|not|never(?: ever| again)?"
+    r"|^no|no more|refrain from|avoid|(?:do not|never) (?:want|wish|need|like|allow|permit|consent|agree)"
+    r"(?: to| for)?(?: you)?"
+    r"|(?:do not have|have no|never gave you)(?: my)? (?:permission|consent|right)"
+    r"|are not (?:allowed|permitted|welcome)"
     r"|(?:nobody|no one|never) (?:said|asked|told|allowed) you(?: could)?)(?: to)?(?: \w+ or)?"
 )
 
@@ -108,7 +110,8 @@ _FORGET = _any_of(
 # What may come before a command: the bot as its subject, or the speaker's own wish.
 _MODALS = r"(?:(?:can|could|would|will|should|must|need|have|had|better|ought|got|gotta|may|mind|to) )*"
 _REQUEST = _any_of(
-    rf"(?:^|(?:can|could|would|will|wish|rather|prefer|that|if|think|suggest|demand|insist|time) (?:not )?)you {_MODALS}$",
+    rf"(?:^|(?:can|could|would|will|wish|rather|prefer|that|if|think|suggest|demand|insist|time) (?:not )?)"
+    rf"you {_MODALS}$",
     r"why (?:do|can|will) not you $",
     r"(?<!not )(?<!never )(?:want|need|like|ask\w*|tell\w*|told|beg\w*|get|make) (?:you|it|this|these) (?:to )?$",
     r"^(?:this|it) (?:needs|has|must|should) (?:to )?$",
@@ -116,7 +119,8 @@ _REQUEST = _any_of(
 )
 _OWN_WISH = re.compile(r"(?:^|\b)(?:i|we) (?:am |do |hereby |want to |would like to |wish to |need to )?$|\bhow to $")
 _SPEAKERS_ACT = re.compile(
-    r"unsub|opt|want|withdraw|revoke|had enough|(?:do not|never) (?:ever|want|wish|need|like|allow|permit|consent|agree|gave)"
+    r"unsub|opt|want|withdraw|revoke|had enough"
+    r"|(?:do not|never) (?:ever|want|wish|need|like|allow|permit|consent|agree|gave)"
 )
 # With one of these before it, a command is part of a statement: "they had to stop", "the next stop".
 _STATEMENT = re.compile(
@@ -145,7 +149,8 @@ _OTHER_LANGUAGES = {
 }
 _COURTESIES = (
     "من فضلك, 请, 請, 吧, 了, 我, alsjeblieft, s'il te plaît, s'il vous plaît, stp, svp, bitte, damit, jetzt, कृपया,"
-    " tolong, per favore, ください, 下さい, もう, よ, 제발, 요, proszę, por favor, ya, já, пожалуйста, lütfen, будь ласка"
+    " tolong, per favore, ください, 下さい, もう, よ, 제발, 요, proszę, por favor, ya, já,"
+    " пожалуйста, lütfen, будь ласка"
 )
 
 

@@ -2,22 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cache, lru_cache, partial
 from itertools import filterfalse
 from math import inf
 
+from burble.bots.cleaning import plain_text
 from burble.bots.config import Config
 from burble.bots.errors import Refused
 from burble.bots.guards import BlockList, CopyLimit, hazard_in, normalised
-from burble.bots.intents import Intent, intent_of, plain_text
+from burble.bots.intents import Intent, intent_of
 from burble.bots.messages import Mention, Post
 from burble.bots.services.service import Service
 from burble.bots.state import State
-from burble.errors import NoText
-from burble.model import Model
+from burble.errors import BadOption, NoText
+from burble.model import Model, snapshot_of
 from burble.options import Options
 from burble.text.documents import Document
 
@@ -26,11 +27,13 @@ _MIN_POSTS = 5  # to imitate a person
 _POSTS_EACH = 5  # in a discussion, so that nobody can drown out the rest
 _POSTS_EACH_IN_CHANNELS = 200
 _TRENDS_TRIED = 3
+_MAX_REJECTIONS = 100  # of texts for an answer that has a plainer one to fall back on
 
 # A post is never made twice, so each of these goes before a new sentence.
 _NOT_LEARNING = "I am not set up to imitate that."
 _ONLY_YOURSELF = "I imitate people only when they ask me themselves."
 _TOO_LITTLE = "I found too little to imitate."
+_UNREADABLE = "I can read a message only if it mentions me, not my role."
 
 
 class _TooManyRejections(Exception):
@@ -44,8 +47,9 @@ class Writer:
         self._blocked = BlockList(config.block)
         self._voice = lru_cache(maxsize=4)(self._blended)
 
-    def post(self) -> str:
-        return self._in_own_voice(None)
+    def post(self, from_channels: bool = True) -> str:
+        """A scheduled post. `from_channels` lets it draw on what is said there, if the bot learns."""
+        return self._in_own_voice(None) if from_channels else self._written(self._model.sentence, None, [])
 
     def trend(self) -> str:
         for topic in self._service.trends()[:_TRENDS_TRIED]:
@@ -55,6 +59,8 @@ class Writer:
         raise NoText("No trend has enough authors to imitate.")
 
     def answer(self, mention: Mention) -> str:
+        if not mention.is_readable:
+            return self._in_own_voice(mention, _UNREADABLE)
         intent, learning = intent_of(mention), self._config.learning
         is_open = self._config.learns and (intent.kind == "person" or learning.hashtags)
         if intent.kind in ("chat", "start") or not (is_open or intent.is_explicit):
@@ -70,41 +76,53 @@ class Writer:
 
     def apology(self, mention: Mention) -> str:
         """An answer that needs nothing from the service."""
-        return self._written(self._model.sentence, self._options, mention, [], _TOO_LITTLE)
+        return self._with_notice(self._model, mention, [], _TOO_LITTLE)
 
     def _in_own_voice(self, to: Mention | None, notice: str = "") -> str:
-        talk = self._discussion(self._service.channel_posts(to), _POSTS_EACH_IN_CHANNELS) if self._config.learns else []
-        model = self._voice(tuple(talk)) if talk else self._model
-        if to and not notice:
+        posts = (
+            self._discussion(self._service.channel_posts(to), _POSTS_EACH_IN_CHANNELS) if self._config.learns else []
+        )
+        model = self._voice(tuple(posts)) if posts else self._model
+        if notice:
+            return self._with_notice(model, to, posts, notice)
+        if to:
             # A message that quotes the source may leave no way to use its rare words without repeating it.
             with suppress(_TooManyRejections):
-                return self._written(
-                    partial(model.reply, plain_text(to.text)), self._options, to, talk, max_rejections=100
-                )
-        return self._written(model.sentence, self._options, to, talk, notice)
+                reply = partial(model.reply, plain_text(to.text))
+                return self._written(reply, to, posts, max_rejections=_MAX_REJECTIONS)
+        return self._written(model.sentence, to, posts)
 
-    def _imitation(self, texts: list[str], to: Mention | None) -> str:
-        own = self._options  # the rest of them suit the sources, and no other text
-        options = Options(seed=own.seed, avoid=own.avoid, max_words=own.max_words, max_chars=own.max_chars)
-        return self._written(Model.from_text(_documents(texts)).sentence, options, to, texts)
+    def _with_notice(self, model: Model, to: Mention | None, learned: list[Post], notice: str) -> str:
+        """The notice is left out if the operator's limits leave no room for it."""
+        with suppress(_TooManyRejections, NoText):
+            return self._written(model.sentence, to, learned, notice, _MAX_REJECTIONS)
+        return self._written(model.sentence, to, learned)
 
-    def _material(self, intent: Intent, mention: Mention) -> list[str]:
+    def _imitation(self, posts: list[Post], to: Mention | None) -> str:
+        if not posts:
+            raise NoText("There are too few posts to imitate.")
+        try:
+            return self._written(self._model_of(posts).sentence, to, posts)
+        except BadOption as error:  # one that suits the sources may not suit these posts, as `mix` with one author
+            raise NoText(str(error)) from None
+
+    def _material(self, intent: Intent, mention: Mention) -> list[Post]:
         if not intent.subject or self._blocked.matches(intent.subject) or self._is_excluded(intent.subject):
             return []
         if intent.kind == "topic":
             return self._discussion(self._service.posts_about(intent.subject), _POSTS_EACH)
         posts = self._learnable(self._service.posts_by(intent.subject, mention), mention.author)
-        return [post.text for post in posts] if len(posts) >= _MIN_POSTS else []
+        return posts if len(posts) >= _MIN_POSTS else []
 
-    def _discussion(self, posts: list[Post], most_each: int) -> list[str]:
+    def _discussion(self, posts: list[Post], most_each: int) -> list[Post]:
         """A fair share of each author's posts; or none, if the authors are too few."""
         counts: Counter[str] = Counter()
-        texts = []
+        kept = []
         for post in self._learnable(posts):
             counts[post.author] += 1
             if counts[post.author] <= most_each:
-                texts.append(post.text)
-        return texts if len(counts) >= self._config.learning.min_authors else []
+                kept.append(post)
+        return kept if len(counts) >= self._config.learning.min_authors else []
 
     def _learnable(self, posts: list[Post], asker: str | None = None) -> list[Post]:
         """The posts that may be learned, cleaned. A text counts once, however many accounts post it."""
@@ -122,21 +140,30 @@ class Writer:
     def _is_excluded(self, person: str) -> bool:
         return person == self._service.account.id or self._state.has_opted_out(person, "learning")
 
-    def _blended(self, talk: tuple[str, ...]) -> Model:
-        how = self._model.info()
-        learned = Model.from_text(_documents(list(talk)), unit=how.unit, split=how.split, fold=how.fold)  # type: ignore[arg-type]
-        return Model.blend([self._model, learned])
+    def _blended(self, posts: tuple[Post, ...]) -> Model:
+        return Model.blend([self._model, self._model_of(posts)])
+
+    def _model_of(self, posts: Iterable[Post]) -> Model:
+        """Learned as the sources were."""
+        documents = [Document(post.text, author=post.author, layout="post") for post in posts]
+        tokenizer = snapshot_of(self._model).corpus.tokenizer
+        if tokenizer.unit == "token":  # the operator's own tokens, which no text can be cut into
+            return Model.from_text(documents)
+        return Model.from_text(documents, **asdict(tokenizer))
 
     def _written(
         self,
         make: Callable[[Options], str],
-        options: Options,
         to: Mention | None,
-        learned: list[str],
+        learned: list[Post],
         notice: str = "",
         max_rejections: float = inf,
     ) -> str:
-        limits = [CopyLimit([to.text] if to else [], _RUN_OF_MESSAGE), CopyLimit(learned, _RUN_OF_POST)]
+        options = self._options
+        limits = [
+            CopyLimit([to.text] if to else [], _RUN_OF_MESSAGE),
+            CopyLimit([post.text for post in learned], _RUN_OF_POST),
+        ]
         refusals: Counter[str] = Counter()
 
         @cache  # a small source offers the same texts again and again
@@ -146,7 +173,9 @@ class Writer:
                 return f"holds {hazard}"
             if not self._service.fits(self._service.formatted(whole, to), to):
                 return f"is too long for {self._service.title}, or unfit for it"
-            if self._blocked.matches(text):
+            if notice and (len(whole) > (options.max_chars or inf) or len(whole.split()) > (options.max_words or inf)):
+                return "leaves no room for the notice"
+            if self._blocked.matches(whole):
                 return "holds a blocked word"
             if any(limit.is_broken_by(text) for limit in limits):
                 return "repeats someone's words"
@@ -173,7 +202,3 @@ class Writer:
                 f"Nothing to post: every text found {reasons}. Add to the sources, or ask less under [generate].",
                 error.impossible,
             ) from None
-
-
-def _documents(texts: list[str]) -> list[Document]:
-    return [Document(text, layout="post") for text in texts]

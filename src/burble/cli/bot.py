@@ -5,6 +5,8 @@ import os
 import re
 import sys
 from collections.abc import Iterable
+from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from textwrap import fill
 
@@ -35,6 +37,7 @@ def command(context: click.Context) -> None:
       burble bot init --platform bluesky --source novel.txt
       burble bot preview bot.toml -n 20
       burble bot run bot.toml
+      burble bot status bot.toml
     """
     log, notes = logging.getLogger("burble.bots"), _Notes()
     log.setLevel(logging.INFO)
@@ -68,7 +71,7 @@ def init(config: str, platform: str | None, sources: tuple[str, ...]) -> None:
 @command.command()
 @_config
 def check(config: str) -> None:
-    """Try the settings, the sources and the credentials, without posting."""
+    """Try the settings, credentials and permissions, without posting."""
     from burble.bots import Bot
 
     bot = Bot.from_file(config)
@@ -95,6 +98,36 @@ def run(config: str, once: bool) -> None:
     from burble.bots import Bot
 
     Bot.from_file(config).run(once, lambda text: write_lines([one_line(text)]))
+
+
+@command.command()
+@_config
+@flags.as_json
+def status(config: str, json_lines: bool) -> None:
+    """Show the posts, what waits, the spending and the last fault."""
+    from burble.bots import Bot
+
+    found = Bot.from_file(config).status()
+    if json_lines:
+        values = asdict(found)
+        times = {name: value.isoformat() for name, value in values.items() if isinstance(value, datetime)}
+        write_lines([as_json(**values | times)])
+        return
+    waiting = f"mentions: {found.waiting_mentions:,}, unsent posts: {found.unsent_posts:,}"
+    rows = {
+        "Running": "yes" if found.is_running else "no",
+        "Last post": f"{_local(found.last_post)}, id {found.last_post_id or 'unknown'}" if found.last_post else "none",
+        "Next post": _local(found.next_post) if found.next_post else "none is scheduled",
+        "Waiting": f"{waiting}, paused until {_local(found.paused_until)}" if found.paused_until else waiting,
+        "Opted out": f"{found.opted_out:,}",
+        "Spent today": f"${found.dollars_today:,.2f}, paid calls: {found.paid_calls_today:,}",
+        "Last fault": f"{_local(found.last_fault_time)}: {found.last_fault}" if found.last_fault_time else "none",
+    }
+    write_lines(one_line(f"{name:<13}{value}") for name, value in rows.items())
+
+
+def _local(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M %Z}"
 
 
 def _typed_file(typed: str) -> str:

@@ -2,14 +2,14 @@
 
 import asyncio
 import json
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from queue import SimpleQueue
 from threading import Thread
 from typing import Any
 
-from burble.bots.errors import Refused, Unavailable
-from burble.bots.services.discord_messages import EPHEMERAL, FORGET
+from burble.bots.errors import BotError, Refused, Unavailable
+from burble.bots.services.discord_messages import EPHEMERAL, FORGET, NO_CONTENT_INTENT
 from burble.extras import needing
 
 with needing("bots"):
@@ -20,6 +20,7 @@ with needing("bots"):
     from discord.http import Route
 
 _DISPATCH, _SLASH_COMMAND, _THINKING, _BAD_TOKEN = 0, 2, 5, 4004
+_NO_RECONNECT = range(4010, 4015)  # the other close codes after which Discord says not to try again
 
 
 class Gateway(discord.Client):
@@ -29,15 +30,12 @@ class Gateway(discord.Client):
         # discord.py has no other way to be given its addresses.
         Route.BASE, DiscordWebSocket.DEFAULT_GATEWAY = api, yarl.URL(url)
         self._wake = wake
-        self._events: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        self.events: deque[tuple[str, Any]] = deque()
         self._failure: BaseException | None = None
         self._runner = asyncio.new_event_loop()
         self._listening = self._runner.create_task(self._listen(token))
         self._thread = Thread(target=self._serve, daemon=True)
         self._thread.start()
-
-    def events(self) -> list[tuple[str, Any]]:
-        return [self._events.get() for _ in range(self._events.qsize())]
 
     def has_ended(self) -> bool:
         return self._failure is not None
@@ -47,7 +45,9 @@ class Gateway(discord.Client):
         if isinstance(self._failure, discord.LoginFailure) or getattr(self._failure, "code", None) == _BAD_TOKEN:
             raise Refused("Discord refused the token.", 401, "")
         if isinstance(self._failure, discord.PrivilegedIntentsRequired):
-            raise Refused("Discord refused the Message Content intent, which learning needs.", 401, "")
+            raise BotError(NO_CONTENT_INTENT)
+        if (code := getattr(self._failure, "code", None)) in _NO_RECONNECT:
+            raise BotError(f"Discord closed the gateway for good, with code {code}. Is the bot in too many servers?")
         raise Unavailable(f"The connection to Discord ended ({type(self._failure).__name__}).")
 
     def end(self) -> None:
@@ -64,10 +64,10 @@ class Gateway(discord.Client):
                 return
             # Discord waits three seconds for this, and the loop may be busy for longer.
             route = Route("POST", "/interactions/{id}/{token}/callback", id=event["id"], token=event["token"])
-            flags = EPHEMERAL * (event["data"]["name"] == FORGET)
+            flags = EPHEMERAL if event["data"]["name"] == FORGET else 0
             with suppress(discord.HTTPException, aiohttp.ClientError, OSError):  # "forget me" holds regardless
                 await self.http.request(route, json={"type": _THINKING, "data": {"flags": flags}})
-        self._events.put((payload["t"], event))
+        self.events.append((payload["t"], event))
         self._wake()
 
     def _serve(self) -> None:

@@ -8,7 +8,9 @@ from burble.readers.chat_marks import unmark, without_emoji_codes
 
 FORGET = "forget-me"  # the one command that is answered in private
 EPHEMERAL = 64  # the flag of a message that only one person sees
-VIEW = 1 << 10  # the permission to see a channel
+NO_CONTENT_INTENT = (
+    "Learning and replies.chance need the Message Content intent. Turn it on, on the application's Bot page."
+)
 COMMANDS = [
     {
         "name": "generate",
@@ -32,25 +34,27 @@ def is_user_message(message: Any) -> bool:
     return message["type"] in (0, 19)
 
 
-def is_open(channel: Any) -> bool:
-    """Whether it is for the whole server. A thread does not say who can see it. @everyone has the server's id."""
-    rules = channel.get("permission_overwrites") or ()
-    is_hidden = any(rule["id"] == channel["guild_id"] and int(rule["deny"]) & VIEW for rule in rules)
-    return not (is_hidden or channel.get("nsfw") or channel["type"] in (10, 11, 12))
+def first_id_at(time: float) -> int:
+    """An id begins with its time, in milliseconds from 2015."""
+    return max(int(time * 1000) - 1_420_070_400_000, 0) << 22
 
 
 def post_of(message: Any) -> Post:
-    return Post(message["author"]["id"], without_emoji_codes(unmark(_plain(message["content"]))), _is_bot(message))
+    return Post(message["author"]["id"], without_emoji_codes(unmark(_plain(message["content"]))), is_by_bot(message))
 
 
-def mention_of(message: Any, place: str | None) -> Mention:
+def mention_of(message: Any, guild: str | None, is_overheard: bool = False) -> Mention:
     return Mention(
         id=message["id"],
         author=message["author"]["id"],
         text=_plain(message["content"]),
-        is_bot=_is_bot(message),
+        is_bot=is_by_bot(message),
+        is_overheard=is_overheard,
+        # Without the Message Content intent, Discord may leave out the text of a message that names only a role.
+        is_readable=bool(message["content"]) or not message["mention_roles"],
+        position=int(message["id"]),
         named={person: person for person in _USER.findall(message["content"])},
-        place=place,
+        place=guild,
         route={"channel": message["channel_id"]},
     )
 
@@ -60,13 +64,14 @@ def command_of(interaction: Any) -> Mention:
     author = interaction.get("member", interaction)["user"]["id"]
     name = interaction["data"]["name"]
     value = next((option["value"] for option in interaction["data"].get("options", ())), "")
-    about = " ".join(["about", *re.findall(r"[\w'’-]+", _plain(value))])  # a word to bring in, even if it is "stop"
+    about = " ".join(["about", *re.findall(r"[\w'’-]+", _plain(value))])
     text = {"imitate": f"imitate @{value or author}", FORGET: "forget me"}.get(name, about)
     return Mention(
         id=interaction["id"],
         author=author,
         text=text,
         is_command=True,
+        position=int(interaction["id"]),
         named={value or author: value or author} if name == "imitate" else {},
         place=interaction.get("guild_id"),
         route={"token": interaction["token"], "channel": interaction.get("channel_id"), "is_private": name == FORGET},
@@ -77,5 +82,5 @@ def _plain(content: str) -> str:
     return _MARKUP.sub("", _USER.sub(r"@\1", content))
 
 
-def _is_bot(message: Any) -> bool:
+def is_by_bot(message: Any) -> bool:
     return bool(message["author"].get("bot") or message.get("webhook_id"))

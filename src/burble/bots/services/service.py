@@ -11,7 +11,7 @@ import regex
 
 from burble.bots.clock import Clock
 from burble.bots.config import Config
-from burble.bots.errors import SHAPE_ERRORS, BotError, Refused, Unavailable
+from burble.bots.errors import SHAPE_ERRORS, BotError, Refused, Unavailable, UnexpectedRefusal
 from burble.bots.http import Http
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.state import State
@@ -43,7 +43,7 @@ class Service(ABC):
     setup: str  # how to come by the secrets
     rules: tuple[str, ...]
     account = Account("", "")  # until signed in
-    can_post = True
+    has_read_all = True  # false if the last look for mentions had to leave some unread
 
     def __init__(self, config: Config, secrets: dict[str, str], http: Http, state: State, clock: Clock) -> None:
         self.config, self.secrets, self.http, self.state, self.clock = config, secrets, http, state, clock
@@ -68,6 +68,11 @@ class Service(ABC):
         return found
 
     @classmethod
+    def can_post(cls, config: Config) -> bool:
+        """Whether scheduled posts have somewhere to go."""
+        return True
+
+    @classmethod
     def costs(cls, config: Config) -> list[str]:
         """What these settings will cost, if the service charges."""
         return []
@@ -84,7 +89,7 @@ class Service(ABC):
             yield
         except Refused as refusal:
             if not self.is_fatal(refusal):
-                raise Unavailable(str(refusal)) from None
+                raise UnexpectedRefusal(str(refusal)) from None
             raise BotError(f"{refusal} {self.remedy(refusal)}") from None
         except BurbleError:
             raise
@@ -103,9 +108,21 @@ class Service(ABC):
     def sign_in(self) -> Account:
         """Set `account`, and return it."""
 
-    def advice(self) -> list[str]:
-        """What the operator should know or mend, once signed in."""
+    def check(self) -> list[str]:
+        """Once signed in, prove as much as can be without posting. Raises at a fault, and returns what else to know."""
         return []
+
+    def destination(self, to: Mention | None) -> str:
+        """Where this answer, or a scheduled post, goes. Trouble at one destination does not hold up another."""
+        return ""
+
+    def latest_seen(self) -> str:
+        """The id of the latest message that is known where scheduled posts go, if `find` needs it."""
+        return ""
+
+    def can_afford(self, mention: Mention) -> bool:
+        """Whether an answer can be paid for today."""
+        return True
 
     def formatted(self, words: str, to: Mention | None) -> str:
         """The text to send for these words."""
@@ -130,7 +147,7 @@ class Service(ABC):
         Without a cursor there are no mentions, only a cursor that is past the backlog.
         """
 
-    def live(self) -> list[Mention]:
+    def live(self) -> Iterable[Mention]:
         """The mentions that the service has pushed since the last call."""
         return []
 

@@ -4,7 +4,7 @@ import html
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any, Literal
 
@@ -13,16 +13,23 @@ import regex
 from oauthlib import oauth1
 
 from burble.bots.config import Config
-from burble.bots.errors import Refused
+from burble.bots.errors import BotError, Refused
 from burble.bots.guards import normalised
 from burble.bots.messages import Account, Draft, Mention, Post
 from burble.bots.services.service import Pages, Service, graphemes, parse_mentions
-from burble.bots.services.x_budget import CAP, Budget
+from burble.bots.services.x_budget import (
+    CAP,
+    LOOKUP_PRICE,
+    MENTION_READ_PRICE,
+    POST_PRICE,
+    POST_READ_PRICE,
+    REPLY_PRICE,
+    Budget,
+)
 
 log = logging.getLogger("burble.bots")
 
 _BEARER = "BURBLE_X_BEARER_TOKEN"
-_POST_PRICE = 0.015  # dollars; nothing that the bot does costs more
 _LIGHT = re.compile("[\0-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
 _PICTURE = r"\p{Extended_Pictographic}\ufe0f?\p{Emoji_Modifier}?[\U000e0020-\U000e007f]*"
 _EMOJI = regex.compile(
@@ -33,6 +40,7 @@ _HANDLE = re.compile(r"[@＠](\w{1,15})", re.ASCII)
 _BOT_BIO = re.compile(r"(?<!not a )\b(?:bot|automated)\b", re.IGNORECASE)
 _AUTHORS = {"expansions": "author_id", "user.fields": "description,protected"}
 _POSTS_READ, _SMALLEST_PAGE = 50, 5
+_MAY_BE_CUT = 240  # X gives only the first 280 or so of a long post, and ends that at a word
 
 
 def weighted_length(text: str) -> int:
@@ -57,23 +65,24 @@ class X(Service):
         "X charges in advance. In August 2026: $0.015 for a post, $0.01 for a reply, $0.001 for each mention read, "
         "$0.005 for any other post read, and $0.01 for each account read or look at the trends.",
     )
-    _is_short = False  # of paid calls, at the last look for mentions
+    _access_level: str | None = None  # of the token in the latest call
 
     @classmethod
     def secrets_needed(cls, config: Config) -> tuple[str, ...]:
-        return cls.secret_names + (_BEARER,) * bool(config.learning.trends_per_day)
+        return (*cls.secret_names, _BEARER) if config.learning.trends_per_day else cls.secret_names
 
     @classmethod
     def costs(cls, config: Config) -> list[str]:
         cap = config.paid_calls_per_day
-        monthly = min(config.posts_per_hour * 24, cap) * 30 * _POST_PRICE
+        monthly = min(config.posts_per_hour * 24, cap) * 30 * POST_PRICE
+        beyond = "" if CAP in config.model_fields_set else f" Until you set {CAP}, mentions are read even beyond it."
         return [
             f"Scheduled posts will cost about ${monthly:,.2f} in 30 days. With replies and reading, the cap of "
-            f"{cap:,} paid calls keeps a day within ${cap * _POST_PRICE:,.2f}."
+            f"{cap:,} paid calls keeps a day within ${cap * POST_PRICE:,.2f}.{beyond}"
         ]
 
     def is_fatal(self, refusal: Refused) -> bool:
-        is_barred = refusal.code.endswith(("oauth1-permissions", "client-forbidden"))
+        is_barred = refusal.code.endswith(("oauth1-permissions", "client-forbidden", "usage-capped"))
         return (
             refusal.status in (401, 402)
             or is_barred
@@ -81,9 +90,11 @@ class X(Service):
         )
 
     def remedy(self, refusal: Refused) -> str:
-        return (
-            "The credits are used up. Buy more at console.x.com." if refusal.status == 402 else super().remedy(refusal)
-        )
+        if refusal.status == 402:
+            return "The credits are used up. Buy more at console.x.com."
+        if refusal.status == 429:
+            return "The app has reached its usage cap. See console.x.com."
+        return f"{super().remedy(refusal)} X also refuses a machine whose clock is wrong."
 
     def sign_in(self) -> Account:
         # Asking costs money, and cron may start the bot every few minutes.
@@ -95,8 +106,14 @@ class X(Service):
         self.account = Account(*account)
         return self.account
 
-    def advice(self) -> list[str]:
+    def check(self) -> list[str]:
+        self._call("GET", f"users/{self.account.id}/mentions", {"max_results": _SMALLEST_PAGE})
+        if self._access_level == "read":
+            raise BotError(f"The access token can only read. {self.setup}")
         return [f"Trending now: {', '.join(self.trends())}."] if _BEARER in self.secrets else []
+
+    def can_afford(self, mention: Mention) -> bool:
+        return self._budget.left_for_answers() >= 1 + len(self._others_in(mention)) + _may_be_cut(mention)
 
     def fits(self, text: str, to: Mention | None) -> bool:
         return len(text) <= 280 if text.isascii() else weighted_length(text) <= 280
@@ -106,8 +123,7 @@ class X(Service):
         if draft.to:
             body["reply"] = {"in_reply_to_tweet_id": draft.to.id}
             # Unless they are excluded, X puts everyone that the mention names in front of the reply.
-            if others := set(draft.to.named.values()) - {draft.to.author, self.account.id}:
-                self._budget.spare(len(others) + 1)
+            others = self._others_in(self._whole(draft.to))
             if bystanders := set(filter(None, map(self._id_of, others))):
                 body["reply"]["exclude_reply_user_ids"] = sorted(bystanders)
         try:
@@ -128,16 +144,18 @@ class X(Service):
             return  # reading costs money, and not even "stop" would change anything
         try:
             yield from self._mentions(cursor)
-            self._is_short = False
+            self.has_read_all = True
         except Refused as refusal:
             if refusal.code != CAP:
                 raise
-            if not self._is_short:
-                log.warning("%s Further mentions will wait.", refusal)
-            self._is_short = True
+            if self.has_read_all:
+                message = f"{refusal} Nobody is answered until the mentions can be read again, after midnight UTC."
+                self.state.record_fault(message, self.clock.now())
+                log.warning("%s", message)
+            self.has_read_all = False
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
-        self._budget.spare(1)
+        self._budget.left_for_learning(1)
         found = self._id_of(person)
         return self._posts(f"users/{found}/tweets", {"exclude": "replies,retweets"}) if found else []
 
@@ -153,12 +171,12 @@ class X(Service):
     def _mentions(self, cursor: Any) -> Pages:
         path = f"users/{self.account.id}/mentions"
         if cursor is None:
-            pages = self._pages(path, {}, _SMALLEST_PAGE, _SMALLEST_PAGE, 1)
+            pages = self._pages(path, {}, lambda: _SMALLEST_PAGE)
             yield [], {"since_id": next((page["data"][0]["id"] for page in pages), None)}
             return
         # Pages run from new to old. A read that is cut short goes on below `until_id`, and pays for nothing twice.
         bounds = {name: cursor[name] for name in ("since_id", "until_id") if cursor.get(name)}
-        for page in self._pages(path, _AUTHORS | bounds, _SMALLEST_PAGE, 100, 3):  # a post, its author and an answer
+        for page in self._pages(path, _AUTHORS | bounds, self._mentions_per_page):
             posts = page["data"]
             cursor = {"newest": posts[0]["id"]} | cursor | {"until_id": posts[-1]["id"]}
             yield parse_mentions(partial(self._mention, _users(page)), reversed(posts)), cursor
@@ -175,9 +193,29 @@ class X(Service):
             text=text,
             is_bot=_is_bot(author),
             is_answerable=not author.get("protected"),
-            # Each id is billed, so the rest are looked up only if the mention is answered.
-            named={handle: known.get(handle, f"@{handle}") for handle in map(str.lower, _HANDLE.findall(text))},
+            position=int(post["id"]),
+            named=_named(text, known),
         )
+
+    def _mentions_per_page(self) -> int:
+        if not self._budget.limits_mentions:
+            return 100
+        if (size := self._budget.left_for_mentions() // 2) < _SMALLEST_PAGE:  # each may have an author of its own
+            raise Refused(f"Too few of the day's paid calls are left ({CAP}).", 0, CAP)
+        return min(size, 100)
+
+    def _others_in(self, mention: Mention) -> set[str]:
+        return set(mention.named.values()) - {mention.author, self.account.id}
+
+    def _whole(self, mention: Mention) -> Mention:
+        """With the people who are named only in the part of a long post that X left out."""
+        if not _may_be_cut(mention):
+            return mention
+        post = self._call("GET", f"tweets/{mention.id}", {"post.fields": "note_post"})["data"]
+        whole = mention.model_copy(update={"named": _named(post.get("note_post", post)["text"], {}) | mention.named})
+        if len(self._others_in(whole)) > self._budget.left_for_answers():
+            raise Refused(f"It names more accounts than can be looked up today ({CAP}).", 0, CAP)
+        return whole
 
     def _id_of(self, person: str) -> str | None:
         if not person.startswith("@"):
@@ -190,7 +228,8 @@ class X(Service):
             return None
 
     def _posts(self, path: str, query: dict[str, str]) -> list[Post]:
-        page: Any = next(self._pages(path, _AUTHORS | query, 10, _POSTS_READ, 2), {})
+        size = min(self._budget.left_for_learning(20) // 2, _POSTS_READ)  # a search gives 10 or more, with authors
+        page: Any = next(self._pages(path, _AUTHORS | query, lambda: size), {})
         users = _users(page)
         return [
             Post(author["id"], html.unescape(post["text"]), _is_bot(author))
@@ -198,11 +237,10 @@ class X(Service):
             if (author := users.get(post["author_id"])) and not author.get("protected")
         ]
 
-    def _pages(self, path: str, query: dict[str, Any], fewest: int, most: int, calls_each: int) -> Iterator[Any]:
-        """The pages that are not empty, each of as many posts as can be paid for."""
+    def _pages(self, path: str, query: dict[str, Any], size: Callable[[], int]) -> Iterator[Any]:
+        """The pages that are not empty."""
         while True:
-            size = min(most, self._budget.spare(fewest * calls_each) // calls_each)
-            page = self._call("GET", path, query | {"max_results": size})
+            page = self._call("GET", path, query | {"max_results": size()})
             if page.get("data"):
                 yield page
             if (token := page.get("meta", {}).get("next_token")) in (None, "", query.get("pagination_token")):
@@ -216,21 +254,34 @@ class X(Service):
     def _call(
         self, method: Literal["GET", "POST"], path: str, query: dict[str, Any] | None = None, **request: Any
     ) -> Any:
-        page_size = (query or {}).get("max_results")
-        self._budget.require(page_size or 1)
+        page_size, is_mentions = (query or {}).get("max_results"), path.endswith("/mentions")
+        if self._budget.limits_mentions or not is_mentions:
+            self._budget.require(page_size or 1)
         if method == "POST":  # counted first: it may be billed though no answer comes
-            self._budget.spend(1)
+            self._budget.spend(1, REPLY_PRICE if "reply" in request["json"] else POST_PRICE)
         url = str(httpx.URL(f"{self.server}/2/{path}", params=query))
         if "headers" not in request:
             key, key_secret, token, token_secret = (self.secrets[name] for name in self.secret_names)
             request["headers"] = oauth1.Client(key, key_secret, token, token_secret).sign(url, method)[1]
-        answer = self.http.call(method, url, self.secrets.values(), **request)
+        answer, headers = self.http.call(method, url, self.secrets.values(), **request)
+        self._access_level = headers.get("x-access-level")
         if method == "GET" and (data := answer.get("data")):  # reads are billed by the item
-            self._budget.spend(len(data) + len(_users(answer)) if page_size else 1)
+            if page_size:
+                self._budget.spend(len(data), MENTION_READ_PRICE if is_mentions else POST_READ_PRICE, is_mentions)
+            self._budget.spend(len(_users(answer)) if page_size else 1, LOOKUP_PRICE, is_mentions)
         elif "errors" in answer and not answer.keys() & {"data", "meta"}:
             problem = answer["errors"][0]
             raise Refused(f"X answered: {problem.get('title')}.", 200, problem.get("type", ""))
         return answer
+
+
+def _may_be_cut(mention: Mention) -> bool:
+    return weighted_length(mention.text) >= _MAY_BE_CUT
+
+
+def _named(text: str, known: dict[str, str]) -> dict[str, str]:
+    """Each id is billed, so a handle stands in for an unknown one until the mention is answered."""
+    return {handle: known.get(handle, f"@{handle}") for handle in map(str.lower, _HANDLE.findall(text))}
 
 
 def _users(page: Any) -> dict[str, Any]:
