@@ -26,6 +26,9 @@ from bots.stand_in_discord import (
 )
 
 from burble.bots import BotError, Clock, Unavailable
+from burble.bots.rate_limits import RateLimits
+from burble.bots.services.discord_guilds import Guilds
+from burble.bots.state import State
 
 LEARNING = {"learning": {"enabled": True}}
 UNLIMITED = {"per_person_per_hour": 99, "per_person_per_day": 99, "per_hour": 99}
@@ -381,3 +384,39 @@ def test_a_gateway_closed_for_good_ends_it(discord, connected):
         discord.hang_up(4011)
         eventually(lambda: errors)
     assert "4011" in str(errors[0])
+
+
+def test_routes_of_one_bucket_share_a_limit_within_a_channel(tmp_path):
+    with State.open(tmp_path / "bot.state") as state:
+        limits = RateLimits(state, SimulatedClock())
+        for route, left in (("read", "1"), ("post", "0")):
+            headers = {"X-RateLimit-Bucket": "b", "X-RateLimit-Remaining": left, "X-RateLimit-Reset-After": "30"}
+            limits.record(route, GENERAL, httpx.Headers(headers))
+        asked = [("read", GENERAL), ("read", RANDOM), ("other", GENERAL)]
+        assert [limits.seconds_left(*each) for each in asked] == [30, 0, 0]
+
+
+def test_a_thread_takes_its_parents_permissions_and_a_forum_takes_no_posts():
+    answers = {
+        "channels/5": {"type": 11, "guild_id": "1", "parent_id": "6"},
+        "channels/6": {
+            "type": 15,
+            "guild_id": "1",
+            "permission_overwrites": [{"id": "1", "allow": "0", "deny": HISTORY}],
+        },
+        "guilds/1/roles": [{"id": "1", "permissions": VIEW | SEND | HISTORY}],
+        "guilds/1/members/9": {"roles": []},
+    }
+    guilds = Guilds(answers.get, lambda: "9")
+    assert guilds.obstacle_in("5", to_post=True).endswith("Read Message History and Send Messages in Threads")
+    assert "forum" in guilds.obstacle_in("6", to_post=False)
+
+
+def test_threads_are_listed_through_every_page_of_guilds():
+    def get(path, params=None):
+        if params:
+            return [{"id": str(number)} for number in range(int(params["after"]) + 1, 251)][:200]
+        thread = {"id": path.split("/")[1], "type": 11, "last_message_id": "7"}
+        return {"threads": [thread]} if path.endswith("active") else []
+
+    assert list(Guilds(get, lambda: "9").latest_messages()) == [(str(number), 7) for number in range(1, 251)]
