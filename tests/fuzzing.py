@@ -19,6 +19,11 @@ CHATS = [
     "[04.03.24, 09:06:00] Ann: red cats\n\u200e[04.03.24, 09:07:00] Bob: \u200eimage omitted\n",
     "[09:06:00] <ann> \x02red\x02 cats\n[09:07:00] * bob waves\n09:08 -!- bob has quit\n<@ann> big dogs\n",
     "1\n00:00:01,000 --> 00:00:02,000\n<i>red cats</i>\n- big dogs\n",
+    "WEBVTT\n\nNOTE a\n\n0:0:1.0 --> 0:0:2.0\n<v Ann>red cats</v>\n",
+    "ANN: (softly) red cats sat\n[Exit]\nBOB: big dogs sat\nANN: old owls\n",
+    "2 ContributorsCats Lyrics[Verse 1]\nred cats\n\n[Chorus]\nbig dogs3Embed",
+    "[ar:Ann]\n[00:01.00][00:03.00]red cats\n[00:02.00]big dogs\n",
+    "From - Mon 09:06\nFrom: Ann <ann@example.org>\nTo: b\n\nred cats\n\nBob wrote:\n> big dogs\n-- \nAnn\n",
 ]
 MATRICES = [
     ",a,b\na,3/4,25%\nb,.1,.9\n",

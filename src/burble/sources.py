@@ -5,26 +5,34 @@ import os
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from burble import storage
-from burble.corpus.editing import passages_from
+from burble.corpus.corpus import Corpus, Origin, pooled
 from burble.corpus.learning import corpus_of_documents
 from burble.corpus.snapshot import Snapshot
 from burble.errors import BadModelFile, BadOption, BadSource
 from burble.importing import START_SIZE, begins_like_markovify, is_markovify_file
 from burble.options import MAX_ORDER, ReadOptions
-from burble.queries.summary import summarise
-from burble.readers import containers, read_sources
+from burble.readers import Reading, containers, nothing_left, read_selected, selection_for
 from burble.readers.files import Entry, File, Job, Shelf, label_of, reporting_damage
-from burble.text.documents import Document
+from burble.readers.paths import shortener
+from burble.readers.reasons import LeftOut
+from burble.readers.selecting import PASSAGE_OPTIONS, Selection
+from burble.text.compression import compression_of
+from burble.text.documents import Document, author_label
 from burble.text.tokens import Tokenizer
 
 Progress = Callable[[str, int, int], None]  # the stage, how much of it is done, and of how much
+Path = str | os.PathLike[str]
+
+_SPELLED_AT_ONCE = 4096  # passages
 
 
 class Report(NamedTuple):
@@ -38,7 +46,7 @@ class Report(NamedTuple):
 
 
 def corpora_of_files(
-    paths: Sequence[str | os.PathLike[str]],
+    paths: Sequence[Path | Iterable[Path]],
     reading: dict[str, Any],
     apart: bool,
     progress: Progress | None,
@@ -46,34 +54,48 @@ def corpora_of_files(
     joining: Tokenizer | None = None,
 ) -> list[Snapshot]:
     """One for each path if they are to be kept `apart`; otherwise texts named in a row are read together."""
-    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
-        raise BadOption("Name one or more paths, each as an argument of its own.")
-    options = ReadOptions.of(**reading)
-    jobs = {path: Job(options) for path in paths if is_saved_model(path)}
-    models = {path: _saved(path, job) for path, job in jobs.items()}
+    named = _flattened(paths)
+    selection = selection_for(ReadOptions.of(**reading))
+    options = selection.options
+    models = {path: _opened(path, selection) for path in named if is_saved_model(path)}
     tokenizer = Tokenizer(options.unit, options.split, options.fold)
-    if trained := joining or next((model.corpus.tokenizer for model in models.values()), None):
+    if trained := joining or next((model.corpus.tokenizer for model, _ in models.values()), None):
         tokenizer = _as_trained(trained, reading)
-    parts = []
-    for _, group in groupby(enumerate(paths), lambda item: item[0] if apart or item[1] in models else None):
-        named = [path for _, path in group]
-        if named[0] in models:
-            parts.append(models[named[0]])
-            kind = "burble model" if storage.is_model_file(named[0]) else "markovify model"
-            said = jobs[named[0]].warnings + cautions(named[0], parts[-1])
-            found = Report(Counter([kind]), Counter(), 0, Counter(), said)
+    if "split" in reading and len(models) == len(set(named)):
+        _check_split(options.split, [model for model, _ in models.values()])
+
+    runs = groupby(enumerate(named), lambda item: item[0] if apart or item[1] in models else None)
+    groups = [[path for _, path in run] for _, run in runs]
+    words = options.sample and max(options.sample // len(groups), 1)
+    shortened = shortener(named)
+    parts, reports = [], []
+    seen: set[str] = set()
+    for group in groups:
+        if group[0] in models:
+            part, found = models[group[0]]
+            part = _selected(part, selection, words, found.left_out)
         else:
-            snapshot, found = _read(named, options, tokenizer, progress)
-            parts.append(snapshot)
-        if report:
-            report(found)
-        else:
-            for warning in found.warnings:
-                warnings.warn(warning, stacklevel=3)
+            found = read_selected(group, selection, words, progress and partial(progress, "Reading"))
+        if group is groups[-1]:  # before the last is learned, which takes longest
+            selection.check()
+        reports.append(_report(found))
+        if group[0] not in models:
+            part = Snapshot(_learned(found.documents, tokenizer, progress))
+        if "burble model" not in found.formats:
+            part = Snapshot(_with_private_names(part.corpus, shortened))
+        if options.dedupe and part.corpus.has_text:  # each voice of a blend keeps what it shares with another
+            part = _deduped(part, set() if apart else seen, found.left_out)
+        parts.append(part)
+
+    for group, part, told in zip(groups, parts, reports, strict=True):
+        is_needed = apart or not any(len(other.corpus) for other in parts)
+        if is_needed and not len(part.corpus) and (told.left_out or group[0] not in models):
+            raise nothing_left(group, told.left_out)
+        _tell(told, report)
     return parts
 
 
-def is_saved_model(path: str | os.PathLike[str]) -> bool:
+def is_saved_model(path: Path) -> bool:
     if path == "-":  # peeking leaves it whole for whichever reader it is for
         stream = getattr(sys.stdin, "buffer", None)
         with reporting_damage(label_of("-")):
@@ -81,9 +103,45 @@ def is_saved_model(path: str | os.PathLike[str]) -> bool:
     return storage.is_model_file(path) or is_markovify_file(path)
 
 
-def load_model(path: str | os.PathLike[str]) -> Snapshot:
+def load_model(path: Path) -> Snapshot:
     """One of burble's, or markovify's JSON."""
-    return _imported(os.fspath(path), Job(ReadOptions())) if is_markovify_file(path) else storage.load(path)
+    model, found = _opened(os.fspath(path), Selection(ReadOptions()))
+    if "burble model" in found.formats:
+        return model
+    return Snapshot(_with_private_names(model.corpus, shortener([os.fspath(path)])))
+
+
+def cautions(path: Path, model: Snapshot) -> list[str]:
+    if model.corpus.max_order >= MAX_ORDER and model.corpus.has_text:
+        return []
+    return [
+        f"{label_of(os.fspath(path))} holds a markovify chain without the text that made it, "
+        f"so copies cannot be checked, and the order is at most {model.corpus.max_order}."
+    ]
+
+
+def _flattened(paths: Sequence[Any]) -> list[str]:
+    """Paths may come in a list, or from a generator such as Path.glob, whose order is the disk's and is sorted."""
+    flat: list[Any] = []
+    for item in paths:
+        if isinstance(item, str | bytes | os.PathLike) or not isinstance(item, Iterable):
+            flat.append(item)
+        else:
+            flat += item if isinstance(item, Sequence) else sorted(item, key=str)
+    if not flat or not all(isinstance(path, str | os.PathLike) for path in flat):
+        raise BadOption("Name one or more paths, as arguments or in a list.")
+    return list(map(os.fspath, flat))
+
+
+def _opened(path: str, selection: Selection) -> tuple[Snapshot, Reading]:
+    """A saved model, whose content tells its kind whatever it is called."""
+    job = Job(selection.options)
+    if path == "-" or is_markovify_file(path):
+        model, kind = _imported(path, job), "markovify model"
+    else:
+        model, kind = storage.load(path), "burble model"
+    selection.obeyed.update(job.obeyed, PASSAGE_OPTIONS if model.corpus.has_text else ())
+    return model, Reading([], Counter([kind]), job.left_out, job.warnings + cautions(path, model))
 
 
 def _imported(source: str, job: Job) -> Snapshot:
@@ -92,7 +150,7 @@ def _imported(source: str, job: Job) -> Snapshot:
     entry = Entry(source, 0, partial(containers.open_pipe, source))
     if source != "-" and (on_disk := containers.on_disk(source)):
         with on_disk.open() as stream:
-            module = containers.compression_of(stream.read(START_SIZE))
+            module = compression_of(stream.read(START_SIZE))
         entry = containers.decompressed(on_disk, module) if module else on_disk
     try:
         file = File(entry, job, Shelf(lambda path: None, all_read=False))
@@ -101,50 +159,87 @@ def _imported(source: str, job: Job) -> Snapshot:
         raise BadModelFile(str(error)) from error
 
 
-def cautions(path: str | os.PathLike[str], model: Snapshot) -> list[str]:
-    caution = (
-        f"{label_of(os.fspath(path))} holds a markovify chain without the text that made it, "
-        f"so copies cannot be checked, and the order is at most {model.corpus.max_order}."
-    )
-    return [caution] * (model.corpus.max_order < MAX_ORDER or not model.corpus.has_text)
-
-
 def _as_trained(trained: Tokenizer, given: dict[str, Any]) -> Tokenizer:
     """Text that joins a model is cut up as the model's own was. Only where its passages end is still open."""
     split = given.get("split", trained.split)
-    fixed = ["unit", "fold"] + ["split"] * ("document" in (split, trained.split))
+    fixed = ["unit", "fold", "split"] if "document" in (split, trained.split) else ["unit", "fold"]
     for name in fixed:
         if given.get(name, has := getattr(trained, name)) != has:
-            raise BadOption(f"The model was trained with {name}={has!r}. Train it again from its text to change that.")
+            raise _trained_with(name, has)
     return replace(trained, split=split)
 
 
-def _saved(path: str | os.PathLike[str], job: Job) -> Snapshot:
-    snapshot = storage.load(path) if storage.is_model_file(path) else _imported(os.fspath(path), job)
-    if (author := job.options.author) is None:
-        return snapshot
-    corpus = snapshot.corpus
-    kept = passages_from(corpus, None, author)
-    if not kept.any():
-        known = ", ".join(name for name, _ in summarise(corpus).authors.most_common(30)) or "none"
-        raise BadSource(f"{path}: nothing in it is by {author!r}. Its authors are: {known}.")
-    return Snapshot(corpus.keeping(kept))
+def _check_split(split: str, models: list[Snapshot]) -> None:
+    """With no text among the sources, another `split` would have nothing to cut."""
+    for model in models:
+        if model.corpus.tokenizer.split != split:
+            raise _trained_with("split", model.corpus.tokenizer.split)
 
 
-def _read(
-    paths: list[str | os.PathLike[str]], options: ReadOptions, tokenizer: Tokenizer, progress: Progress | None
-) -> tuple[Snapshot, Report]:
-    found = read_sources(paths, options, progress and partial(progress, "Reading"))
-    authors = Counter(document.author for document in found.documents if document.author)
-    total = sum(len(document.text) for document in found.documents)
-    report = Report(found.formats, authors, len(found.documents), found.left_out, found.warnings)
+def _trained_with(name: str, value: object) -> BadOption:
+    return BadOption(f"The model was trained with {name}={value!r}. Train it again from its text to change that.")
+
+
+def _selected(model: Snapshot, selection: Selection, words: int | None, left_out: Counter[str]) -> Snapshot:
+    """The options that leave things out, applied to the passages of a saved model."""
+    if selection.names_authors:
+        authors = [model.corpus.origins[number].author for number in model.corpus.origin_numbers.tolist()]
+        allowed = selection.allowed(Counter(authors), left_out)
+        model = _keeping(model, [author in allowed for author in authors])
+    if selection.options.patterns and model.corpus.has_text:
+        kept = [not selection.matches(text) for text in _texts(model)]
+        left_out[LeftOut.EXCLUDED] += kept.count(False)
+        model = _keeping(model, kept)
+    if words and model.corpus.has_text:
+        from burble.readers.sampling import drawn_among
+
+        kept = drawn_among(_texts(model), words)
+        left_out[LeftOut.UNSAMPLED] += kept.count(False)
+        model = _keeping(model, kept)
+    return model
+
+
+def _deduped(model: Snapshot, seen: set[str], left_out: Counter[str]) -> Snapshot:
+    kept = []
+    for text in _texts(model):
+        kept.append(text not in seen)
+        seen.add(text)
+    left_out[LeftOut.REPEAT] += kept.count(False)
+    return _keeping(model, kept)
+
+
+def _texts(model: Snapshot) -> Iterator[str]:
+    corpus = model.corpus
+    for start in range(0, len(corpus), _SPELLED_AT_ONCE):
+        yield from corpus.spell(corpus.passages[start : start + _SPELLED_AT_ONCE])
+
+
+def _keeping(model: Snapshot, kept: list[bool]) -> Snapshot:
+    return model if all(kept) else Snapshot(model.corpus.keeping(np.array(kept)))
+
+
+def _report(found: Reading) -> Report:
+    authors: Counter[str] = Counter()
+    for author, count in Counter(document.author for document in found.documents).items():
+        if author:
+            authors[author_label(author)] += count
+    return Report(found.formats, authors, len(found.documents), found.left_out, found.warnings)
+
+
+def _tell(found: Report, report: Callable[[Report], None] | None) -> None:
+    if report:
+        report(found._replace(left_out=Counter({str(why): count for why, count in found.left_out.items() if count})))
+    else:
+        for warning in found.warnings:
+            warnings.warn(warning, stacklevel=4)
+
+
+def _learned(documents: list[Document], tokenizer: Tokenizer, progress: Progress | None) -> Corpus:
+    total = sum(len(document.text) for document in documents)
     told = (lambda done: progress("Learning", done, total)) if progress else None
     if told:
         told(0)
-    corpus = corpus_of_documents(_released(found.documents), tokenizer, told)
-    if not len(corpus):
-        raise BadSource(f"{', '.join(map(str, paths))}: there are no words to learn in it.")
-    return Snapshot(corpus), report
+    return corpus_of_documents(_released(documents), tokenizer, told)
 
 
 def _released(documents: list[Document]) -> Iterator[Document]:
@@ -152,3 +247,12 @@ def _released(documents: list[Document]) -> Iterator[Document]:
     documents.reverse()
     while documents:
         yield documents.pop()
+
+
+def _with_private_names(corpus: Corpus, shortened: Callable[[str], str]) -> Corpus:
+    """A model gets shared, so it is not to say where its sources lay, or what anybody's phone number is."""
+    origins = [Origin(shortened(source), author and author_label(author)) for source, author in corpus.origins]
+    if origins == corpus.origins:
+        return corpus
+    origins, numbers = pooled([(origins, corpus.origin_numbers)])
+    return replace(corpus, origins=origins, origin_numbers=numbers)

@@ -1,9 +1,8 @@
-import hashlib
 import json
 
 import libipld
 import pytest
-from readers.reader_helpers import read, read_file, said, tarred, texts, write, zipped
+from readers.reader_helpers import car, read, read_file, said, tarred, texts, write, zipped
 
 from burble.errors import BadSource
 from burble.readers.reasons import LeftOut
@@ -94,24 +93,8 @@ def test_mastodon_keeps_what_everyone_could_see(tmp_path):
     }
     reading = read_file(tmp_path, "a.tar.gz", tarred(archive, "w:gz"))
     assert said(reading) == [("ann", "It's\nhere\n\n#tea"), ("ann", "unlisted")]
-    assert reading.left_out == {LeftOut.PRIVATE: 2, LeftOut.REPOST: 1, LeftOut.EXPORT_EXTRA: 2}
+    assert reading.left_out == {LeftOut.PRIVATE: 2, LeftOut.REPOST: 1, LeftOut.EXPORT_EXTRA: 2, LeftOut.ADDRESS: 1}
     assert texts(read(tmp_path / "a.tar.gz", include_private=True))[2:] == ["secret", "hidden"]
-
-
-def car(*records, deleted=()):
-    def cid(data):
-        return b"\x01\x71\x12\x20" + hashlib.sha256(data).digest()
-
-    def framed(data):
-        return bytes([len(data) & 127 | 128, len(data) >> 7] if len(data) > 127 else [len(data)]) + data
-
-    listed = list(map(libipld.encode_dag_cbor, records))
-    leaf = libipld.encode_dag_cbor({"l": None, "e": [{"v": cid(it), "t": None} for it in listed[1:]]})
-    root = libipld.encode_dag_cbor({"l": None, "e": [{"v": cid(listed[0]), "t": cid(leaf)}]})
-    commit = libipld.encode_dag_cbor({"did": "did:example:ann", "data": cid(root)})
-    blocks = [commit, root, leaf, *map(libipld.encode_dag_cbor, deleted), *listed]
-    header = b"\xa2eroots\x81\xd8\x2a\x58\x25\0" + cid(blocks[0]) + b"gversion\x01"
-    return framed(header) + b"".join(framed(cid(block) + block) for block in blocks)
 
 
 def test_bluesky_gives_posts_by_date_and_finds_links_by_their_bytes(tmp_path):

@@ -1,5 +1,5 @@
 import pytest
-from readers.reader_helpers import read_file, texts, zipped
+from readers.reader_helpers import docx, read_file, said, texts, zipped
 
 from burble.errors import BadSource
 from burble.readers.reasons import LeftOut
@@ -105,7 +105,7 @@ def test_markdown_loses_its_marks(tmp_path):
     )
     reading = read_file(tmp_path, "a.md", text)
     assert texts(reading) == ["A wet year, and late.\n\none\ntwo"]
-    assert reading.left_out == {LeftOut.HEADING: 1, LeftOut.CODE: 1}
+    assert reading.left_out == {LeftOut.BOILERPLATE: 1, LeftOut.HEADING: 1, LeftOut.CODE: 1}
 
 
 EPUB = {
@@ -127,16 +127,6 @@ def test_a_locked_epub_says_so(tmp_path):
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="in/a.html"/></e>'}
     with pytest.raises(BadSource, match="DRM"):
         read_file(tmp_path, "a.epub", zipped(EPUB | lock))
-
-
-def docx(body, prologue=""):
-    return zipped(
-        {
-            "word/document.xml": f'{prologue}<w:document xmlns:w="w">{body}</w:document>',
-            "word/styles.xml": '<w:styles xmlns:w="w"><w:style w:styleId="Titre1"><w:name w:val="heading 1"/>'
-            "</w:style></w:styles>",
-        }
-    )
 
 
 def test_word_gives_the_body_as_it_now_stands(tmp_path):
@@ -176,7 +166,7 @@ def test_speakers_are_left_out_in_any_script_and_in_meetings(tmp_path):
     film = cues("ÉLODIE : Oui.", "- ИВАН: Да.", "Listen: I <3 you > all.", "One.\n\nTwo.", "Six.", "Ten.")
     assert only_text(tmp_path, "a.srt", film) == "Oui.\nДа.\nListen: I <3 you > all.\nOne.\nTwo.\nSix.\nTen."
     meeting = "WEBVTT\n\n" + cues("Ann\xa0Smith: Listen: one.", "ben j (he/him): Two.")
-    assert only_text(tmp_path, "a.vtt", meeting) == "Listen: one.\nTwo."
+    assert said(read_file(tmp_path, "a.vtt", meeting)) == [("Ann Smith", "Listen: one."), ("ben j", "Two.")]
 
 
 @pytest.mark.parametrize("rest", ["2", "2\n00:00:0", "2\n00:00:02,000 --> 00:0"])
@@ -222,3 +212,30 @@ def test_word_leaves_out_the_title_block_and_code(tmp_path):
     styles = ("Author", "Date", "SourceCode", "BodyText")
     body = "".join(f'<w:p><w:pStyle w:val="{style}"/><w:t>{style}</w:t></w:p>' for style in styles)
     assert only_text(tmp_path, "a.docx", docx(body)) == "BodyText"
+
+
+def test_a_sentence_in_capitals_is_no_heading(tmp_path):
+    text = f"{START}\n\nTHE WET YEAR.\n\nShe read it.\n\nPEARS LOST. COME AT ONCE.\n\nShe went.\n{END}"
+    assert only_text(tmp_path, "a.txt", text) == "She read it.\n\nPEARS LOST. COME AT ONCE.\n\nShe went.\n"
+
+
+def test_word_finds_its_body_by_the_packages_own_index(tmp_path):
+    parts = {
+        "[Content_Types].xml": "<Types/>",
+        "_rels/.rels": '<r><r Type="a/thumbnail" Target="b"/><r Type="a/officeDocument" Target="/word/c2.xml"/></r>',
+        "word/c2.xml": '<w:document xmlns:w="w"><w:p><w:t>one</w:t></w:p></w:document>',
+    }
+    assert only_text(tmp_path, "a.docx", zipped(parts)) == "one"
+
+
+def test_webvtt_is_read_in_all_its_forms_with_voices_as_authors(tmp_path):
+    text = (
+        "WEBVTT - a meeting\nKind: captions\n\nSTYLE\n::cue { color: red }\n\n"
+        "0:0:0.0 --> 0:0:5.32\n<v Ann Lee>One,</v>\n\nNOTE a remark\non two lines\n\n"
+        "a-name/1\n00:05.320\t-->\t00:06.000 line:0\n<v.loud Ann Lee>two.</v> <v Ben &amp; Cy><c.red>Six.</c>\n\n"
+        "1000:00:00.000  -->  1000:00:01.000\n\nTen."
+    )
+    expected = [("Ann Lee", "One,\ntwo."), ("Ben & Cy", "Six."), (None, "Ten.")]
+    assert said(read_file(tmp_path, "a.vtt", text)) == expected
+    with pytest.raises(BadSource, match="timing at line 7"):
+        read_file(tmp_path, "a.vtt", text.replace("0:0:0.0 ", "0.0 "))

@@ -219,3 +219,48 @@ def test_whatsapp_attachments_and_polls_are_known_despite_trailing_spaces(tmp_pa
     ]
     chat = "".join(f"4/3/24, 09:06 - Ann: {message}\n" for message in messages)
     assert said(read_file(tmp_path, "a.txt", chat.replace("\n", line_end))) == [("Ann", "pears")]
+
+
+@pytest.mark.parametrize("stamp", ["2016-06-27, 8:04:08 AM:", "27.06.16 08:04:08:", "27/06/2016, 8:04:08 p.m.:"])
+def test_whatsapp_from_an_old_iphone(tmp_path, stamp):
+    chat = f"{stamp} Ann: one\n{stamp} Ben left\n{stamp} Ben: two: six\n"
+    assert said(read_file(tmp_path, "a.txt", chat)) == [("Ann", "one"), ("Ben", "two: six")]
+
+
+@pytest.mark.parametrize("date", ["{}/3/24", "3/{}/24", "2024-03-{}"])
+def test_whatsapp_keeps_typed_lines_whose_dates_are_out_of_order(tmp_path, date):
+    lines = [
+        (14, "Ann: My week:"),
+        (19, "Dentist: forms"),
+        (2, "lunch"),
+        (14, "Ben: ok"),
+        (15, "Cy: hi"),
+        (14, "Ben: late"),
+    ]
+    stamped = [f"{date.format(day)}, 09:06 - {rest}" for day, rest in [*lines, (15, "Cy: bye")]]
+    assert said(read_file(tmp_path, "a.txt", "\n".join(stamped))) == [
+        ("Ann", f"My week:\n{stamped[1]}\n{stamped[2]}"),
+        ("Ben", "ok"),
+        ("Cy", "hi"),
+        ("Ben", "late"),
+        ("Cy", "bye"),
+    ]
+
+
+@pytest.mark.parametrize(("typed", "kept"), [("<3 you all >", None), ("> 5 came", None), ("> so true", "so true")])
+def test_whatsapp_loses_nothing_that_only_looks_like_markup(tmp_path, typed, kept):
+    assert texts(read_file(tmp_path, "_chat.txt", f"4/3/24, 09:06 - Ann: {typed}\n")) == [kept or typed]
+
+
+def test_a_discord_mention_goes_with_all_of_its_nickname(tmp_path):
+    mentions = {"mentions": [{"name": "jo", "nickname": "Jo"}, {"name": "king", "nickname": "Jo (Pear King)"}]}
+    contents = ["@Jo (Pear King) come", "ask @Jo or @Deleted User now", "@Pear Pickers, wake up"]
+    messages = [discord_message(content) | mentions for content in contents]
+    messages[-1]["author"]["roles"] = [{"name": "Pear Pickers"}]
+    folder = write(tmp_path, {"a.json": discord_export(*messages), "a.json_Files/shared.txt": "not theirs"})
+    assert texts(read(folder)) == ["come", "ask or now", "wake up"]
+
+
+def test_telegrams_own_escape_for_a_control_code_is_read(tmp_path):
+    export = r'{"messages": [{"type": "message", "date_unixtime": "1", "text": "one\x0Btwo C:\\x0B"}]}'
+    assert texts(read_file(tmp_path, "result.json", export)) == [r"one two C:\x0B"]

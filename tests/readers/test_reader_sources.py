@@ -26,6 +26,15 @@ def test_any_encoding_and_line_end_gives_the_same_text(tmp_path, encoding, line_
     assert texts(read_file(tmp_path, "a.txt", FRENCH.replace("\n", line_end).encode(encoding))) == [FRENCH]
 
 
+@pytest.mark.parametrize(
+    "text", ["“Oh,” she said.\n", "Кошка спит на окне.\n", "猫が庭で寝ている。\n", "\ufeffplain\n"]
+)
+def test_a_stray_byte_costs_only_itself(tmp_path, text):
+    reading = read_file(tmp_path, "a.txt", text.encode() + b"one\x92two")
+    assert (texts(reading), reading.left_out) == ([text.lstrip("\ufeff") + "onetwo"], {LeftOut.STRAY_BYTE: 1})
+    assert "1 stray byte" in reading.warnings[0]
+
+
 def test_an_accent_late_in_a_long_file_is_found(tmp_path):
     text = "plain words only\n" * 20_000 + FRENCH
     assert texts(read_file(tmp_path, "a.txt", text.encode("cp1252"))) == [text]
@@ -75,7 +84,7 @@ def test_plain_text_is_never_taken_for_another_format(tmp_path, text):
         ("a.txt", "", "is empty"),
         ("a.txt", " \r\n".encode("utf-16"), "is empty"),
         ("a.txt", BINARY, "is a binary file"),
-        ("a.pdf", "%PDF-1.4 words", "burble does not read"),
+        ("a.rtf", "{\\rtf1 words}", "burble does not read"),
         ("a.xlsx", zipped({"[Content_Types].xml": "<a/>"}), "burble does not read"),
         ("a.zip", zipped({"cat.jpg": BINARY}), "no text to learn from.*pictures.*: 1"),
         ("a.zip", zipped(SHELF)[:-30], "cut short or damaged"),
@@ -98,7 +107,7 @@ def test_a_missing_file_is_named(tmp_path):
         read(tmp_path / "gone.txt")
 
 
-@pytest.mark.parametrize("options", [{"format": "pdf"}, {"encoding": "klingon"}, {"encoding": "hex"}])
+@pytest.mark.parametrize("options", [{"format": "rtf"}, {"encoding": "klingon"}, {"encoding": "hex"}])
 def test_unknown_formats_and_encodings_are_bad_options(tmp_path, options):
     with pytest.raises(BadOption, match=f"--{next(iter(options))}"):
         read_file(tmp_path, "a.txt", FRENCH, **options)
@@ -111,7 +120,7 @@ def test_format_overrides_what_the_file_looks_like(tmp_path):
 
 @pytest.mark.parametrize("format", sorted(set(format_names()) - {"json", "csv", "text", "gutenberg", "aozora"}))
 def test_the_wrong_format_is_a_message_or_harmless(tmp_path, format):
-    if format in ("html", "markdown"):
+    if format in ("html", "markdown", "lyrics", "script"):
         assert "one" in texts(read_file(tmp_path, "a.json", [{"a": "one"}], format=format))[0]
     else:
         with pytest.raises(BadSource, match=r"a\.json"):
@@ -187,9 +196,10 @@ def test_plain_text_imports_no_library_of_a_reader(tmp_path):
         "import sys; from burble.options import ReadOptions; from burble.readers import read_sources;"
         "read_sources(sys.argv[1:], ReadOptions()); print(*sys.modules)"
     )
-    command = [sys.executable, "-c", script, write(tmp_path, {"a.txt": "one"}) / "a.txt"]
+    command = [sys.executable, "-c", script, write(tmp_path, {"a.txt": "“one”"}) / "a.txt"]
     imported = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
-    assert not imported & {"chardet", "libipld", "markdown_it", "html.parser", "xml.etree", "csv", "tarfile"}
+    assert not imported & {"chardet", "libipld", "markdown_it", "html.parser", "xml.etree", "csv", "tarfile", "email"}
+    assert not imported & {f"burble.readers.{name}" for name in ("lyrics", "script", "structured", "sampling")}
 
 
 def test_every_format_is_in_the_manual():

@@ -1,5 +1,4 @@
 from itertools import product
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -9,6 +8,8 @@ from readers.reader_helpers import read_file, said, texts
 from burble.errors import BadOption, BadSource
 from burble.options import ReadOptions
 from burble.readers import discord, posts
+from burble.readers.containers import held_in_memory
+from burble.readers.files import File, Job
 from burble.readers.reasons import LeftOut
 from burble.text.documents import Document
 
@@ -39,6 +40,12 @@ def test_a_table_as_people_save_it_gives_the_same_posts(tmp_path, separator, hea
         ("id,text,is_retweet\n1,RT @ann: one,False\n2,two,True\n3,six,False\n", ["six"]),
         ("ann,good morning all\nben,hello there you\n", ["good morning all", "hello there you"]),
         ("ann,Who sat there?\nann,The red cats sat.\n", ["Who sat there?", "The red cats sat."]),
+        (
+            "Ann,Is the goat in the hall?\nBen,The goat ate the log.\n",
+            ["Is the goat in the hall?", "The goat ate the log."],
+        ),
+        ("Ann,hi\nBen,the goat ate the log and the map\n", ["hi", "the goat ate the log and the map"]),
+        ("Your age?,How was it?\nten,It was very good.\n", ["It was very good."]),
         ("Well, I never.\nOh, go on then.\n", ["Well, I never.", "Oh, go on then."]),
         ("Feedback\nIt was very good.\n", ["It was very good."]),
         ("id,body\n1,[deleted]\n2,one\n", ["one"]),
@@ -67,6 +74,7 @@ def test_an_unclear_text_column_is_asked_for(tmp_path):
         ('id,text\n1,one\n2,"tw', "cut short.*line 3"),
         ("id,text,n\n1,one,1\n2,tw", "cut short.*line 3"),
         ("id,text\n1,one\n2,two, three\n", "3 cells in row 3"),
+        ('id,text\n1,"one\n2,two\n3,he said "six" today\n', "quotation mark in row 2"),
         ("id,author\n1,ann\n2,ben\n", "--column"),
     ],
 )
@@ -140,6 +148,7 @@ ADDRESSES = [
     *("06.39.98.12.34", "+7 (555) 010-01-23", "0151/28817386"),
     *("example.org?ref=a", "example.org:8080/a", "Example.COM", "example.de", "münchen.example/a"),
     *("192.0.2.1:8080/a", "zoommtg://example.org/join", "tel:+15550100123", "447700900123"),
+    *("555 0123", "612 34 56 78", "22 12 34 56", "98765-43210", "55 1234 5678", "555/010-0123", "22123456"),
     *("555–010–0123", "０９０-１２３４-５６７８", "612 345 678", "9123 4567", "+33\xa06\xa039\xa098\xa012\xa034"),
 ]
 
@@ -161,6 +170,8 @@ def test_addresses_are_left_out_unless_asked_for(tmp_path, address):
         "👩‍👩‍👧 🏳️‍🌈 🇬🇧 👍🏽 #hi @ann",
         "it was fun.and/or Node.js/React, 250 000 000 or 2019–2020 or 3000-4000 or 12 345 678 901",
         "@ann's cat",
+        "0.123456789 on pages 251-1253, 250-1250 in ASP.NET, 1999-2004 or 2019/2020 at 10.30-11.45",
+        "1.250.000 or 12.03.2024-15.03.2024 or 1234567€ or 978-3-16-148410-0 or 10 20 30 40",
     ],
 )
 def test_numbers_and_emoji_stay_whole(tmp_path, text):
@@ -170,7 +181,7 @@ def test_numbers_and_emoji_stay_whole(tmp_path, text):
 def test_a_post_needs_words_of_its_own(tmp_path):
     written = ["@ann @ben, \x1b[32mhello\x1b[0m", "@ann https://example.org", "🍐", "見て https://example.org/aこれ"]
     reading = read_file(tmp_path, "a.json", written)
-    assert (texts(reading), reading.left_out) == (["hello", "見て これ"], {LeftOut.NO_WORDS: 2})
+    assert (texts(reading), reading.left_out[LeftOut.NO_WORDS]) == (["hello", "見て これ"], 2)
 
 
 PIECES = [*"ab1 .:-(@*_猫🍐", "555", "0123", "com", "www", "tel", "&amp;", "\n", "\xa0", "–", ": "]
@@ -180,7 +191,7 @@ ENDINGS = ["", ".", " https", "https://a.org", *(f" https://a.org{path}" for pat
 
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join), st.booleans())
 def test_simple_posts_come_out_as_full_cleaning_leaves_them(words, keep_links):
-    file = SimpleNamespace(source="", options=ReadOptions(keep_links=keep_links))
+    file = File(held_in_memory("", b""), Job(ReadOptions(keep_links=keep_links)), None)
     for opening, ending in product(OPENINGS, ENDINGS):
         text = f"{opening}{words}{ending}"
         if posts._SIMPLE.fullmatch(text):

@@ -4,15 +4,17 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
 from burble.importing import is_markovify_file
+from burble.readers.outputs import is_output, mark_as_output
 from burble.storage import is_model_file
 from burble.writing import is_stream, replacing
 
@@ -70,20 +72,31 @@ def harmless(text: str) -> str:
 
 
 def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bool = False) -> None:
-    """Stop if the output file is a source under any name, or if a model would replace a text or a text a model."""
-    if not path or path == "-" or not Path(path).is_file() or is_stream(path):
+    """Stop if the output file is a source under any name, or if a model would replace a text or a text a model.
+
+    Output that goes into a folder of sources is marked when the command ends, so that no later run learns it.
+    """
+    if not path or path == "-" or is_stream(path):
         return
     target, is_model = Path(path).resolve(), is_model_file(path)
-    for source in sources:
-        try:
-            status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
-        except (OSError, ValueError):
-            continue
+    sources = list(sources)
+    is_named, is_in_folder = _is_among([target], sources), _is_among(target.parents, sources)
+    if target.is_file():
         # A model in a folder of sources is not read with them.
-        if any(os.path.samestat(status, place.stat()) for place in (target, *(() if is_model else target.parents))):
+        if is_named or (is_in_folder and not is_model and not is_output(target)):
             raise click.UsageError(f"{path}: it is one of the sources, and -o would overwrite it. Name another file.")
-    if (is_model != with_model or is_markovify_file(path)) and target.stat().st_size:
-        kind = "a model" if is_model or is_markovify_file(path) else "not a model"
-        raise click.UsageError(
-            f"{path}: it is {kind}, and -o would overwrite it. Name another file, or delete it first."
-        )
+        if (is_model != with_model or is_markovify_file(path)) and target.stat().st_size:
+            kind = "a model" if is_model or is_markovify_file(path) else "not a model"
+            raise click.UsageError(
+                f"{path}: it is {kind}, and -o would overwrite it. Name another file, or delete it first."
+            )
+    if is_in_folder and not with_model and not target.is_dir():
+        click.get_current_context().call_on_close(partial(mark_as_output, target))
+
+
+def _is_among(places: Sequence[Path], sources: list[str]) -> bool:
+    for source, place in product(sources, places):
+        with suppress(OSError, ValueError):
+            if os.path.samestat(os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat(), place.stat()):
+                return True
+    return False

@@ -2,8 +2,9 @@
 
 import os
 import re
-import zlib
 from pathlib import Path
+
+from burble.text.compression import compression_of, unpacked
 
 START_SIZE = 512  # bytes that tell a model from other JSON
 
@@ -17,14 +18,14 @@ def begins_like_markovify(start: bytes) -> bool:
 
 
 def is_markovify_file(path: str | os.PathLike[str]) -> bool:
-    """Plain or gzipped."""
+    """Plain or compressed."""
     try:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            start = file.read(8 * START_SIZE)
-        if start.startswith(b"\x1f\x8b"):
-            start = zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(start, START_SIZE)
-    except (OSError, zlib.error):
+            compression = compression_of(file.read(START_SIZE))
+            file.seek(0)
+            start = (unpacked(file, compression) if compression else file).read(START_SIZE)
+    except Exception:  # each compression has errors of its own; whoever reads the file will name the damage
         return False
     return begins_like_markovify(start)

@@ -1,10 +1,12 @@
 """The options of reading."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Literal, get_args
 
 from burble.errors import BadOption
-from burble.options.checks import Checked, check_switches
+from burble.options.checks import Checked, check_switches, strings_of, whole_number
 
 Unit = Literal["word", "char"]
 Split = Literal["auto", "sentence", "line", "document"]
@@ -19,17 +21,54 @@ class ReadOptions(Checked):
     fold: bool = False
     format: str | None = None
     encoding: str | None = None
-    author: str | None = None
-    column: str | None = None
+    author: str | Sequence[str] | None = None
+    column: str | Sequence[str] | None = None
     include_private: bool = False
     keep_links: bool = False
+    without_author: str | Sequence[str] | None = None
+    exclude: str | Sequence[str] | None = None
+    dedupe: bool = False
+    sample: int | None = None
     parser: str | None = None
 
     def __post_init__(self) -> None:
         for name, choices in (("unit", get_args(Unit)), ("split", get_args(Split))):
             if getattr(self, name) not in choices:
                 raise BadOption(f"{name} must be one of {', '.join(choices)}, not {getattr(self, name)!r}.")
-        for name in ("format", "encoding", "author", "column", "parser"):
+        for name in ("format", "encoding", "parser"):
             if not isinstance(getattr(self, name), str | None):
                 raise BadOption(f"{name} must be a string, not {getattr(self, name)!r}.")
+        for name in ("author", "column", "without_author", "exclude"):
+            object.__setattr__(self, name, _one_or_several(name, getattr(self, name)))
+        if self.sample is not None:
+            object.__setattr__(self, "sample", whole_number("sample", self.sample, 1, inf))
         check_switches(self)
+
+    @property
+    def authors(self) -> Sequence[str]:
+        return _listed(self.author)
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return _listed(self.column)
+
+    @property
+    def without_authors(self) -> Sequence[str]:
+        return _listed(self.without_author)
+
+    @property
+    def patterns(self) -> Sequence[str]:
+        return _listed(self.exclude)
+
+
+def _one_or_several(name: str, value: object) -> str | tuple[str, ...] | None:
+    """A list becomes a tuple, so that the options can be hashed."""
+    strings = strings_of(name, value)
+    # Taking a blank name, or an empty list of those to keep, for no choice would let everybody's words in.
+    if not strings and value is not None and (name == "author" or value not in ([], ())):
+        raise BadOption(f"{name} is empty. Give it a value, or leave it out.")
+    return value if isinstance(value, str) else strings or None
+
+
+def _listed(value: str | Sequence[str] | None) -> Sequence[str]:
+    return (value,) if isinstance(value, str) else value or ()

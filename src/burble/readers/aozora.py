@@ -20,4 +20,6 @@ def read(file: File) -> Records:
     text, legends = _LEGEND.subn("", text)
     text, headings = _HEADING.subn("", text) if "見出し" in text else (text, 0)
     yield from [LeftOut.BOILERPLATE] * (legends + bool(has_credits)) + [LeftOut.HEADING] * headings
-    yield from whole_document(_MARKUP.sub("", text), file)
+    text, notes = _MARKUP.subn("", text)
+    file.count(LeftOut.ASIDE, notes)
+    yield from whole_document(text, file)

@@ -4,7 +4,7 @@ from typing import Any
 
 from burble.readers.files import File, reporting_damage
 from burble.readers.parsing import has_keys
-from burble.readers.posts import GAP, labelled_link, post
+from burble.readers.posts import cut, labelled_link, post
 from burble.readers.reasons import LeftOut, Records
 
 
@@ -63,7 +63,10 @@ def _text(record: dict[str, Any], file: File) -> str:
     for start, end, url in links:
         shown = data[start:end].decode(errors="ignore")
         is_address = "." in shown and shown.rstrip(".…") in url
-        link = (url if file.options.keep_links else GAP) if is_address else labelled_link(shown, url, file)
+        if is_address:
+            link = url if file.options.keep_links else cut(LeftOut.ADDRESS, file)
+        else:
+            link = labelled_link(shown, url, file)
         pieces += [data[done:start].decode(errors="ignore"), link]
         done = max(done, end)
     return "".join(pieces) + data[done:].decode(errors="ignore")

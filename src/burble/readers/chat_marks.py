@@ -2,10 +2,12 @@
 
 import re
 
-from burble.readers.posts import GAP
+from burble.readers.files import File
+from burble.readers.posts import GAP, without
+from burble.readers.reasons import LeftOut
 
 _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
-_QUOTED_LINE = re.compile(r"^>>> (?s:.*)|^> .*\n?", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"^>>> (?s:.*)|^> (?!\d).*\n?", re.MULTILINE)  # "> 5 came" means more than five
 _HEADING_MARK = re.compile(r"^(?:#{1,3}|-#) ", re.MULTILINE)
 _EMPHASIS = re.compile(
     r"(?=[*_~|`])(?<![\w*~\\/])(\*{1,3}|_{1,3}|~{1,2}|\|\||`{1,2})(?![\s*]\1|\s|\1)(.{1,500}?)(?<!\s)\1(?![^\W_])"
@@ -13,12 +15,12 @@ _EMPHASIS = re.compile(
 _EMOJI_CODE = re.compile(r":(?<![\w:]:)(?:[\w+-]{1,64}::){0,50}[\w+-]{1,64}:(?!\w)")
 
 
-def unmark(text: str) -> str:
+def unmark(text: str, file: File | None = None) -> str:
     """The text without emphasis marks, code blocks, or lines that quote somebody else."""
     if "```" in text:
-        text = _CODE_BLOCK.sub(GAP, text)
+        text = without(_CODE_BLOCK, text, LeftOut.CODE, file)
     if "> " in text:
-        text = _QUOTED_LINE.sub("", text)
+        text = without(_QUOTED_LINE, text, LeftOut.QUOTE, file, "")
     if "# " in text:
         text = _HEADING_MARK.sub("", text)
     for _ in range(3):  # bold inside italics inside a spoiler

@@ -4,30 +4,45 @@ import io
 import os
 import posixpath
 import re
+import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from burble.errors import BadSource
 from burble.readers.files import Entry, Job, reporting_damage, slashed
-from burble.readers.kinds import is_hidden, reason_to_skip
+from burble.readers.kinds import is_hidden, is_mail_folder, reason_to_skip
+from burble.readers.outputs import is_output, mark_name
+from burble.readers.reasons import LeftOut
+from burble.text.compression import compression_of, unpacked
 
 if TYPE_CHECKING:
     from zipfile import ZipInfo
 
 MAX_TAR_BYTES = 2**36  # a tar has no index, so even its skipped media has to be passed through
 
-_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh91AY": "bz2", b"\xfd7zXZ\0": "lzma"}
+EPUB_INDEX = "META-INF/container.xml"
+
+_PIPE_START = 2**25  # bytes: enough to hold, packed or not, all that is looked at before a file is read
 
 
 def on_disk(path: str) -> Entry | None:
     """The regular file at a path, if there is one."""
     file = Path(path)
-    return Entry(path, file.stat().st_size, lambda: file.open("rb")) if file.is_file() else None
+    if not file.is_file():
+        return None
+    size = file.stat().st_size
+    stream: IO[bytes] | None = None
+
+    def open_file() -> IO[bytes]:
+        nonlocal stream
+        stream = file.open("rb")
+        return stream
+
+    return Entry(path, size, open_file, share_read=lambda: min(stream.tell() / size, 1) if stream and size else 0)
 
 
 def open_pipe(source: str) -> AbstractContextManager[IO[bytes]]:
@@ -39,26 +54,68 @@ def open_pipe(source: str) -> AbstractContextManager[IO[bytes]]:
     return nullcontext(sys.stdin.buffer)
 
 
+def replayed(source: str, pipe: IO[bytes]) -> Entry:
+    """A pipe that can be opened again and again to look at its start, and once to be read to its end."""
+    start = pipe.read(_PIPE_START)
+    if len(start) < _PIPE_START:
+        return held_in_memory(source, start)
+    return Entry(source, 0, lambda: io.BufferedReader(_Replay(start, pipe)))
+
+
+class _Replay(io.RawIOBase):
+    def __init__(self, start: bytes, pipe: IO[bytes]) -> None:
+        self._start, self._pipe = io.BytesIO(start), pipe
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._start.read(len(buffer)) or self._pipe.read(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
+
+
+def can_stream(pipe: Entry) -> bool:
+    """Archives and Parquet are read out of order, which a pipe does not allow."""
+    with reporting_damage(pipe.source), pipe.open() as stream:
+        start = stream.read(512)
+    if compression := compression_of(start):
+        with reporting_damage(pipe.source), decompressed(pipe, compression).open() as stream:
+            start = stream.read(512)
+    return not (is_zip(start) or is_tar(start) or start.startswith(b"PAR1"))
+
+
 def held_in_memory(source: str, data: bytes) -> Entry:
     return Entry(source, 0, partial(io.BytesIO, data))
 
 
+def _passed_over(source: str, reason: LeftOut) -> Entry:
+    return Entry(source, 0, io.BytesIO, skipped=reason)
+
+
 def folder_entries(folder: str) -> list[Entry]:
-    """The files at any depth, and hidden folders unopened. Links to folders are followed once."""
-    entries, seen, waiting = [], set(), [folder]
+    """The files at any depth, and hidden folders unopened."""
+    entries, waiting = [], [folder]
     while waiting:
-        path = waiting.pop()
-        with reporting_damage(path):
-            if (real := os.path.realpath(path)) in seen:
-                continue
-            seen.add(real)
-            for child in sorted(os.scandir(path), key=lambda child: child.name, reverse=True):
-                if child.is_dir() and not is_hidden(child.name):
+        with reporting_damage(path := waiting.pop()):
+            children = {child.name: child for child in os.scandir(path)}
+            for name, child in children.items():
+                if _is_link(child):  # what it leads to is either read under its own name, or was not asked for
+                    entries.append(_passed_over(child.path, LeftOut.SYMLINK))
+                elif child.is_dir() and (not is_hidden(name) or is_mail_folder(child.path)):
                     waiting.append(child.path)
+                elif mark_name(name) in children and is_output(Path(child.path)):
+                    entries.append(_passed_over(child.path, LeftOut.OUTPUT))
                 else:
                     # Opening a pipe or a device could wait for ever, so they count as empty.
                     entries.append(on_disk(child.path) or held_in_memory(child.path, b""))
     return entries
+
+
+def _is_link(child: os.DirEntry[str]) -> bool:
+    if sys.platform == "win32" and child.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+        return True  # a junction
+    return child.is_symlink()
 
 
 def in_reading_order(entries: list[Entry]) -> list[Entry]:
@@ -70,16 +127,10 @@ def _padded(number: re.Match[str]) -> str:
     return number[0].zfill(24) + number[0]
 
 
-def compression_of(start: bytes) -> str | None:
-    """The standard module that unpacks a stream with these first bytes."""
-    start = re.sub(rb"^BZh\d", b"BZh9", start) if start.startswith(b"BZh") else start
-    return next((module for magic, module in _COMPRESSIONS.items() if start.startswith(magic)), None)
-
-
 def decompressed(entry: Entry, module: str) -> Entry:
     @contextmanager
     def unpack() -> Iterator[IO[bytes]]:
-        with entry.open() as packed, import_module(module).open(packed) as stream:
+        with entry.open() as packed, unpacked(packed, module) as stream:
             yield stream
 
     def size_in_trailer() -> int:
@@ -89,11 +140,18 @@ def decompressed(entry: Entry, module: str) -> Entry:
             return int.from_bytes(packed.read(4), "little")
 
     is_seekable_gzip = module == "gzip" and entry.size > 0
-    return Entry(entry.source, 0, unpack, size_in_trailer if is_seekable_gzip else int)
+    return Entry(entry.source, 0, unpack, size_in_trailer if is_seekable_gzip else int, entry.share_read)
 
 
 def is_zip(start: bytes) -> bool:
     return start.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def is_word(source: str, members: Collection[str]) -> bool:
+    """Whether a zip is a Word document. Spreadsheets and slides are packed alike, but keep their parts elsewhere."""
+    if "_rels/.rels" in members:
+        return source.lower().endswith(".docx") or any(name.startswith("word/") for name in members)
+    return "word/document.xml" in members
 
 
 def is_car(start: bytes) -> bool:
@@ -141,6 +199,8 @@ def tar_entries(entry: Entry, job: Job) -> list[Entry]:
         for info in tar:
             if info.offset_data + info.size > MAX_TAR_BYTES:
                 raise BadSource(f"{entry.source} unpacks to more than {MAX_TAR_BYTES // 2**30} GiB.")
+            if info.issym() or info.islnk():
+                entries.append(_passed_over(_inside(entry, info.name), LeftOut.SYMLINK))
             if not info.isfile():
                 continue
             source, data = _inside(entry, info.name), b""
@@ -155,6 +215,26 @@ def tar_entries(entry: Entry, job: Job) -> list[Entry]:
         if not stream.read(2**20).startswith(bytes(tarfile.BLOCKSIZE)):  # reading on checks a gzip's sum
             raise EOFError(f"it breaks off at byte {tar.offset:,}")
     return entries
+
+
+def with_books_zipped(entries: list[Entry], job: Job) -> list[Entry]:
+    """The entries, with each EPUB that is kept as a folder, as Apple Books keeps them, made into one file."""
+    indexes = [entry.source for entry in entries if slashed(entry.source).endswith("/" + EPUB_INDEX)]
+    for folder in (index[: -len(EPUB_INDEX)] for index in indexes):
+        parts = {slashed(it.source[len(folder) :]): it for it in entries if it.source.startswith(folder)}
+        book = Entry(folder[:-1], 0, partial(io.BytesIO, _zipped(parts, job)))
+        entries = [*(entry for entry in entries if not entry.source.startswith(folder)), book]
+    return entries
+
+
+def _zipped(parts: dict[str, Entry], job: Job) -> bytes:
+    from zipfile import ZipFile
+
+    held = io.BytesIO()
+    with ZipFile(held, "w") as archive:
+        for name, entry in parts.items():
+            archive.writestr(name, b"" if reason_to_skip(name) is LeftOut.NOT_TEXT else job.load(entry))
+    return held.getvalue()
 
 
 def _inside(archive: Entry, name: str) -> str:

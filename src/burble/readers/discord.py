@@ -1,11 +1,13 @@
 """Discord: a channel saved by DiscordChatExporter, as JSON or CSV."""
 
 import re
+from collections.abc import Iterable
+from typing import Any
 
 from burble.readers.chat_marks import unmark, without_emoji_codes
 from burble.readers.files import File
 from burble.readers.parsing import has_keys, parse_json
-from burble.readers.posts import GAP, labelled_link, post
+from burble.readers.posts import cut, labelled_link, post, without
 from burble.readers.reasons import LeftOut, Records
 from burble.readers.tables import is_json, parse_csv
 
@@ -47,14 +49,35 @@ def read(file: File) -> Records:
         elif message["author"].get("isBot"):
             yield LeftOut.BOT
         else:
-            yield post(message["content"], message["author"]["name"], file, plain)
+            text = message["content"]
+            if "@" in text:
+                text = _without_nicknames(text, message.get("mentions", ()), file)
+            yield post(text, message["author"]["name"], file, plain)
+
+
+def _without_nicknames(text: str, mentioned: Iterable[dict[str, Any]], file: File) -> str:
+    """The exporter writes a mention as @ and a nickname, which can have spaces, so its end does not show."""
+    names = {person.get("nickname") or person["name"] for person in mentioned} | file.view(_spaced_names)
+    for name in sorted((name for name in names if f"@{name}" in text), key=len, reverse=True):
+        text = re.sub(
+            rf"(?<!\w)@{re.escape(name)}(?:['’]s\b|[,:](?= ))?(?!\w)", lambda _: cut(LeftOut.MENTION, file), text
+        )
+    return text
+
+
+def _spaced_names(file: File) -> set[str]:
+    """Names that a message's own list of mentions lacks: those of roles, and of people who are gone."""
+    authors = {message["author"]["name"]: message["author"] for message in file.view(parse_json)["messages"]}
+    names = {author.get("nickname") or "" for author in authors.values()}
+    names.update(role["name"] for author in authors.values() for role in author.get("roles", ()))
+    return {name for name in names if " " in name} | {"Deleted User"}
 
 
 def plain(text: str, file: File) -> str:
     """A message without Discord's markup."""
     if "<" in text:
-        text = _TOKEN.sub(GAP, text)
+        text = without(_TOKEN, text, LeftOut.MENTION, file)
     if "](" in text:
         text = _MASKED_LINK.sub(lambda link: labelled_link(link[1], link[2], file), text)
-    text = without_emoji_codes(unmark(text))
+    text = without_emoji_codes(unmark(text, file))
     return _ESCAPE.sub("", text) if "\\" in text else text

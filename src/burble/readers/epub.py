@@ -3,6 +3,7 @@
 import posixpath
 from urllib.parse import unquote
 
+from burble.readers.containers import EPUB_INDEX
 from burble.readers.files import File
 from burble.readers.gutenberg import any_book
 from burble.readers.parsing import xml_events
@@ -10,7 +11,7 @@ from burble.readers.reasons import LeftOut, Records
 
 
 def recognises(file: File) -> bool:
-    return "META-INF/container.xml" in file.zip.namelist()
+    return EPUB_INDEX in file.zip.namelist()
 
 
 def read(file: File) -> Records:
@@ -37,7 +38,7 @@ def read(file: File) -> Records:
 
 def _spine(file: File) -> list[str | None]:
     """The path of each chapter, and None for a table of contents."""
-    package_path = _attributes(file.member("META-INF/container.xml"), "rootfile")[0]["full-path"]
+    package_path = _attributes(file.member(EPUB_INDEX), "rootfile")[0]["full-path"]
     package = file.member(package_path)
     items = {item["id"]: item for item in _attributes(package, "item")}
     contents = {it["href"] for it in _attributes(package, "reference") if it.get("type") == "toc"}

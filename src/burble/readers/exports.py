@@ -16,7 +16,14 @@ def extras_among(paths: list[str]) -> set[str]:
         wanted = _matching(paths, roots, export.wanted)
         extras.update(_matching(paths, set(wanted.values()), export.own))
         all_wanted.update(wanted)
-    return extras - all_wanted
+    return (extras - all_wanted) | _assets_among(paths)
+
+
+def _assets_among(paths: list[str]) -> set[str]:
+    """What DiscordChatExporter saves beside NAME in NAME_Files, and a browser beside NAME.html in NAME_files."""
+    present = set(paths)
+    owners = {path: folder[1] for path in paths if (folder := re.match(r"(.*?)_[Ff]iles/", path))}
+    return {path for path, owner in owners.items() if not present.isdisjoint((owner, f"{owner}.html", f"{owner}.htm"))}
 
 
 def _matching(paths: list[str], roots: set[str], pattern: str) -> dict[str, str]:

@@ -3,13 +3,15 @@
 import io
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from burble.errors import BadSource
+from burble.errors import BadSource, BurbleError, counted
 from burble.options import ReadOptions
+from burble.readers.reasons import LeftOut
 from burble.text.decoding import Decoded, decode, with_lf
 
 if TYPE_CHECKING:
@@ -19,11 +21,21 @@ T = TypeVar("T")
 
 MAX_BYTES = 2**30  # read from one source, once unpacked; skipped media does not count
 _TRIAL = 2**26  # bytes unpacked before a claimed size is believed, so that a smaller cut file is told apart
-_HEAD = 4096
+_HEAD = 4096  # bytes or characters that tell what kind of file it is
+_SAMPLE_IT = "Learn a part of it, drawn evenly, with --sample 1000000."
+_TOO_LARGE_TO_SAMPLE = "--sample lifts that only for text, mbox, JSON Lines and tables, and not inside a tar."
 
 
 class NotText(BadSource):
     """The bytes are binary: an error for a named file, and a reason to skip one in a folder."""
+
+
+class NotRead(BadSource):
+    """The file is not one that burble can read: an error if it was named, and a warning in a folder."""
+
+    def __init__(self, label: str, cause: str = "") -> None:
+        super().__init__(f"{label} {cause}".rstrip())
+        self.cause = cause
 
 
 class Entry(NamedTuple):
@@ -33,6 +45,8 @@ class Entry(NamedTuple):
     size: int  # 0 where it is not known in advance
     open: Callable[[], AbstractContextManager[IO[bytes]]]
     claimed_size: Callable[[], int] = int  # what a packed file says of itself; noise if it is cut short
+    share_read: Callable[[], float] = float  # how far through it the last reader has got, from 0 to 1
+    skipped: LeftOut | None = None  # why it is not to be read, if listing it showed that
 
 
 class Shelf:
@@ -50,14 +64,24 @@ class Job:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.warnings: list[str] = []
+        self.left_out: Counter[str] = Counter()
+        self.obeyed: set[str] = set()  # options that only some formats have a use for
+        self.renew_allowance()
+
+    def renew_allowance(self) -> None:
         self.bytes_left = MAX_BYTES
 
     def check_size(self, source: str, size: int, fault: str = "too large") -> None:
         if size > self.bytes_left:
             raise BadSource(
                 f"{label_of(source)} is {fault}: burble reads up to {MAX_BYTES / 2**30:g} GiB of text from one "
-                "source, once unpacked. Name a part of it."
+                f"source, once unpacked. {_TOO_LARGE_TO_SAMPLE if self.options.sample else _SAMPLE_IT}"
             )
+
+    def spend(self, source: str, size: int) -> None:
+        """Count text against the limit."""
+        self.check_size(source, size)
+        self.bytes_left -= size
 
     def load(self, entry: Entry) -> bytes:
         """The entry's bytes, read in pieces so that an endless stream is stopped at the limit."""
@@ -69,7 +93,7 @@ class Job:
                 held.write(piece)
                 if held.tell() - len(piece) < _TRIAL <= held.tell():
                     self.check_size(entry.source, entry.claimed_size(), "too large, or else cut short")
-        self.bytes_left -= held.tell()
+        self.spend(entry.source, held.tell())
         return held.getvalue()
 
 
@@ -78,25 +102,44 @@ class File:
 
     def __init__(self, entry: Entry, job: Job, shelf: Shelf) -> None:
         self.source = source = entry.source
-        self.data = job.load(entry)
+        self.entry = entry
         self.job = job
         self.options = job.options
         self.shelf = shelf
         self.label = label_of(source)
-        self.name = re.sub(r"\.(gz|bz2|xz)$", "", posixpath.basename(slashed(source)).lower())
+        self.name = re.sub(r"\.(gz|bz2|xz|zst)$", "", posixpath.basename(slashed(source)).lower())
         self.suffix = posixpath.splitext(self.name)[1]
+        self.first: File | None = None  # for a later part of a stream: the part that showed how to read it
+        self.text_columns: list[str] = []  # once they are chosen, for the later parts of a table
         self._views: dict[object, Any] = {}
 
     def error(self, cause: str) -> BadSource:
         return BadSource(f"{self.label} {cause}")
 
+    def count(self, reason: LeftOut, times: int = 1) -> None:
+        """Note what was cut out of a record. A record that is left out whole is yielded as its reason."""
+        self.job.left_out[reason] += times
+
+    @cached_property
+    def start(self) -> bytes:
+        with reporting_damage(self.label), self.entry.open() as stream:
+            return stream.read(_HEAD)
+
+    @cached_property
+    def data(self) -> bytes:
+        return self.job.load(self.entry)
+
     @cached_property
     def decoded(self) -> Decoded:
+        self.job.obeyed.add("encoding")
+        encoding = self.options.encoding
+        if self.first and self.first.decoded.encoding != "utf-8":  # a small part is too little to guess from
+            encoding = self.first.decoded.encoding
         try:
-            decoded = decode(self.data, self.options.encoding)
+            decoded = decode(self.data, encoding)
         except UnicodeError as error:
             place = f" at byte {error.start:,}" if isinstance(error, UnicodeDecodeError) else ""
-            encoding = self.options.encoding or getattr(error, "encoding", "text")
+            encoding = encoding or getattr(error, "encoding", "text")
             raise self.error(f"is not valid {encoding}{place}. Name its encoding with --encoding.") from None
         if decoded is None:
             raise NotText(f"{self.label} is a binary file, not text. If it is text, give its --encoding.")
@@ -110,6 +153,9 @@ class File:
                 f"{self.label} is not UTF-8, and was read as {self.decoded.encoding}, which is a guess. "
                 "If letters look wrong, give its --encoding."
             )
+        if strays := self.decoded.stray_bytes:
+            self.count(LeftOut.STRAY_BYTE, strays)
+            self.job.warnings.append(f"{self.label} is UTF-8 but for {counted(strays, 'stray byte')}, now left out.")
         return without_colours(with_lf(self.decoded.text))
 
     @cached_property
@@ -171,7 +217,7 @@ def reporting_damage(source: str) -> Iterator[None]:
         yield
     except FileNotFoundError:
         raise BadSource(f"{source} does not exist.") from None
-    except (BadSource, MemoryError):
+    except (BurbleError, MemoryError):
         raise
     except Exception as error:  # zipfile, tarfile, zlib and lzma have no base class in common
         if isinstance(error, OSError) and error.strerror:

@@ -34,10 +34,30 @@ class Format(NamedTuple):
 
 
 def _is_zip(file: File) -> bool:
-    return is_zip(file.data)
+    return is_zip(file.start)
 
 
-def _is_json(file: File) -> bool:
+def _is_pdf(file: File) -> bool:
+    return file.start.lstrip().startswith(b"%PDF-") or file.suffix == ".pdf"
+
+
+def _is_parquet(file: File) -> bool:
+    return (file.start.startswith((b"PAR1", b"PARE")) and 0 in file.start) or file.suffix == ".parquet"
+
+
+def is_binary(file: File) -> bool:
+    """Whether it is of a format that is read without being decoded as text."""
+    return _is_zip(file) or is_car(file.start) or _is_pdf(file) or _is_parquet(file)
+
+
+def looks_like_mail(file: File) -> bool:
+    """By its bytes, since each message has an encoding of its own."""
+    first, _, rest = file.start[:400].translate(None, b"\0\xef\xbb\xbf\xff\xfe").lstrip().partition(b" ")
+    is_header = first[:1].isalpha() and first.endswith(b":")
+    return is_header or (first == b"From" and b":" in rest) or file.suffix in (".eml", ".emlx", ".mbox")
+
+
+def looks_like_json(file: File) -> bool:
     is_markovify_chain = file.head.startswith('[[["___BEGIN__"')
     return (
         is_markovify_chain
@@ -49,28 +69,65 @@ def _is_json(file: File) -> bool:
     )
 
 
-def _is_table(file: File) -> bool:
-    """By its name, or by a first line of bare column names, one of which is plainly the text."""
+def looks_like_table(file: File) -> bool:
+    """By its name, by a first line of bare column names with a usual one among them, or by numbered rows."""
+    if file.suffix in (".csv", ".tsv"):
+        return True
     line, _, rest = file.head.lower().partition("\n")
     cells = [cell.strip('"') for cell in line.replace(";", ",").replace("\t", ",").split(",")]
-    names = {"text", "full_text", "content", "contents", "tweet", "message", "body"}
-    names.add((file.options.column or "text").lower())
-    is_header = len(cells) > 1 and ", " not in line and "; " not in line and not names.isdisjoint(cells)
-    # In verse and prose, a space or a line end follows every comma.
-    return file.suffix in (".csv", ".tsv") or (is_header and re.search(r"\t|[,;]\S", rest) is not None)
+    names = {"id", "text", "full_text", "content", "contents", "tweet", "message", "body", "review", "comment"}
+    names.update(map(str.lower, file.options.columns), ("lyrics", "speaker"))
+    if len(cells) > 1 and ", " not in line and "; " not in line and not names.isdisjoint(cells):
+        return re.search(r"\t|[,;]\S", rest) is not None  # in verse and prose, a space or a line end follows a comma
+    return line.partition("\t")[0].isdigit() and "\t" in line and _has_numbered_sentences(file.head)
+
+
+def _has_numbered_sentences(head: str) -> bool:
+    rows = [line.split("\t") for line in head.split("\n")[:-1] if line]
+    is_even = len(rows) > 2 and all(len(row) == len(rows[0]) and row[0].isdigit() for row in rows)
+    return is_even and head.count(" ") >= 3 * len(rows)
 
 
 def _has_clock_time(file: File) -> bool:
     return re.search(r"\d(?:[:.]| h )\d\d", file.head[:400]) is not None
 
 
+def _might_be_lyrics(file: File) -> bool:
+    has_brackets = "\n[" in file.head or file.head.startswith("[")
+    return has_brackets or "Lyrics" in file.head or file.suffix == ".lrc" or looks_like_json(file)
+
+
+def _has_labels(file: File) -> bool:
+    """Whether a fair share of the lines have a colon or an equals sign near their start."""
+    starts = [line[:50] for line in file.head.split("\n") if line]
+    labelled = [":" in start or "=" in start or "：" in start for start in starts]
+    return sum(labelled) >= max(2, len(starts) / 10) or any(labelled[:1])
+
+
+def might_be_structured(file: File) -> bool:
+    """Whether text that no format has claimed could be a log, records or markup."""
+    openings = ("<", "[", "{", "\\", "%", "@", "--", "/*", "CREATE ", "INSERT ", "DROP ", "PRAGMA ", "SET ")
+    return file.head.startswith(openings) or _has_labels(file)
+
+
 # The first format that recognises a file reads it. Binary ones lead, since the others decode the file.
 FORMATS = {
     "epub": Format(lambda file: _is_zip(file) or file.suffix == ".epub"),
     "docx": Format(lambda file: _is_zip(file) or file.suffix == ".docx", ("word",)),
-    "bluesky": Format(lambda file: is_car(file.data) or file.suffix == ".car", ("car",)),
+    "bluesky": Format(lambda file: is_car(file.start) or file.suffix == ".car", ("car",)),
+    "pdf": Format(_is_pdf),
+    "parquet": Format(_is_parquet),
+    "mail": Format(
+        looks_like_mail,
+        ("mbox", "eml", "maildir"),
+        Export(
+            landmark=r"(cur|new)/\d+\.[^/]+|Mail/[^/]+\.mbox",  # a Maildir, or a Google Takeout
+            own=r"tmp/.*|(dovecot|courier|maildir|subscriptions).*|archive_browser\.html|Mail/.*",
+            wanted=r"(cur|new)/[^/]+|Mail/[^/]+\.mbox",
+        ),
+    ),
     "x": Format(
-        lambda file: file.head.startswith(("window.YTD.", "Grailbird.")) or _is_json(file),
+        lambda file: file.head.startswith(("window.YTD.", "Grailbird.")) or looks_like_json(file),
         ("twitter",),
         Export(
             landmark=r"(data/)?(account|manifest)\.js|data/js/tweet_index\.js",
@@ -81,11 +138,12 @@ FORMATS = {
         ),
     ),
     "mastodon": Format(
-        _is_json, export=Export(r"outbox\.json", r"(actor|likes|bookmarks)\.json|media_attachments/.*", r"outbox\.json")
+        looks_like_json,
+        export=Export(r"outbox\.json", r"(actor|likes|bookmarks)\.json|media_attachments/.*", r"outbox\.json"),
     ),
-    "discord": Format(lambda file: _is_json(file) or _is_table(file) or file.head.startswith("=====")),
+    "discord": Format(lambda file: looks_like_json(file) or looks_like_table(file) or file.head.startswith("=====")),
     "discord-package": Format(
-        lambda file: _is_json(file) or _is_table(file),
+        lambda file: looks_like_json(file) or looks_like_table(file),
         export=Export(
             landmark=r"([^/]+/)?c?\d+/channel\.json",
             own=r"README\.txt|[^/]+/.*\.json|[^/]+/\d+/.*\.csv|index\.json",
@@ -93,13 +151,14 @@ FORMATS = {
         ),
     ),
     "telegram": Format(
-        _is_json, export=Export(r"result\.json", r"(chats/chat_\d+|files|contacts|lists|stickers)/.*", r"result\.json")
+        looks_like_json,
+        export=Export(r"result\.json", r"(chats/chat_\d+|files|contacts|lists|stickers)/.*", r"result\.json"),
     ),
     "slack": Format(
-        _is_json, export=Export(r"channels\.json", r".*\.json|__uploads/.*", r"[^/]+/\d{4}-\d\d-\d\d\.json")
+        looks_like_json, export=Export(r"channels\.json", r".*\.json|__uploads/.*", r"[^/]+/\d{4}-\d\d-\d\d\.json")
     ),
     "messenger": Format(
-        _is_json,
+        looks_like_json,
         ("instagram",),
         Export(
             landmark=r"(your_\w+/)?messages/\w+/[^/]+/message_\d+\.json",
@@ -107,8 +166,14 @@ FORMATS = {
             wanted=r".*/message_\d+\.json",
         ),
     ),
-    "json": Format(_is_json, ("jsonl",)),
-    "csv": Format(_is_table, ("tsv",)),
+    "reddit": Format(
+        lambda file: looks_like_json(file) or looks_like_table(file),
+        export=Export(
+            r"(comment|post)_(headers|votes)\.csv|subscribed_subreddits\.csv", r"[^/]*\.csv", r"(comments|posts)\.csv"
+        ),
+    ),
+    "json": Format(looks_like_json, ("jsonl",)),
+    "csv": Format(looks_like_table, ("tsv",)),
     "subtitles": Format(lambda file: "-->" in file.head or file.head.startswith("WEBVTT"), ("srt", "vtt")),
     "whatsapp": Format(
         _has_clock_time,
@@ -123,6 +188,8 @@ FORMATS = {
     "markdown": Format(lambda file: file.suffix in (".md", ".markdown", ".mdown"), ("md",)),
     "aozora": Format(lambda file: "底本：" in file.text or "［＃" in file.text),
     "gutenberg": Format(lambda file: "Project Gutenberg" in file.text or "PROJECT GUTENBERG" in file.text),
+    "lyrics": Format(_might_be_lyrics, ("lrc", "genius")),
+    "script": Format(_has_labels, ("transcript",)),
     "text": Format(lambda file: True, ("txt",)),
 }
 

@@ -17,6 +17,7 @@ _NUMBERED = re.compile(
 )
 _PAGE_NUMBER = re.compile(r"(?:  |\.\.|\. \. )[ .]?(?:\d{1,4}|[ivxl]{1,6}|Page|PAGE)$")
 _CONTENTS = re.compile(r"(?i)(?:table of |list of )?(?:contents|illustrations)[.:]?|index\.?|inhalt\.?")
+_BYLINE = re.compile(r"(?:(?:WORDS|MUSIC|\w+ED) )?(?:BY|FROM) ")
 _MINOR_WORDS = {"with", "from", "into", "upon", "over", "that", "under", "about"}
 _QUOTES = "\"'`“‘«»„("
 _LINE = 80
@@ -60,13 +61,20 @@ def _is_heading(block: str, stands_apart: bool, has_case: bool) -> bool:
         is_labelled = bool(numbered["division"]) and len(block) <= _LINE
         return is_labelled or block.rstrip(".").isdigit() or all(map(_is_title, block.split("\n")))
     if block.isupper() and _is_cased(block):
-        return has_case and not block.endswith(("!", "?", *_QUOTES, "”", "’"))
+        is_sentence = not stands_apart and _is_sentence(block, first)
+        return has_case and not is_sentence and not block.endswith(("!", "?", *_QUOTES, "”", "’"))
     if not block.strip("*-=. \n"):
         return True
     if first != block:
         return False
     is_closed = block[-1] in ".!?,:—-”’\"'" and not block.lower().startswith(("by ", "or, "))
     return (stands_apart and not is_closed and _is_title(block)) or bool(_PAGE_NUMBER.search(block))
+
+
+def _is_sentence(block: str, first: str) -> bool:
+    """Whether capitals are a telegram or a sign: words with a full stop, wrapped if they are long, and no byline."""
+    is_wrapped = first == block or len(first) > _LINE / 2
+    return block.endswith(".") and block.count(" ") >= 2 and is_wrapped and not _BYLINE.match(block)
 
 
 def _is_list(block: str, first: str) -> bool:

@@ -6,7 +6,10 @@ from burble.readers.files import File
 from burble.readers.gutenberg import any_book
 from burble.readers.reasons import Records
 
-_OPENING = r"(?i)<(?:!doctype html|html[\s>]|head>|body[\s>]|\?xml )"
+_OPENING = (
+    r"(?is)<(?:!doctype html|html[\s>]|head>|body[\s>]|\?xml .*<html"
+    r"|(?:p|div|h[1-6]|article|section|main|meta|title|ul)[ >].*</)"  # a part of a page
+)
 _CHAT_CLASSES = ('class="chatlog"', 'class="message default clearfix')  # DiscordChatExporter, Telegram
 
 

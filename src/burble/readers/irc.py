@@ -40,18 +40,21 @@ def read(file: File) -> Records:
     for nick, said in zip(nicks, parts[3::4], strict=True):
         if ": " in said and said.partition(": ")[0] in present:  # IRC's form of an opening @name
             said = said.partition(": ")[2]
+            file.count(LeftOut.MENTION)
         yield post(said, nick, file)
     yield from (LeftOut.NOTICE for line in "".join(parts[::4]).split("\n") if line)
 
 
 def _text(file: File) -> str:
     """IRC has no encoding of its own: each line is in that of whoever typed it."""
-    if file.options.encoding or file.decoded.encoding.startswith(("utf", "ascii")):
+    if file.options.encoding or (file.decoded.encoding.startswith("utf") and file.decoded.stray_bytes < 2):
         return file.text
-    return with_lf("\n".join(_line(line, file.decoded.encoding) for line in file.data.splitlines()))
+    lines = file.data.splitlines()
+    # One line is too little to tell legacy code pages apart, so all that are not UTF-8 decide together.
+    legacy = decode(b"\n".join(line for line in lines if not _is_utf8(line)))
+    encoding = legacy.encoding if legacy else "utf-8"
+    return "\n".join(line.decode("utf-8-sig" if _is_utf8(line) else encoding, "ignore") for line in lines)
 
 
-def _line(line: bytes, legacy: str) -> str:
-    # One line is too little to tell legacy code pages apart, so for those the whole file decides.
-    alone = decode(line)
-    return alone.text if alone and alone.encoding == "utf-8" else line.decode(legacy, "replace")
+def _is_utf8(line: bytes) -> bool:
+    return line.decode(errors="ignore").encode() == line

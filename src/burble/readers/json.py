@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from burble.readers.files import File
-from burble.readers.parsing import has_keys, parse_json
+from burble.readers.parsing import first_of, has_keys, parse_json
 from burble.readers.reasons import LeftOut, Records
-from burble.readers.tables import TEXT_NAMES, Table, read_table
+from burble.readers.tables import TEXT_NAMES, Table, has_sentences, read_table
 
 _MAX_DEPTH = 4  # of the keys that are looked through
 _SAMPLE = 1000  # records
@@ -22,7 +22,11 @@ _Path = tuple[str, ...]
 
 
 def recognises(file: File) -> bool:
-    return True
+    if '"lyrics"' not in file.text or file.options.column:
+        return True
+    from burble.readers.songs import is_genius
+
+    return not is_genius(file.view(parse_json))
 
 
 def read(file: File) -> Records:
@@ -33,8 +37,7 @@ def read(file: File) -> Records:
         yield LeftOut.MODEL
         return
     lists = [([value], "")] if _is_one_record(value, file) else list(_lists(value, ()))
-    lists = [_innermost(records, name, file) for records, name in lists]
-    tables = [_table(records, name) for records, name in lists]
+    tables = [innermost_table(records, name, file) for records, name in lists]
     if len(tables) > 1:
         tables = [_side_by_side(tables, [name for _, name in lists], file)]
     for table in tables:
@@ -50,8 +53,9 @@ def _is_one_record(value: Any, file: File) -> bool:
     """JSON Lines with one line is a lone object, and the lists in it are its tags, not the table."""
     if not isinstance(value, dict):
         return not isinstance(value, list)
-    named = _table([value], "").find(file.options.column or "text")
-    return named is not None or "jsonl" in file.suffix or not any(_lists(value, ()))
+    named = table_of([value]).find(*(file.options.columns or ["text"]))
+    is_line = "jsonl" in file.suffix or file.first is not None
+    return named is not None or is_line or not any(_lists(value, ()))
 
 
 def _lists(value: Any, path: _Path) -> Iterator[tuple[list[Any], str]]:
@@ -63,31 +67,51 @@ def _lists(value: Any, path: _Path) -> Iterator[tuple[list[Any], str]]:
             yield from _lists(inner, (*path, key))
 
 
-def _innermost(records: list[Any], name: str, file: File) -> tuple[list[Any], str]:
-    """The records; or if they are pages or threads with no text of their own, those that they list."""
-    outer = _table(records[:_SAMPLE], name)
-    if outer.find(*([file.options.column] if file.options.column else _KEEP_OUTER)) is not None:
-        return records, name
+def innermost_table(records: list[Any], name: str, file: File) -> Table:
+    """The records; or if they are pages, threads or conversations with no text of their own, those that they list."""
+    outer = table_of(records[:_SAMPLE], name)
+    if outer.find(*(file.options.columns or _KEEP_OUTER)) is not None:
+        return table_of(records, name)
     merged: dict[str, list[Any]] = defaultdict(list)
     for record in records:
         for inner, key in _lists(record, ()) if type(record) is dict else ():
             merged[key] += inner
-    holding = [key for key, inner in merged.items() if _has_text(_table(inner, key), file)]
-    return (merged[holding[0]], holding[0]) if len(holding) == 1 else (records, name)
+    tables = {key: table_of(inner, key) for key, inner in merged.items()}
+    holding = [key for key, table in tables.items() if _has_text(table, file)]
+    if not holding and tables and not has_sentences(outer):
+        holding = [key for key, table in tables.items() if has_sentences(table)]
+    if not holding:
+        return table_of(records, name)
+    if not file.first and not file.text_columns:
+        file.count(LeftOut.COLUMN, len(outer.names) + len(tables) - len(holding))
+    return _side_by_side([tables[key] for key in holding], holding, file) if holding[1:] else tables[holding[0]]
 
 
 def _has_text(table: Table, file: File) -> bool:
-    wanted = [file.options.column] if file.options.column else ["full_text", "text", "content"]
-    return table.find(*wanted) is not None
+    if file.options.columns:
+        return table.find(*file.options.columns) is not None
+    return table.find("full_text", "text", "content") is not None or table.has("from", "value")
 
 
-def _table(records: list[Any], name: str) -> Table:
+def table_of(records: list[Any], name: str = "") -> Table:
+    if has_keys(first_of(records), "role", "content"):
+        records = list(map(_with_parts_joined, records))
     # Nested keys are taken from a sample, and outer ones from every record: a rare one may be "visibility".
     shapes = {tuple(record): record for record in records if type(record) is dict}
     sample = [*records[:: max(1, len(records) // _SAMPLE)], *shapes.values()]
     paths = list(dict.fromkeys(path for record in sample for path in _paths(record, ())))
+    holders = {path[:-1] for path in paths if len(path) > 1}  # "user" is no column just because one user is null
+    paths = [path for path in paths if path not in holders]
     names = [".".join(path) or name or "1" for path in paths]
     return Table(names, lambda position: _cells(records, paths[position]))
+
+
+def _with_parts_joined(turn: Any) -> Any:
+    """A chatbot's turn can hold a list of parts, some of text and some of pictures."""
+    if type(turn) is not dict or type(parts := turn.get("content")) is not list:
+        return turn
+    texts = (part.get("text") if type(part) is dict else part for part in parts)
+    return turn | {"content": "\n\n".join(text for text in texts if isinstance(text, str))}
 
 
 def _paths(value: Any, path: _Path) -> Iterator[_Path]:
@@ -115,6 +139,7 @@ def _cells(values: list[Any], path: _Path) -> list[Any]:
 def _side_by_side(tables: list[Table], keys: list[str], file: File) -> Table:
     """The one table with the text column; failing that, every column of each, to be chosen from."""
     if len(holding := [table for table in tables if _has_text(table, file)]) == 1:
+        file.count(LeftOut.COLUMN, len(tables) - 1)
         return holding[0]
     columns = [
         (name if name == key else f"{key}.{name}", table, position)

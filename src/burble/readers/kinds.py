@@ -1,6 +1,8 @@
 """Tell from its name alone that a file in a folder or archive is not worth opening."""
 
+import os
 import posixpath
+import re
 
 from burble.readers.reasons import LeftOut
 
@@ -10,10 +12,20 @@ _NO_TEXT = (
     "ttf otf woff woff2 eot exe dll so dylib pyc iso dmg apk jar db sqlite "  # fonts, programs
     "css vcf ics ini lnk url"  # text, but nobody's writing
 )
-_UNSUPPORTED = "pdf doc rtf odt ods odp xls xlsx ppt pptx pages numbers mobi azw azw3 7z rar zst"
-_SETTINGS = "env toml yaml yml cfg conf properties pem key ppk state"  # which may hold passwords
+_UNSUPPORTED = "doc rtf odt ods odp xls xlsx ppt pptx pages numbers mobi azw azw3 7z rar"
+_SETTINGS = (  # which may hold passwords
+    "env toml yaml yml cfg conf properties state tfstate tfvars ovpn kubeconfig "
+    "pem key ppk pub crt cer csr der p8 p12 pfx jks keystore kdbx gpg pgp"
+)
+_SECRET_NAME = (
+    r"id_(?:rsa|dsa|ecdsa|ed25519)[^.]*|authorized_keys|known_hosts|_netrc|shadow|htpasswd"
+    r"|(?:credentials?|secrets?|tokens?)(?:\.json|\.csv)?|client_secret.*\.json"
+    r"|(?:credentials|passwords?|api[ _-]?keys?|.*(?:recovery|backup)[ _-]codes.*)\.(?:txt|csv|json)"
+)
+# Maildir hides its folders behind a dot, all but the inbox.
+_MAIL_FOLDER = r"(?i)(?<![^/])\.(?![^/]*(?:trash|junk|spam|drafts))(?=[^/]+/(?:cur|new)/)"
 
-_TEXT = "txt md html htm csv tsv json jsonl js srt vtt log"
+_TEXT = "txt md html htm csv tsv json jsonl js srt vtt log lrc eml mbox"
 
 _REASONS = {
     **dict.fromkeys(_NO_TEXT.split(), LeftOut.NOT_TEXT),
@@ -27,10 +39,17 @@ def is_hidden(name: str) -> bool:
     return name.startswith((".", "~$", "__MACOSX")) and name not in (".", "..")
 
 
+def is_mail_folder(path: str) -> bool:
+    return all(os.path.isdir(f"{path}/{name}") for name in ("cur", "new"))  # noqa: PTH112 (Path's can raise)
+
+
 def reason_to_skip(path: str) -> LeftOut | None:
     """Why the file at this path inside a folder or archive is skipped, if it is."""
-    if any(map(is_hidden, path.split("/"))):
+    parts = (re.sub(_MAIL_FOLDER, "", path) if "/cur/" in path or "/new/" in path else path).split("/")
+    if any(map(is_hidden, parts)):
         return LeftOut.HIDDEN
+    if re.fullmatch(_SECRET_NAME, parts[-1].lower()):
+        return LeftOut.SETTINGS
     return _REASONS.get(_suffix(path))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from burble.readers.files import File
 from burble.readers.html import read_page
-from burble.readers.reasons import Records
+from burble.readers.reasons import LeftOut, Records
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -36,7 +36,9 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Records:
     from markdown_it import MarkdownIt
 
-    text = _EXTENSIONS.sub(r"\1\2", _FRONT_MATTER.sub("", file.text.replace("\0", "")))
+    text, front_matters = _FRONT_MATTER.subn("", file.text.replace("\0", ""))
+    file.count(LeftOut.BOILERPLATE, front_matters)
+    text = _EXTENSIONS.sub(r"\1\2", text)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     blocks = parser.parse(text)
     tags = {*_LONE_TAGS, *re.findall(r"</(\w+)", text.lower())}

@@ -24,15 +24,15 @@ _ENDED_BY = {
     "rp": {"rt", "rp"},
 }
 _ALIASES = {**dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "h1"), "th": "td"}
-_UNWRITTEN = {
-    *("title", "script", "style", "noscript", "template", "svg", "math", "iframe", "object"),
-    *("footer", "button", "select", "textarea", "label", "rt", "rp", "del"),
+_UNWRITTEN = {"script", "style", "template", "svg", "math", "iframe", "object", "rt", "rp"}
+_ASIDES = {"title", "noscript", "footer", "button", "select", "textarea", "label", "del"}
+_PAGE_PARTS = {
+    **dict.fromkeys(("h1", "nav", "header", "title"), LeftOut.HEADING),
+    "figcaption": LeftOut.NOTE,
+    "aside": LeftOut.ASIDE,
+    "footer": LeftOut.MARGIN,
 }
-_COUNTED = {
-    **dict.fromkeys(("h1", "nav", "header"), LeftOut.HEADING),
-    **dict.fromkeys(("figcaption", "aside"), LeftOut.NOTE),
-}
-_UNWRITTEN_ROLES = {
+_ASIDE_ROLES = {
     *("pagenum", "pageno", "pagebreak", "doc-pagebreak", "noteref", "doc-noteref", "fnanchor", "linenum"),
     *("toc", "doc-toc", "navigation", "titlepage", "copyright-page", "mw-editsection", "quote-inline"),
     *("footnote-ref", "footnote-back", "doc-backlink", "[hidden]"),
@@ -50,10 +50,13 @@ def page_text(markup: str, file: File) -> tuple[str, list[LeftOut]]:
     return text, parser.left_out
 
 
-def fragment_text(markup: str) -> str:
+def fragment_text(markup: str, file: File | None = None) -> str:
     """What a post says. Its headings and links are part of that."""
     parser = _Parser(is_page=False)
-    return parser.text_of(markup) + parser.rawdata
+    text = parser.text_of(markup) + parser.rawdata
+    if file and parser.left_out:
+        file.job.left_out.update(parser.left_out)
+    return text
 
 
 class _Parser(HTMLParser):
@@ -123,15 +126,15 @@ class _Parser(HTMLParser):
         return self.skipped_depth is not None and (tag == "main" or self.open_tags[self.skipped_depth] == "div")
 
     def _skips(self, tag: str, roles: list[str]) -> bool:
-        reason = _COUNTED.get(tag) if self.is_page else None
-        if tag == "code" and self.inside["pre"]:
-            reason = LeftOut.CODE
-        if reason:
-            self.left_out.append(reason)
-        if tag == "sup" and "reference" in roles:
-            return True
-        is_whole_page = tag in ("html", "body", "main")  # their classes describe the site's layout
-        return bool(reason) or tag in _UNWRITTEN or not (is_whole_page or _UNWRITTEN_ROLES.isdisjoint(roles))
+        if self.is_page and tag in _PAGE_PARTS:
+            self.left_out.append(_PAGE_PARTS[tag])
+        elif tag == "code" and self.inside["pre"]:
+            self.left_out.append(LeftOut.CODE)
+        elif tag in _ASIDES or (roles and _has_role_of_aside(tag, roles)):
+            self.left_out.append(LeftOut.ASIDE)
+        else:
+            return tag in _UNWRITTEN
+        return True
 
     def _close_innermost(self) -> str:
         tag = self.open_tags.pop()
@@ -159,6 +162,12 @@ class _Parser(HTMLParser):
         elif text or "\n" in written or "\xa0" in written:  # editors write an empty line in these ways
             self.paragraphs.append(text)
         self.pieces, self.linked = [], 0
+
+
+def _has_role_of_aside(tag: str, roles: list[str]) -> bool:
+    if tag in ("html", "body", "main"):  # their classes describe the site's layout
+        return False
+    return not _ASIDE_ROLES.isdisjoint(roles) or (tag == "sup" and "reference" in roles)
 
 
 def _roles(attrs: list[tuple[str, str | None]]) -> list[str]:

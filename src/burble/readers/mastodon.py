@@ -27,7 +27,9 @@ def read(file: File) -> Records:
         elif not (file.options.include_private or _is_public(activity)):
             yield LeftOut.PRIVATE
         else:
-            text = without_emoji_codes(fragment_text(activity["object"].get("content") or ""))
+            text = without_emoji_codes(fragment_text(activity["object"].get("content") or "", file))
+            if activity["object"].get("summary"):
+                yield LeftOut.LABEL
             author = owner or activity.get("actor", "").rstrip("/").rpartition("/")[2]
             yield post(text, author or None, file)
 

@@ -18,6 +18,8 @@ _SPACE = re.compile(r"[\s;]*")  # a script ends its value with a semicolon
 def parse_json(file: File, start: int = 0) -> Any:
     """The value that begins at `start`; for JSON Lines, the list of values."""
     text = file.text
+    if "\\x" in text:  # Telegram Desktop escapes control codes in a way that JSON does not allow
+        text = re.sub(r"\\\\|(\\x[01][\dA-Fa-f])", lambda escape: " " if escape[1] else escape[0], text)
     values: list[Any] = []
     decoder = json.JSONDecoder(strict=False)
     try:

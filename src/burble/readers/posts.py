@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable
 
 from burble.readers.files import File, without_colours
+from burble.readers.phones import PHONE_SIGN, phone_spans
 from burble.readers.reasons import LeftOut
 from burble.text.documents import Document
 
@@ -23,37 +24,17 @@ _ENDINGS = "com|org|net|edu|gov|io|info|biz|xyz|dev|app|social|gg|tv|fm|ly|eu|uk
 _PATH = rf"(?::\d{{2,5}})?[/?#][\w@#?]{_URL_TAIL}"
 _BARE_LINK = rf"""
     pic\.twitter\.com/\w+
-    | (?<![@./{_LABEL}]) (?:[{_LABEL}]{{1,63}}\.){{1,5}}
+    | (?<![@./{_LABEL}]) (?!(?i:asp|vb|ado|ml)\.(?i:net)\b(?!/))  # names of Microsoft's .NET
+      (?:[{_LABEL}]{{1,63}}\.){{1,5}}
       (?: (?:{_ENDINGS}|COM|ORG|NET)\b (?:{_PATH}|:\d{{2,5}}|/)?
         | (?!and/|js/) (?:[a-z]{{2,12}}|(?<=\d\.)\d{{1,3}}(?=:)) (?=[:/]) {_PATH} )
 """
 _EMAIL = r"(?<![\w.+%-])(?:mailto:|@)?[\w.+%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[^\W\d_]{2,24}"
-_BRACKET = r"(?:\((?=\+?\d{1,5}\)))?"  # around an area code, not around the whole number
-_PHONE = rf"""
-    (?=[+(@\d]) (?<![A-Za-z\d$£€\#+]) (?<!\d[.,/:-])
-    (?: {_BRACKET}\+\d (?:[ ().-]{{0,2}}\d){{7,14}}                         # +44 20 7946 0000
-      | (?!\d\d[./-]\d\d[./-]\d\d(?:\d\d)?\b(?![./-]\d)) (?!000)            # not a date
-        {_BRACKET}0 (?:[ ()./-]{{0,3}}\d){{8,13}}                           # 020 7946 0000
-      | (?:[18][ .-]?)? {_BRACKET}\d{{3}}\)?[ .-]?\d{{3}}[ .-]?\d\d-?\d\d   # (555) 010-0123
-      | \(\d{{2,4}}\)[ ]?\d{{3,5}}[ -]?\d{{4}}                              # (11) 95550-0123
-      | 1\d\d[ -]?\d{{4}}[ -]?\d{{4}} | [6-9]\d{{4}}[ ]\d{{5}}              # mobiles in China, India
-      | @?\d{{11,15}}                                                       # 447700900123
-      | (?<!\d[ ]) (?:[2-9]\d\d[ -]\d{{3}}[ -]\d{{3}} | (?!20)[2-9]\d{{3,4}}[ -]\d{{4}})
-        (?<!00) (?![ ]\d)                                                   # 612 345 678, 9123 4567
-      | \d{{3}}-\d{{4}}(?<!00)                                              # not a range: 500-1000
-    ) (?<!00000) (?![.,/:-]?\d)
-"""
 _LINKS = re.compile(_LINK)
 _APP_LINKS = re.compile(_APP_LINK)
 _BARE_LINKS = re.compile(_BARE_LINK, re.VERBOSE)
 _EMAILS = re.compile(_EMAIL)
-_PHONES = re.compile(_PHONE, re.VERBOSE)
 _LINK_SIGN = re.compile(r"\.(?:[^\W\d]|\d+:)")
-# Phones and word processors put their own digits, dashes and spaces in numbers. Each stands for one of ASCII.
-_TYPESET = "０１２３４５６７８９٠١٢٣٤٥٦٧٨٩＋（）－‐‑‒–\xa0\u202f"
-_AS_ASCII = str.maketrans(_TYPESET, "01234567890123456789+()-----  ")
-_ANY_DIGIT = r"[0-9\u0660-\U0010ffff](?<=\d)"  # the same as \d, and much quicker to search for
-_PHONE_SIGN = re.compile(rf"{_ANY_DIGIT}[\d ()./{_TYPESET}-]{{6}}")
 
 _HANDLE = r"@\w[\w.@-]*+"
 _MENTION = re.compile(_HANDLE)
@@ -73,6 +54,7 @@ _SIMPLE = re.compile(
     r"(|(?<= https)://[A-Za-z0-9./?=%-]++(?<![.?]))"  # the rest of the link, if any
 )
 _ALNUM = re.compile(r"[^\W_]")
+_ADDRESS, _NAME = LeftOut.ADDRESS, LeftOut.MENTION  # looking up a member takes as long as counting it
 
 
 def post(
@@ -80,10 +62,15 @@ def post(
 ) -> Document | LeftOut:
     """`unmarked` takes out a service's own markup. A simple post has none, and skips it."""
     simple = _SIMPLE.fullmatch(text)
-    if simple and not simple[2]:
+    if simple and simple[1] == text:
+        words = text
+    elif simple and not (simple[2] and file.options.keep_links):
         words = simple[1]
-    elif simple and not file.options.keep_links:
-        words = simple[1].removesuffix("https")
+        if simple[2]:
+            words = words.removesuffix("https")
+            file.job.left_out[_ADDRESS] += 1
+        if text[0] == "@":
+            file.job.left_out[_NAME] += text.count("@")
     elif not (words := _cleaned(unmarked(text, file) if unmarked else text, file)):
         return LeftOut.NO_WORDS
     # Document(...) would do the same through a Python function, which shows at this speed.
@@ -95,11 +82,14 @@ def _cleaned(text: str, file: File) -> str:
     if not text.isprintable():
         text = visible(text)
     if not file.options.keep_links:
-        text = without_addresses(text)
+        whole, text = text, without_addresses(text)
+        if text != whole:
+            file.count(_ADDRESS, text.count(GAP) - whole.count(GAP))
     words = text
     if "@" in text:
         if opening := _OPENING_MENTIONS.match(text):
             text = text[opening.end() :]
+            file.count(_NAME, len(opening[0].split()))
         words = _MENTION.sub("", text).lstrip() if "@" in text else text.lstrip()
     if not (words[:1].isalnum() or _ALNUM.search(words)):
         return ""
@@ -120,14 +110,14 @@ def without_addresses(text: str) -> str:
         text = _APP_LINKS.sub(GAP, text)
     if "." in text and _LINK_SIGN.search(text):
         text = _BARE_LINKS.sub(GAP, _EMAILS.sub(GAP, text) if "@" in text else text)
-    return _without_phones(text) if _PHONE_SIGN.search(text) else text
+    return _without_phones(text) if PHONE_SIGN.search(text) else text
 
 
 def _without_phones(text: str) -> str:
     pieces, done = [], 0
-    for phone in _PHONES.finditer(text if text.isascii() else text.translate(_AS_ASCII)):
-        pieces.append(text[done : phone.start()])
-        done = phone.end()
+    for start, end in phone_spans(text):
+        pieces.append(text[done:start])
+        done = end
     return GAP.join([*pieces, text[done:]])
 
 
@@ -145,7 +135,23 @@ def close_gaps(text: str) -> str:
 
 def labelled_link(label: str, url: str, file: File) -> str:
     """What is left of a link that hides behind words."""
-    return f"{label} {url}" if file.options.keep_links and label != url else label
+    if label == url:
+        return label
+    return f"{label} {url}" if file.options.keep_links else cut(LeftOut.ADDRESS, file, label)
+
+
+def cut(reason: LeftOut, file: File, leaving: str = GAP) -> str:
+    """What stands in a post for something that is taken out of it, which is counted."""
+    file.count(reason)
+    return leaving
+
+
+def without(pattern: re.Pattern[str], text: str, reason: LeftOut, file: File | None, leaving: str = GAP) -> str:
+    """The text with each match taken out, and counted if it is from a file."""
+    text, matches = pattern.subn(leaving, text)
+    if matches and file:
+        file.count(reason, matches)
+    return text
 
 
 def unescape(text: str) -> str:

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from burble.readers.chat_marks import unmark, without_emoji_codes
 from burble.readers.files import File
 from burble.readers.parsing import first_of, has_keys, parse_json
-from burble.readers.posts import GAP, labelled_link, post, unescape
+from burble.readers.posts import cut, labelled_link, post, unescape
 from burble.readers.reasons import LeftOut, Records
 
 _WRITTEN = (None, "thread_broadcast", "file_share", "me_message")
@@ -58,12 +58,12 @@ def _plain(text: str, file: File) -> str:
         text = _TOKEN.sub(lambda token: _shown(token[1], token[2], file), text)
     if "&gt;" in text:
         text = _QUOTE_MARK.sub(r"\g<0> ", text)
-    return without_emoji_codes(unmark(unescape(text)))
+    return without_emoji_codes(unmark(unescape(text), file))
 
 
 def _shown(target: str, label: str | None, file: File) -> str:
     if target.startswith(("@", "#", "!")):
-        return GAP
+        return cut(LeftOut.MENTION, file)
     if label is None or target in (label, *(scheme + label for scheme in _SCHEMES)):  # an address, shown as itself
-        return (label or target) if file.options.keep_links else GAP
+        return (label or target) if file.options.keep_links else cut(LeftOut.ADDRESS, file)
     return labelled_link(label, target, file)

@@ -4,7 +4,7 @@ from typing import Any
 
 from burble.readers.files import File
 from burble.readers.parsing import first_of, has_keys, parse_json
-from burble.readers.posts import GAP, labelled_link, post
+from burble.readers.posts import cut, labelled_link, post
 from burble.readers.reasons import LeftOut, Records
 
 
@@ -39,6 +39,8 @@ def read(file: File) -> Records:
 def _piece(piece: Any, file: File) -> str:
     if isinstance(piece, str):
         return piece
-    if piece["type"] == "pre" or (piece["type"] in ("link", "email", "phone") and not file.options.keep_links):
-        return GAP
+    if piece["type"] == "pre":
+        return cut(LeftOut.CODE, file)
+    if piece["type"] in ("link", "email", "phone") and not file.options.keep_links:
+        return cut(LeftOut.ADDRESS, file)
     return labelled_link(piece["text"], piece.get("href", piece["text"]), file)

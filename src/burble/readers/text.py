@@ -1,6 +1,7 @@
 """Plain text, with its lines as they are."""
 
 from burble.readers.files import File
+from burble.readers.formats import might_be_structured
 from burble.readers.notes import without_notes
 from burble.readers.reasons import LeftOut, Records
 from burble.text.documents import Document
@@ -11,6 +12,10 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Records:
+    if not file.options.format and not file.first and might_be_structured(file):
+        from burble.readers.structured import refuse_if_structured
+
+        refuse_if_structured(file)
     return whole_document(file.text, file)
 
 

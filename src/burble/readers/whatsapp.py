@@ -1,7 +1,8 @@
-"""WhatsApp: a chat exported from Android or iOS. Dates are matched by shape and never parsed.
+"""WhatsApp: a chat exported from Android or iOS. Dates are matched by their shape.
 
 Android:  4/3/24, 09:06 - Name: text
 iOS:      [4/3/24, 09:06:00] Name: text
+Old iOS:  4/3/24, 09:06:00: Name: text
 """
 
 import re
@@ -9,8 +10,9 @@ from functools import lru_cache
 from typing import Any
 
 from burble.readers.chat_marks import unmark
+from burble.readers.dates import typed_lines
 from burble.readers.files import File
-from burble.readers.posts import GAP, post, visible
+from burble.readers.posts import post, visible, without
 from burble.readers.reasons import LeftOut, Records
 
 _DATE = r"\d{1,4}+\u200f?+[./-] ?+\d\d?+\u200f?+[./-] ?+\d{1,4}+"
@@ -18,18 +20,22 @@ _TIME = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _SPACE = "[ \xa0\u202f]"
 _WORDS = r"[^\d\n\[\]]"  # "PM", "klo", "BE", "오후" and the punctuation between the parts
 _STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
+_OLD_STAMP = rf"{_DATE},? \d\d?[:.]\d\d[:.]\d\d(?:{_SPACE}[^\d\n:]{{2,6}})?:"
 # An IRC log can have such stamps too, but its names start with "<".
 # A system line can hold a colon too, but only inside quotes: changed the name to "Plan: pears".
 _NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
 _START = re.compile(
-    rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP}{_SPACE}[-–]){_SPACE}(?:(?!<)({_NAME}):(?:{_SPACE}|(?=\W)|$))?"
+    rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP}{_SPACE}[-–]|{_OLD_STAMP}){_SPACE}"
+    rf"(?:(?!<)({_NAME}):(?:{_SPACE}|(?=\W)|$))?"
 )
 
+_LOG_LEVELS = ("trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal")
 _CUT_STAMP = re.compile(rf"\n[\u200e\u200f]*\[?{_DATE},? [\d:.]{{0,8}}(?:\s?[AP]M?)?\]?(?: [-–])?\Z")
 # Messages that were copied from a chat and pasted keep a short stamp, and a name or number.
 _PASTED = re.compile(rf"^\[(?=[^\]\n]*\d[./-]\d)[^\]\n]{{0,16}}{_TIME}[^\]\n]{{0,16}}\] {_NAME}: .*\n?", re.M)
 _MENTION = re.compile("@\u2068[^\u2069\n]{0,80}\u2069")  # a contact's full name, between isolation marks
-_MEDIA = r"<(?![a-z])[^<>\n]{5,60}>"  # "<Media omitted>" in any language, but not "<hugs you>"
+_QUOTE_MARK = re.compile(r"^>+ (?!\d)", re.MULTILINE)
+_MEDIA = r"<(?=[^\W\da-z])[^<>\n]{5,60}>"  # "<Media omitted>" in any language, but not "<hugs you>" or "<3 you >"
 _FILE_NAME = r"[^\n]{1,200}\.\w{2,5}"
 _ATTACHMENT = re.compile(
     r"(?:\u200e+[^\n]{1,200}|[A-Z]{3}-\d{8}-WA\d+)\.\w{0,5} \([^()\n]{4,40}\) *(?:\n|$)"
@@ -71,6 +77,8 @@ def recognises(file: File) -> bool:
     if not _START.match(head):
         return False
     speakers = file.view(_parts)[3::4]  # of the whole file: a group can open with pages of notices
+    if 2 * sum(str(name).lower() in _LOG_LEVELS for name in speakers[:20]) > len(speakers[:20]):
+        return False
     return len(speakers) - speakers.count(None) >= max(len(speakers) / 2, min(len(speakers), 2))
 
 
@@ -91,7 +99,13 @@ def read(file: File) -> Records:
 
 def _parts(file: File) -> list[Any]:
     """What stands above the first message, and then the mark, stamp, name and text of each."""
-    return _START.split(_marked_lines(file.text))
+    parts = _START.split(_marked_lines(file.text))
+    days = re.findall(rf"({_DATE}).*", "\n".join(parts[2::4]))
+    for number in reversed(typed_lines(days, parts[3::4])):
+        start = 4 * number + 1
+        _, stamp, name, text = parts[start : start + 4]
+        parts[start - 1 : start + 4] = [f"{parts[start - 1]}\n{stamp} {f'{name}: ' if name else ''}{text}"]
+    return parts
 
 
 def _marked_lines(text: str) -> str:
@@ -122,10 +136,12 @@ def _own_words(text: str) -> str | None:
 
 def _plain(text: str, file: File) -> str:
     if "] " in text:
-        text = _PASTED.sub("", text)
+        text = without(_PASTED, text, LeftOut.QUOTE, file, "")
     if "\u2068" in text:
-        text = _MENTION.sub(GAP, text)
-    return unmark(_EDITED.sub("", text) if text.endswith(">") else text)
+        text = without(_MENTION, text, LeftOut.MENTION, file)
+    if "> " in text:  # an export does not show what a reply quotes, so these lines are the author's own
+        text = _QUOTE_MARK.sub("", text)
+    return unmark(_EDITED.sub("", text) if text.endswith(">") else text, file)
 
 
 @lru_cache(maxsize=1024)

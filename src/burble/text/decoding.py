@@ -1,6 +1,8 @@
 """Bytes to text."""
 
 import io
+from codecs import BOM_UTF8
+from contextlib import suppress
 from typing import NamedTuple
 
 from burble.errors import BadOption
@@ -12,13 +14,14 @@ class Decoded(NamedTuple):
     text: str
     encoding: str
     doubtful: bool  # the encoding is a weak guess
+    stray_bytes: int = 0  # those that were left out of UTF-8
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded | None:
     """The text in `data`, or None if it is binary. Raises `UnicodeError` if `encoding` does not fit."""
     confidence = 1.0
-    if encoding is None and _is_ascii_text(data):
-        encoding = "ascii"
+    if encoding is None and (decoded := _as_utf8(data)):
+        return decoded
     if encoding is None:
         import chardet
 
@@ -48,8 +51,17 @@ def check_encoding(encoding: str) -> None:
         raise BadOption(f"--encoding {encoding!r} is not known. Try utf-8, utf-16 or cp1252.") from None
 
 
-def _is_ascii_text(data: bytes) -> bool:
-    # chardet takes ASCII with a few control codes (an IRC log's colours) for binary or UTF-16.
-    # Real UTF-16 has far more NULs, and ISO-2022 announces itself with ESC $.
-    has_few_nuls = 0 not in data or data.count(0) * 20 <= len(data)  # looking is far quicker than counting
-    return data.isascii() and has_few_nuls and not (27 in data and b"\x1b$" in data)
+def _as_utf8(data: bytes) -> Decoded | None:
+    """What is UTF-8 but for a few bytes is UTF-8. For one such byte, chardet would take it all for a code page."""
+    # UTF-16 and ISO-2022 can be valid UTF-8 too, but the one is full of NULs and the other has ESC $.
+    if (0 in data and data.count(0) * 20 > len(data)) or (27 in data and b"\x1b$" in data):
+        return None
+    with suppress(UnicodeDecodeError):
+        return Decoded(data.decode("utf-8-sig"), "utf-8", False)
+    text = data.decode(errors="ignore")
+    strays = len(data) - len(text.encode())
+    # Text in another encoding makes a character of UTF-8 by chance now and then, but far more strays.
+    characters = len(text) - len(text.encode("ascii", "ignore"))
+    if characters >= 2 * strays - 1 or data.startswith(BOM_UTF8):
+        return Decoded(text.removeprefix("\ufeff"), "utf-8", False, strays)
+    return None

@@ -1,7 +1,9 @@
 """The unit that readers make and models learn."""
 
+import re
 import unicodedata
 from typing import Literal, NamedTuple
+from zlib import crc32
 
 Layout = Literal["unknown", "prose", "lines", "post"]
 
@@ -22,4 +24,21 @@ class Document(NamedTuple):
 
 def author_key(name: str) -> str:
     """What two spellings of one author's name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removeprefix("@")
+    return " ".join(author_label(unicodedata.normalize("NFKC", name)).casefold().split()).removeprefix("@")
+
+
+def author_label(name: str) -> str:
+    """The name that a model keeps. A phone number is cut to its end: "+44 7700 900123" gives "phone-0123-" and
+    two letters, which tell apart people whose numbers end alike."""
+    if not name[-1:].isdigit() or not re.fullmatch(r"[+(\d][\d\s().\u2010-\u2015-]{6,24}", name):
+        return name
+    digits = "".join(str(int(digit)) for digit in name if digit.isdecimal())
+    if not 7 <= len(digits) <= 15:
+        return name
+    first, second = divmod(crc32(digits.encode()) % 26**2, 26)
+    return f"phone-{digits[-4:]}-{chr(ord('a') + first)}{chr(ord('a') + second)}"
+
+
+def source_label(path: str) -> str:
+    """The path that a model keeps. A chat with somebody who is not a contact has their number in its file name."""
+    return re.sub(r"\+\d[\d\s()\u2010-\u2015-]{5,22}\d", lambda number: author_label(number[0]), path)

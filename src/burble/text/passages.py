@@ -86,6 +86,14 @@ def split_passages(document: Document, split: Split) -> tuple[list[str], list[in
     return sentences, [_SPACE] * len(sentences)
 
 
+def rejoined(document: Document, passages: list[tuple[str, int]]) -> Document:
+    """The document with only these of its passages, each with its `Break`, laid out so as to be split alike again."""
+    if any(after == _SPACE for _, after in passages):
+        return document._replace(text="\n\n".join(text for text, _ in passages), layout="prose")
+    lines = (f"{text}\n" if after == _STANZA else text for text, after in passages)
+    return document._replace(text="\n".join(lines), layout="lines")
+
+
 def _keep_lines(lines: list[str]) -> tuple[list[str], list[int]]:
     """The lines that are not blank, of which there is at least one, and their breaks."""
     if all(lines := list(map(str.strip, lines))):

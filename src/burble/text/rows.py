@@ -5,25 +5,38 @@ import io
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
+from typing import NamedTuple
 
 from burble.errors import BadSource
 
-_SEPARATORS = ",\t;|"
+_SEPARATORS = "\t,;|"  # the first wins a tie
 _ONE_COLUMN = "\x1f"  # a separator that no text holds
 _SAMPLE_ROWS = 50
 
 
+class Rows(NamedTuple):
+    rows: list[list[str]]
+    separator: str
+    titles: int  # how many rows stood above them
+
+
 def parse_rows(text: str, label: str, names: Collection[str] = ()) -> list[list[str]]:
+    return parse_table(text, label, names).rows
+
+
+def parse_table(text: str, label: str, names: Collection[str], like: Rows | None = None) -> Rows:
     """The table's rows, its header first if it has one, all equally wide. Titles and empty rows are gone.
 
     `names` are lower-case column names that show which row is the header. `label` names the text in errors.
+    A text that goes on from another is laid out `like` that one.
     """
     # The csv module's default refuses a cell of more than 128 KB.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    separator = _separator(text, names)
+    separator = like.separator if like else find_separator(text, names)
     rows = [row for row in _parse(text, separator, label) if row and (row[0].strip() or "".join(row).strip())]
-    rows = rows[_title_rows(rows[:_SAMPLE_ROWS], names) :]
-    width = len(rows[0]) if rows else 0
+    titles = 0 if like else _title_rows(rows[:_SAMPLE_ROWS], names)
+    del rows[:titles]
+    width = len((like.rows if like else rows or [[]])[0])
     uneven = [(number, row) for number, row in enumerate(rows, 1) if len(row) != width]
     for number, row in uneven:
         if "".join(row[width:]).strip():
@@ -34,10 +47,10 @@ def parse_rows(text: str, label: str, names: Collection[str] = ()) -> list[list[
         if len(uneven) == 1 and number == len(rows) and len(row) < width and not text.endswith("\n"):
             raise BadSource(f"{label} is cut short in its last row, at line {text.count(chr(10)) + 1:,}.")
         row[:] = (row + [""] * width)[:width]
-    return rows
+    return Rows(rows, separator, titles)
 
 
-def _separator(text: str, names: Collection[str]) -> str:
+def find_separator(text: str, names: Collection[str]) -> str:
     """The one that gives a known header, or else the most even rows.
 
     csv.Sniffer is misled by a title above the header, and by the commas of prose.
@@ -76,7 +89,7 @@ def _parse(text: str, separator: str, label: str) -> list[list[str]]:
         cut_short = "end of data" in str(error)
     if not cut_short and separator not in ("\t", _ONE_COLUMN):
         # A quotation mark inside a quoted cell was not doubled. Spreadsheets read past that too.
-        return list(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+        return _parse_leniently(text, separator, label)
     if text.endswith("\n") or not cut_short:
         # Many TSV files have no quoting at all, and a cell may just begin with a quotation mark.
         rows = list(csv.reader(io.StringIO(text), delimiter=separator, quoting=csv.QUOTE_NONE))
@@ -84,6 +97,32 @@ def _parse(text: str, separator: str, label: str) -> list[list[str]]:
             return rows
     cause = "is cut short inside a quoted cell" if cut_short else "has a stray quotation mark"
     raise BadSource(f"{label} {cause}, at line {reader.line_num:,}.")
+
+
+def _parse_leniently(text: str, separator: str, label: str) -> list[list[str]]:
+    """A quotation mark that is never closed takes in the rows below it, as far as the next one."""
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: list[list[str]] = []
+    start = 0
+    for row in reader:
+        rows.append(row)
+        spanned = lines[start : reader.line_num]
+        if any(separator in line for line in spanned[1:]) and not _is_well_quoted(spanned, separator):
+            raise BadSource(
+                f"{label} has a quotation mark in row {len(rows):,}, at line {start + 1:,}, that is not closed in its "
+                'cell. Close it, and write any mark inside a quoted cell twice ("").'
+            )
+        start = reader.line_num
+    return rows
+
+
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    try:
+        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
 def _title_rows(rows: list[list[str]], names: Collection[str]) -> int:

@@ -11,6 +11,7 @@ Patterns are compiled on first use, as lists and verse need few of them.
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 
 from burble.text.scripts import UNSPACED_RANGES, compiled, has_unspaced
@@ -33,6 +34,13 @@ _BRACKETED_SENTENCE = r"\(( ?[^\W\da-z][^()]{0,300}[.!?] ?)\)"
 # sentencex takes these for abbreviations (Maine, Illinois), but in small letters they are plain words.
 _PLAIN_WORDS = ("me", "ill", "no", "may", "miss", "art", "ark", "arc", "fed", "fig", "brig")
 _DOT_AFTER_PLAIN_WORD = r"\.(?! ?\d)(?:" + "|".join(rf"(?<= {word}\.)" for word in _PLAIN_WORDS) + ")"
+# sentencex knows initials only in Russian and English, and in English only from A to Z.
+_DOT_AFTER_LETTER = r"\.(?<=[^\W\d_a-z]\.)(?<![\w'’°]..)(?= +(?P<next>\w+))"
+_DOT_AFTER_OTHER_LETTER = _DOT_AFTER_LETTER.replace("a-z", r"\0-z")
+# German writes "the 17th try" as "der 17. Versuch". The article shows that the number ends no sentence.
+_GERMAN_ARTICLE = "am|im|vom|zum|zur|beim|ins|d(?:er|ie|as|en|em|es)|(?:[mds]?ein|ihr|unser|jed)e[mnrs]?|sein|ihr"
+_GERMAN_ORDINAL = rf"(?i)\b(?:{_GERMAN_ARTICLE}) \d{{1,3}}\Z"
+_DOT_AFTER_NUMBER = r"\.(?<=\d\.)(?= )"
 # From a stop to the next sentence's first character. French puts a space before its closing mark.
 _GAP = (
     rf"(?P<closers>[{re.escape(_CLOSERS)}]{{0,6}}(?:\s[»›](?=\s))?)\s+"
@@ -54,7 +62,7 @@ _WIDE_END = (
 # Common words that tell which of sentencex's lists of abbreviations to use. The first wins a tie.
 _LANGUAGE_CUES = {
     "en": {"the", "and", "of", "to", "was", "is"},
-    "de": {"und", "der", "das", "nicht", "ist", "ein"},
+    "de": {"und", "der", "das", "nicht", "ist", "ein", "ich", "wir", "vom", "zum"},
     "es": {"el", "los", "las", "y", "por", "una"},
     "fr": {"le", "les", "et", "est", "une", "pas"},
     "ru": {"и", "не", "в", "на", "что", "это"},
@@ -121,7 +129,7 @@ def _stops(text: str) -> Iterator[int]:
 
     words = set(text[:_WINDOW].lower().split())
     language = max(_LANGUAGE_CUES, key=lambda language: len(words & _LANGUAGE_CUES[language]))
-    masked = _mask(text)
+    masked = _mask(text, language)
     for start in range(0, len(text), _WINDOW):
         offset, end = max(start - _MARGIN, 0), start + _WINDOW
         for piece in sentencex.segment(language, masked[offset : end + _MARGIN])[:-1]:
@@ -131,11 +139,27 @@ def _stops(text: str) -> Iterator[int]:
             offset += len(piece)
 
 
-def _mask(text: str) -> str:
+def _mask(text: str, language: str) -> str:
     """The text as sentencex should see it, with every character at the same offset."""
     text = compiled(_HIDDEN).sub(" ", text)
     text = compiled(_DOT_AFTER_PLAIN_WORD).sub("!", text)
+    if language not in ("en", "ru"):
+        text = compiled(_DOT_AFTER_LETTER).sub(partial(_unless_initial, language), text)
+    elif language == "en" and not text.isascii():
+        text = compiled(_DOT_AFTER_OTHER_LETTER).sub(partial(_unless_initial, language), text)
+    if language == "de":
+        text = compiled(_DOT_AFTER_NUMBER).sub(_unless_ordinal, text)
     return compiled(_BRACKETED_SENTENCE).sub(lambda inner: f" {inner[1]} ", text)
+
+
+def _unless_initial(language: str, dot: re.Match[str]) -> str:
+    """A comma hides the dot of an initial. A common word after it shows that the capital ended a sentence."""
+    is_initial = dot.string[dot.start() - 1].isupper() and dot["next"].lower() not in _LANGUAGE_CUES[language]
+    return "," if is_initial else "."
+
+
+def _unless_ordinal(dot: re.Match[str]) -> str:
+    return "," if compiled(_GERMAN_ORDINAL).search(dot.string, max(dot.start() - 12, 0), dot.start()) else "."
 
 
 def _carries_on(text: str, start: int, gap: re.Match[str]) -> bool:

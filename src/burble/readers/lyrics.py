@@ -1,0 +1,106 @@
+"""Song lyrics, as Genius and lyricsgenius save them or as timed LRC: the sung lines, in stanzas.
+
+    3 ContributorsLow Tide Lyrics[Verse 1]            [ar:The Ferrymen]
+    We rowed all night                                [00:12.30]We rowed all night
+    To see the light2Embed                            [00:15.10]To see the light
+
+Both give "We rowed all night" and "To see the light".
+"""
+
+import re
+from typing import Any
+
+from burble.readers import csv, json
+from burble.readers.files import File
+from burble.readers.formats import looks_like_json, looks_like_table
+from burble.readers.parsing import parse_json
+from burble.readers.reasons import LeftOut, Records
+from burble.readers.songs import SECTION, is_genius, songs_in, sung_lines
+from burble.text.documents import Document
+
+_TIME = r"\[\d{1,3}:\d\d(?:[.:,]\d{1,3})?\]"
+_TIMED_LINE = re.compile(rf"^[ \t]*+((?:{_TIME}[ \t]*+)++)(.*)|^[ \t]*+(\S.*)", re.MULTILINE)
+_WORD_TIME = re.compile(rf"<\d{{1,3}}:\d\d(?:[.:,]\d{{1,3}})?>|{_TIME}")
+_TAG = re.compile(r"\[(?:[A-Za-z]+|#) ?:.*\]")  # such as [ar:Artist]
+_CREDIT = re.compile(
+    r"(?i)(?:(?:lyrics|music|written|composed|arranged|produced|synced|lrc) by\b|(?:lyricist|composer|producer) ?:"
+    r"|(?:作?[词詞曲]|[编編]曲|[制製]作人?|混音|演唱) ?[:：])"
+)
+_VOICE = re.compile(r"(?:[MFD]|v\d): ")  # who sings the line in a duet
+_GENIUS_OPENING = r"\d+\sContributors?(?!\s)|\d+\sContributors?\s*\n"
+_LONGEST_LINE = 100  # characters: nearly every sung line is shorter
+
+
+def recognises(file: File) -> bool:
+    if looks_like_json(file):
+        return is_genius(file.view(parse_json))
+    if file.suffix == ".lrc" or _is_timed(file):
+        return True
+    if re.match(_GENIUS_OPENING, file.head) and "Lyrics" in file.head:
+        return True
+    lines = [line.strip() for line in file.head.split("\n") if line.strip()]
+    labels = [number for number, line in enumerate(lines) if re.search(rf"(?:^|(?<=Lyrics))\[{SECTION}\]$", line)]
+    if not labels or sum(len(line) > _LONGEST_LINE for line in lines) > len(lines) / 4:
+        return False
+    # Prose may quote a song with its labels, but then they neither open it nor come every few lines.
+    return labels[0] <= 2 or (len(labels) > 1 and len(labels) >= len(lines) / 12)
+
+
+def read(file: File) -> Records:
+    if looks_like_json(file):
+        value = file.view(parse_json)
+        if not is_genius(value):
+            yield from json.read(file)
+            return
+        songs = [(song.get("lyrics") or "", _artist(song)) for song in songs_in(value)]
+    elif looks_like_table(file):
+        yield from csv.read(file)
+        return
+    else:
+        songs = [(_in_order_of_time(file) if _is_timed(file) else file.text, None)]
+    for text, artist in songs:
+        text = sung_lines(text, file)
+        yield Document(text, file.source, artist, "lines") if text else LeftOut.NO_WORDS
+
+
+def _artist(song: dict[str, Any]) -> str | None:
+    artist = song.get("artist") or song.get("primary_artist")
+    return (artist.get("name") if isinstance(artist, dict) else artist) or None
+
+
+def _is_timed(file: File) -> bool:
+    """Whether most lines have a time, and not also a speaker as those of a transcript have."""
+    lines = [line.strip() for line in file.head.split("\n") if line.strip() and not _TAG.match(line.strip())]
+    timed = [line for line in lines if re.match(_TIME, line)]
+    if file.suffix == ".lrc" or file.options.format:
+        return bool(timed)
+    precise = sum(re.match(r"\[\d+:\d\d[.,]\d+\](?! ?\w+: )", line) is not None for line in timed)
+    return precise > max(len(lines) / 2, 1)
+
+
+def _in_order_of_time(file: File) -> str:
+    """A line with several times is sung at each, and a time with no words is a pause between stanzas."""
+    timed: list[tuple[str, str]] = []
+    last, repeats = "", False
+    for times, words, untimed in _TIMED_LINE.findall(file.text):
+        if _TAG.match(untimed) or _CREDIT.match(words):
+            file.count(LeftOut.BOILERPLATE)
+            continue
+        if "<" in words or "[" in words:
+            words = " ".join(_WORD_TIME.sub("", words).split())
+        if voice := _VOICE.match(words):
+            words = words[voice.end() :]
+        if times.count("[") > 1:
+            repeats = True
+            timed += [(time, words) for time in re.findall(_TIME, times)]
+        else:
+            last = times or last
+            timed.append((last, words or untimed))
+    if repeats:  # otherwise the order is the file's, which may hold several songs
+        timed.sort(key=lambda line: _seconds(line[0]))
+    return "\n".join(words for _, words in timed)
+
+
+def _seconds(time: str) -> float:
+    minutes, seconds, fraction = [*re.findall(r"\d+", time), "0", "0", "0"][:3]
+    return 60 * int(minutes) + float(f"{seconds}.{fraction}")

@@ -1,0 +1,103 @@
+"""Cut the body of a mail down to what its sender wrote in it.
+
+Noon suits me.                    ->   Noon suits me.
+On Monday at 9:00, Ben wrote:
+> When shall we meet?
+--
+Ann, Orchard House
+"""
+
+import re
+
+from burble.readers.files import File
+from burble.readers.posts import without
+from burble.readers.reasons import LeftOut
+from burble.text.layout import join_blocks
+
+_WROTE = "wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał|писал|пишет|写道"
+# Who is quoted and when. It can be wrapped over two lines.
+_ATTRIBUTION = rf"(?:(?:On|Am|Le|El|Em|Il|Op) (?=.*\d).*\n)?(?=.*(?:@|\d:\d\d|{_WROTE})|.*>).*[:：] *"
+_QUOTED = re.compile(r"\n>(?! \d).*(?:\n>.*)*")
+_INTRODUCTION = re.compile(rf"\n{_ATTRIBUTION}\s*\Z")
+_EARLIER = "Original[ ]|Forwarded[ ]|Ursprüngliche|Weitergeleitete|Message[ ](?:d|transf)|Mensa[jg]e|Messaggio"
+_FROM = "From|Von|De|Da|Van|Från|Od|От|发件人"
+# Below any of these, the rest is somebody else's.
+_EARLIER_MAIL = re.compile(
+    rf"""\n(?:
+      [ ]?-{{2,}}[ ]?(?:{_EARLIER})
+    | Begin[ ]forwarded[ ]message:
+    | (?:[_-]{{10,}}\s*\n)?\*?(?:{_FROM})[ \xa0]?[:：].*\n+(?:\*?[\w ]{{1,12}}[ \xa0]?[:：].*\n+){{2}}
+    | (?:On|Am|Le|El|Em|Il|Op)[ ](?=.*\d)(?:.*\n)??.*(?:{_WROTE}).{{0,80}}:[ ]*\n(?!\s*>)
+    )""",
+    re.VERBOSE,
+)
+_SIGNATURE = re.compile(
+    r"\n(?:--[ \xa0]?\n|_{20,}\n|-----BEGIN PGP SIGNATURE|(?:CONFIDENTIALITY NOTICE|DISCLAIMER)\b"
+    r"|This (?:e-?mail|message)\b.{0,120}\b(?:confidential|privileged)\b"
+    r"|(?:Sent from (?:my|Mail for|Yahoo|Outlook)|Get Outlook for|Von meinem|Envoyé de mon|Enviado d\w+ m\w+) "
+    r"(?:\S+ ?){1,6}(?<![.,!?])\n)"
+)
+_PGP_HEADER = re.compile(r"\n-----BEGIN PGP SIGNED MESSAGE-----\n(?:.+\n)*")
+_PICTURE = re.compile(r"\[(?:image|cid):[^\[\]\n]*\]")
+_QUOTED_MARKUP = r"""(?i)<div[^<>]{0,200}(?:gmail_quote|gmail_signature|divRplyFwdMsg|yahoo_quoted|moz-signature)"""
+_SIGNATURE_LINES = 8
+_WRAPPED = range(60, 81)  # the lengths of lines that a mail program broke
+
+
+def own_words(body: str, sender: str, file: File) -> str:
+    text = _PGP_HEADER.sub("\n", f"\n{body}\n")
+    text = _above(_EARLIER_MAIL, text, LeftOut.QUOTE, file)
+    *pieces, rest = _QUOTED.split(text)
+    file.count(LeftOut.QUOTE, len(pieces))
+    text = "\n".join([*map(_without_attribution, pieces), rest])
+    text = _above(_SIGNATURE, text, LeftOut.SIGNATURE, file)
+    text = without(_PICTURE, text, LeftOut.NOTE, file, "")
+    return _unwrapped(_above_name(text.strip().split("\n"), sender, file))
+
+
+def without_quoted_markup(markup: str, file: File) -> str:
+    """In HTML a quotation has no marks once its tags are gone, so it is marked or cut while they are there."""
+    markup = _above(re.compile(_QUOTED_MARKUP), markup, LeftOut.QUOTE, file)
+    pieces, depth = [], 0
+    for piece in re.split(r"(?i)(</?blockquote\b[^<>]*>)", markup):
+        if piece[:11].lower() == "<blockquote":
+            pieces.append("" if depth else "<p>&gt;</p>")
+            depth += 1
+        elif piece[:12].lower() == "</blockquote":
+            depth = max(depth - 1, 0)
+        elif not depth:
+            pieces.append(piece)
+    return "".join(pieces)
+
+
+def _above(pattern: re.Pattern[str], text: str, reason: LeftOut, file: File) -> str:
+    if not (found := pattern.search(text)):
+        return text
+    file.count(reason)
+    return text[: found.start()] + "\n"
+
+
+def _without_attribution(text: str) -> str:
+    return text[:-400] + _INTRODUCTION.sub("", text[-400:])
+
+
+def _above_name(lines: list[str], sender: str, file: File) -> list[str]:
+    """A signature with no dashes above it starts at the sender's name, or at the "Best," before that."""
+    words = sender.replace(",", " ").casefold().split()
+    names = {*words, " ".join(words), " ".join(reversed(words))} - {""}
+    for number in range(max(len(lines) - _SIGNATURE_LINES, 1), len(lines)):
+        is_name = lines[number].strip(" -–—*\xa0").casefold() in names
+        if is_name and not any(line.startswith(("PS", "P.S")) for line in lines[number:]):
+            file.count(LeftOut.SIGNATURE)
+            above = "\n".join(lines[:number]).rstrip().split("\n")
+            return above[:-1] if len(above) > 1 and re.fullmatch(r"\S+(?: \S+){0,2}, *", above[-1]) else above
+    return lines
+
+
+def _unwrapped(lines: list[str]) -> str:
+    """A line runs on into the next if it is nearly full. Any other break was typed."""
+    marked = []
+    for line in lines:
+        marked += [line] if len(line.rstrip()) in _WRAPPED else [line, "\0"]
+    paragraphs = "\n".join(marked).split("\0")
+    return "\n".join("\n\n".join(join_blocks(part.strip("\n").split("\n"))) for part in paragraphs).strip()

@@ -1,0 +1,68 @@
+"""Take out of a song's text what is not sung: section labels, and what Genius's page adds around them."""
+
+import re
+from typing import Any
+
+from burble.readers.files import File
+from burble.readers.parsing import first_of, has_keys
+from burble.readers.posts import visible, without
+from burble.readers.reasons import LeftOut
+
+_PART = (
+    r"(?i:(?:(?:pre|post|pré|final|guitar)[- ]?)?(?:verse|chorus|bridge|hook|intro|outro|refrain|interlude|solo"
+    r"|instrumental|break(?:down)?|couplet|strophe|verso|coro|estribillo|refrão|strofa|ritornello|zwrotka|refren"
+    r"|куплет|припев))"
+)
+SECTION = rf"(?:{_PART}\b|(?:Song|Track) \d+:)[^\[\]\n]{{0,200}}"  # what stands in a label's brackets
+
+# Each pattern starts with a fixed character, which the matcher skips to quickly.
+_HEADER = re.compile(
+    r"\n\d+\sContributors?(?s:.){0,600}?Lyrics(?:(?s:.){0,1500}?…\s*Read More\s?|[^\[\n]{0,600}(?=\[))?"
+)
+_TITLE = re.compile(r"\n[^\[\n]{1,200} Lyrics(?=\[)|\A\n[^\[\n]{1,200} Lyrics(?=\n)")
+_TICKETS = re.compile(r"See [^\n]{1,80}? Live\s*Get tickets as low as \S?[\d.,]+")
+_SUGGESTION = re.compile(r"You might also like(?! [a-z])")
+_EMBED = re.compile(r"Embed(?:Share ?URL ?Copy ?Embed ?Copy)?(?=[ \t]*(?:\n|\Z))")
+_EMBED_COUNT = re.compile(r"(?:\d+(?:\.\d)?K|\d+)\Z")
+_LABEL = re.compile(r"\n[ \t]*+\[[^\[\]]{1,200}\][ \t]*+:?(?=[ \t]*+(?:[x×]\d+[ \t]*+)?(?:\n|\Z)).*")
+_BARE_LABEL = re.compile(
+    rf"\n(?=[(\w].{{3,20}}(?:\n|\Z))(?:\({_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|Verse \d+)"
+    r"[ \t]*+(?=\n|\Z)"
+)
+_REMARK = re.compile(rf"\[(?:\?|[x×] ?\d+|\d+ ?[x×]|\*[^\[\]\n]*|{SECTION})\] ?|\((?:[x×] ?\d+|\d+[x×])\)")
+
+
+def is_genius(value: Any) -> bool:
+    """Whether this JSON is a song, an artist or an album from lyricsgenius, or a list of its songs."""
+    song = first_of(songs_in(value))
+    return has_keys(song, "lyrics") and (has_keys(value, "songs") or has_keys(value, "tracks") or "api_path" in song)
+
+
+def songs_in(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        value = value.get("songs") or value.get("tracks") or [value]
+    if not isinstance(value, list):
+        return []
+    return [item["song"] if isinstance(item, dict) and isinstance(item.get("song"), dict) else item for item in value]
+
+
+def sung_lines(text: str, file: File) -> str:
+    """The lines that are sung, with a blank one between stanzas."""
+    text = "\n" + visible(text).strip()
+    if "Lyrics" in text:
+        text = without(_HEADER, text, LeftOut.BOILERPLATE, file, "\n\n")
+        text = without(_TITLE, text, LeftOut.HEADING, file, "\n\n")
+    text = without(_TICKETS, text, LeftOut.BOILERPLATE, file, "\n")
+    text = _without_embeds(text, file)
+    text = without(_SUGGESTION, text, LeftOut.BOILERPLATE, file, "\n")
+    text = without(_LABEL, text, LeftOut.LABEL, file, "\n")
+    text = without(_BARE_LABEL, text, LeftOut.LABEL, file, "\n")
+    text = without(_REMARK, text, LeftOut.LABEL, file, "")
+    return re.sub(r"\n\n\n+", "\n\n", "\n".join(map(str.strip, text.split("\n")))).strip()
+
+
+def _without_embeds(text: str, file: File) -> str:
+    """The page's "Embed" button, and the count of likes before it, are stuck to a song's last word."""
+    *songs, rest = _EMBED.split(text)
+    file.count(LeftOut.BOILERPLATE, len(songs))
+    return "\n\n".join([*(song[:-8] + _EMBED_COUNT.sub("", song[-8:]) for song in songs), rest])
