@@ -30,7 +30,7 @@ def test_whose(burble):
     assert [line.split("\t")[0] for line in burble("whose chat.csv", "big dogs")[1]] == ["Bob", "Ann"]
     lines = burble("whose tiny.txt owls.txt -", stdin="old owls\nred cats\n")[1]
     assert [line.split("\t")[::2] for line in lines] == [["owls.txt", "old owls"], ["tiny.txt", "red cats"]]
-    assert json.loads(*burble("whose chat.csv zebras --json")[1])["writers"][0] == {"name": "Ann", "probability": 0.5}
+    assert json.loads(*burble("whose chat.csv (zebras) --json")[1])["writers"][0] == {"name": "Ann", "probability": 0.5}
     assert "only 'tiny.txt'" in burble("whose tiny.txt red")[2]
 
 

@@ -135,7 +135,12 @@ def test_a_score_counts_unknown_words_and_follows_a_blend():
 
 def slow_whose(writers, text):
     odds = dict.fromkeys(writers, 1.0)
-    for features, weight in ((list, 0.5), (lambda words: list(pairwise([END, *words])), 0.25)):
+    kinds = [
+        (lambda words: [word.lower() for word in words], 0.45),
+        (lambda words: list(pairwise([END, *map(str.lower, words)])), 0.225),
+        (lambda words: [word[0].isupper() for word in words], 0.45),
+    ]
+    for features, weight in kinds:
         uses = {name: Counter(each for words in own for each in features(words)) for name, own in writers.items()}
         pooled = sum(uses.values(), Counter())
         made_up = len(pooled) / 2
@@ -153,10 +158,10 @@ def test_whose_is_naive_bayes(seed):
     writers = {
         "ann": passages_of(seed, 30),
         "bob": passages_of(seed, 5, WORDS[::-1]),
-        "cy": passages_of(9, 9, WORDS[2:]),
+        "cy": passages_of(9, 9, ["Her", *WORDS[2:]]),
     }
     model = Model.from_text(Document(" ".join(words), "chat", name) for name in writers for words in writers[name])
-    for text in passages_of(seed + 10, 5, ["zzz", *WORDS]):
+    for text in passages_of(seed + 10, 5, ["zzz", "Fat", *WORDS]):
         found = model.whose(" ".join(text))
         assert dict(found) == pytest.approx(slow_whose(writers, text))
         assert found[0].probability == max(chance for _, chance in found)
@@ -167,7 +172,7 @@ def test_a_writer_is_an_author_or_else_a_source(unit):
     documents = [Document("Red cats!", "a", "Ann"), Document("red hens", "b", "ann"), Document("big dogs", "b"), "owls"]
     model = Model.from_text(documents, unit=unit)
     assert [name for name, _ in model.whose("RED, cats")] == ["Ann", "b"]
-    assert model.whose("zebras") == [("Ann", 0.5), ("b", 0.5)]
+    assert model.whose("(zebras)") == [("Ann", 0.5), ("b", 0.5)]
 
 
 def test_a_much_larger_source_does_not_win_by_size(shared_data):

@@ -1,4 +1,4 @@
-"""Tell who most likely wrote a text, by naive Bayes over its words and its pairs of words.
+"""Tell who most likely wrote a text, by naive Bayes over its words, its pairs of words and its tokens' shapes.
 
 If "whale" is 1 word in 200 of Melville's and 1 in 20,000 of Austen's, it makes Melville 100 times as likely.
 
@@ -6,6 +6,7 @@ Every writer starts with the same odds. Each one's counts are smoothed towards t
 word that is missing from a short source counts for little. Adding 1 to every count would favour the longest source.
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,10 @@ from burble.errors import BadOption
 from burble.queries.words import Words
 from burble.text.documents import author_key
 
-_SMOOTHING = 0.5  # made-up uses that each writer gets, for each different word or pair
+_SMOOTHING = 0.5  # made-up uses that each writer gets, for each different word, pair or shape
 # A text's words are far from independent, so counting each in full would make the answer too sure.
-_WORD_WEIGHT, _PAIR_WEIGHT = 0.5, 0.25
+_WORD_WEIGHT, _PAIR_WEIGHT, _SHAPE_WEIGHT = 0.45, 0.225, 0.45
+_PLAIN_MARKS = str.maketrans(dict.fromkeys('"“”‘’', "'") | {"—": "--"})  # these vary by printer, not by writer
 
 
 class Attribution(NamedTuple):
@@ -35,10 +37,17 @@ class Attributor:
             raise BadOption(f"whose needs two or more authors or sources, and the model has {held}. Add another.")
         self._words = Words.of(snapshot)
         words = self._words.learned()[0]
-        writers = by_origin[snapshot.corpus.origin_numbers][np.cumsum(words == BOUNDARY) - 1]
+        by_passage = by_origin[snapshot.corpus.origin_numbers]
+        writers = by_passage[np.cumsum(words == BOUNDARY) - 1]
         kept = np.flatnonzero((words != BOUNDARY) & (writers >= 0))
         self._singles = _Evidence(words[kept], writers[kept], len(self._names))
         self._pairs = _Evidence(paired(words[kept - 1], words[kept]), writers[kept], len(self._names))
+        self._corpus = corpus = snapshot.by_word.corpus
+        shapes = list(map(_shape, corpus.vocabulary.spellings))
+        self._shape_numbers = {shape: number for number, shape in enumerate(dict.fromkeys(shapes))}
+        writers = by_passage.repeat(corpus.passages.lengths + 1)
+        kept = np.flatnonzero((corpus.tokens != BOUNDARY) & (writers >= 0))
+        self._shapes = _Evidence(self._numbered(shapes)[corpus.tokens[kept]], writers[kept], len(self._names))
         self.nbytes = self._singles.nbytes + self._pairs.nbytes
 
     def whose(self, text: str) -> list[Attribution]:
@@ -47,13 +56,23 @@ class Attributor:
         words = self._words.numbered(["", *keys])
         logarithms = _WORD_WEIGHT * self._singles.weigh(words[1:])
         logarithms += _PAIR_WEIGHT * self._pairs.weigh(paired(words[:-1], words[1:]))
+        shapes = list(map(_shape, self._corpus.tokens_of(text)))
+        logarithms += _SHAPE_WEIGHT * self._shapes.weigh(self._numbered(shapes))
         odds = np.exp(logarithms - logarithms.max())
         chances = (odds / odds.sum()).tolist()
         return [Attribution(self._names[at], chances[at]) for at in np.argsort(-logarithms, kind="stable").tolist()]
 
+    def _numbered(self, shapes: list[str]) -> Ints:
+        return np.array([self._shape_numbers.get(shape, -1) for shape in shapes], np.int32)
+
+
+def _shape(token: str) -> str:
+    """Its capitals and marks, which show a writer's habits: `Darcy's,` has the shape `A'a,`."""
+    return re.sub(r"[^\W_]+", lambda run: "A" if run[0][0].isupper() else "a", token.translate(_PLAIN_MARKS))
+
 
 class _Evidence:
-    """What each use of a feature, a word or a pair, says for each writer.
+    """What each use of a feature, such as a word, says for each writer.
 
     Say that the feature has the share p of all writers' uses, and that each writer gets m made-up uses. One who used
     it n times in N gives it the chance (n + m p) / (N + m), which is p (1 + n / (m p)) / (1 + N / m). The factor p is
