@@ -70,7 +70,7 @@ class Model:
     @classmethod
     def from_files(
         cls,
-        *paths: Path,
+        *paths: Path | Iterable[Path],
         weights: Sequence[float] | None = None,
         progress: Progress | None = None,
         report: Callable[[Report], None] | None = None,
@@ -81,14 +81,15 @@ class Model:
         `weights` blends them, one share for each path. `progress` is told of each stage's advance, and
         `report` of what each path held; without it, any warnings go to Python's `warnings`.
         """
-        parts = corpora_of_files(paths, reading, weights is not None, progress, report)
+        named = _paths(paths)
+        parts = corpora_of_files(named, reading, weights is not None, progress, report)
         if len(parts) == 1 and weights is None:
-            return cls._of(parts[0], widest_mode(paths))
+            return cls._of(parts[0], widest_mode(named))
         corpora = [part.corpus for part in parts]
         corpus = (
             editing.combine(corpora) if weights is None else editing.blend(corpora, list(_several("weights", weights)))
         )
-        return cls._of(Snapshot(corpus), widest_mode(paths))
+        return cls._of(Snapshot(corpus), widest_mode(named))
 
     @classmethod
     def from_sequences(cls, sequences: Iterable[Iterable[object]]) -> Self:
@@ -232,16 +233,17 @@ class Model:
 
     def learn_files(
         self,
-        *paths: Path,
+        *paths: Path | Iterable[Path],
         progress: Progress | None = None,
         report: Callable[[Report], None] | None = None,
         **reading: Any,
     ) -> None:
         """Add files, as `from_files` reads them. If one cannot be read, nothing is added."""
-        parts = corpora_of_files(paths, reading, False, progress, report, self._snapshot.corpus.tokenizer)
+        named = _paths(paths)
+        parts = corpora_of_files(named, reading, False, progress, report, self._snapshot.corpus.tokenizer)
         with self._lock:
             self._catch_up()
-            self._widest_mode &= widest_mode(paths)
+            self._widest_mode &= widest_mode(named)
             self._swap(self._snapshot.extended(editing.combine([part.corpus for part in parts])))
 
     def forget(self, text: str | None = None, *, source: Path | None = None, author: str | None = None) -> int:
@@ -365,6 +367,19 @@ def _string(name: str, value: object) -> str:
 
 def _path(name: str, value: object) -> str:
     return _string(name, os.fspath(value) if isinstance(value, os.PathLike) else value)
+
+
+def _paths(given: Iterable[Any]) -> list[str]:
+    """They may come in a list, or from a generator such as Path.glob, whose order is the disk's and is sorted."""
+    paths: list[object] = []
+    for item in given:
+        if isinstance(item, str | bytes) or not isinstance(item, Iterable):
+            paths.append(item)
+        else:
+            paths += item if isinstance(item, Sequence) else sorted(item, key=str)
+    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise BadOption("Name one or more paths, as arguments or in a list.")
+    return [_path("path", path) for path in paths]
 
 
 def _several(name: str, values: Iterable[Item]) -> Iterable[Item]:

@@ -145,3 +145,11 @@ def test_no_option_of_any_command_loses_a_repeat_in_silence(burble):
 def test_listing_tracks_refuses_the_options_of_composing(burble, examples, option):
     status, lines, said = burble(f"music --list-tracks {option}", str(examples / "tunes.mid"))
     assert (status, lines, "composes nothing" in said) == (2, [], True)
+
+
+@posix
+def test_paths_from_a_generator_are_learned_and_keep_their_mode(usual_umask, burble):
+    Path("owls.txt").chmod(0o600)
+    Model.from_files(Path().glob("*.txt")).save("m.burble")
+    assert list(Model.load("m.burble").info().sources) == ["barn.txt", "owls.txt", "tiny.txt"]
+    assert mode("m.burble") == 0o600
