@@ -168,6 +168,7 @@ def in_columns(gap, count=2, opening=""):
         "Boys\tGirls\n" + in_columns("\t"),
         "Rank\tMale name\tFemale name\n" + in_columns("\t", opening="{}\t"),
         "Our cats\n\n" + in_columns("   ", opening="{}. "),
+        "Our cats\t\n\t\n" + in_columns("\t"),
         " ".join(WORDS),
         "Names: " + " ".join(WORDS),
         in_columns(" ", 6),
@@ -182,6 +183,8 @@ def test_no_column_of_names_in_a_table_is_dropped_in_silence(run, tmp_path):
     (table := tmp_path / "pets.csv").write_text("Cat,Dog\n" + in_columns(","), encoding="utf-8")
     assert "several columns of names" in run(table)[2]
     assert run(table, "--format", "text", "-n", 1)[0] == 0
+    (both := tmp_path / "both.txt").write_text("\n".join(WORDS[::2] + WORDS[1::2]), encoding="utf-8")
+    assert run(table, "--column", "cat", "--column", "dog", "--seed", 1) == run(both, "--seed", 1)
 
 
 @pytest.mark.parametrize("case", [str, str.lower, str.upper])

@@ -24,7 +24,7 @@ from burble.sources import is_saved_model
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same names.")
 @click.option("--order", type=int, metavar="N", help="Letters of context, 1 to 12. Default: automatic.")
 @click.option("--temperature", type=float, default=1.0, help="Below 1 favours common letters, above 1 rare ones.")
-@click.option("--column", metavar="NAME", help="The column of a table that holds the names.")
+@click.option("--column", metavar="NAME", multiple=True, help="A column that holds names. Can be repeated.")
 @click.option("--format", metavar="NAME", help="Read as this format, such as text, csv or json.")
 @click.option("--encoding", metavar="NAME", help="Decode with this, such as utf-8 or cp1252.")
 @flags.output
@@ -44,17 +44,20 @@ def command(sources: tuple[str, ...], count: int, output: str | None, json_lines
 
     whole_number("-n", count, 0, MAX_NAMES)
     refuse_to_overwrite(output, sources)
-    reading = ReadOptions(**{name: given.pop(name) for name in ("column", "format", "encoding")})
-    if reading != ReadOptions() and all(map(is_saved_model, sources)):
+    columns, reading = given.pop("column"), {name: given.pop(name) for name in ("format", "encoding")}
+    if (columns or any(reading.values())) and all(map(is_saved_model, sources)):
         raise click.UsageError(
             "--column, --format and --encoding are for lists, and a saved model has been read already."
         )
     if len(sources) == 1 and is_saved_model(sources[0]):  # as a model, a blend keeps its weights
         found = names(flags.model_from(sources, {}), count, **given)
     else:
-        entries, warnings = read_entries(sources, reading)
-        for warning in warnings:
-            note(f"burble: warning: {warning}")
+        entries = []
+        for column in columns or [None]:  # each is a list of its own, which may have its own numbering or notes
+            listed, warnings = read_entries(sources, ReadOptions(column=column, **reading))
+            entries += listed
+            for warning in warnings:
+                note(f"burble: warning: {warning}")
         found = names(entries, count, **given)
     write_lines((as_json(text=name) for name in found) if json_lines else found, output)
     if len(found) < count:

@@ -23,7 +23,7 @@ _SEPARATOR = r"[,;\t|、，،]"
 _GAP = r" *[\t|;] *| {2,}|,(?! )"  # between columns; a comma and a space may be that of "Smith, John"
 _BULLET = r"(?:[-*+–]\s+|•\s*|\d+(?:[.):]\s*|\s+))"
 _NOTED = r"^(.{0,60}?[^\d\s])(?:(?: [-–—] |: | \(| ?\t).*|(?: +\d[\d.,%]*)+ *$)"  # "Ann - grace" or "Ann 7,065"
-_HEADING = r"#(?!\ufe0f)|.*:$|[-=_*]{3,}$"
+_HEADING = r"#(?!\ufe0f)|.*:$|[-=_*]{3,}$|```"
 # What a column of names is called, in English and a few other languages.
 _LABEL = (
     r"(?:[\w']+[ _]){0,2}(?:(?:sur|fore|nick|first|last|full|user|place|vor|nach|familien)?name[ns]?|word|title|item"
@@ -131,11 +131,11 @@ def _columns_of_names(text: str) -> list[str]:
     if not re.search(_GAP, text[:20_000]):
         return []
     rows = [[cell.strip(" " + _QUOTES) for cell in re.split(_GAP, line.strip(" "))] for line in text.splitlines()]
-    if 2 * sum(len(row) > 1 for row in rows) <= sum(map(any, rows)):
+    widths = [sum(map(bool, row)) for row in rows]
+    wide = [place for place, width in enumerate(widths) if width > 1]
+    if 2 * len(wide) <= sum(map(bool, widths)) or sum(map(bool, widths[wide[0] :])) < 2:
         return []
-    rows = rows[next(place for place, row in enumerate(rows) if len(row) > 1) :]  # less any title
-    if sum(map(any, rows)) < 2:
-        return []
+    rows = rows[wide[0] :]  # less any title
     columns = [[cell for cell in column if cell] for column in zip_longest(*rows, fillvalue="")]
     columns = [[re.sub(rf"^{_BULLET}", "", cell) for cell in column] for column in columns]
     has_header = any(column and _is_label(column) for column in columns)
@@ -221,7 +221,7 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
         lines = lines[1:]
     if lines[-1].lower() in ("total", "grand total"):
         lines = lines[:-1]
-    if any(sign in text for sign in ("#", ":", "---", "===", "___", "***")):
+    if any(sign in text for sign in ("#", ":", "---", "===", "___", "***", "```")):
         lines = list(filterfalse(re.compile(_HEADING).match, lines)) or lines
     if all(letter in lines for letter in "ABC"):  # an index, with each letter above its names
         return [line for line in lines if len(line) > 1] or lines
