@@ -169,6 +169,7 @@ def in_columns(gap, count=2, opening=""):
         "Rank\tMale name\tFemale name\n" + in_columns("\t", opening="{}\t"),
         "Our cats\n\n" + in_columns("   ", opening="{}. "),
         "Our cats\t\n\t\n" + in_columns("\t"),
+        "```txt\n" + in_columns("\t") + "```\n",
         " ".join(WORDS),
         "Names: " + " ".join(WORDS),
         in_columns(" ", 6),

@@ -141,7 +141,7 @@ def _columns_of_names(text: str) -> list[str]:
     has_header = any(column and _is_label(column) for column in columns)
     columns = [column[1:] if has_header else column for column in columns]
     columns = [column for column in columns if _are_names(_sample(column))]
-    alike = [column for column in columns if column[-1][0].isupper() == columns[0][-1][0].isupper()]
+    alike = [column for column in columns if _are_capitalised(column) == _are_capitalised(columns[0])]
     return [name for column in alike for name in column] if len(alike) > 1 else []
 
 
@@ -149,6 +149,10 @@ def _are_names(cells: list[str]) -> bool:
     """Short, mostly different, and with no digits."""
     names = {cell for cell in cells if len(cell) > 1 and not re.search(r"\d", cell)}
     return all(cells) and len(names) > 0.7 * len(cells) and not _is_prose(cells, _MOST_WORDS / 2)
+
+
+def _are_capitalised(cells: list[str]) -> bool:
+    return 2 * sum(cell[:1].isupper() for cell in cells) > len(cells)
 
 
 def _are_loose_words(lines: list[str]) -> bool:
@@ -159,9 +163,9 @@ def _are_loose_words(lines: list[str]) -> bool:
         return False
     if len(lines) > 1 and _are_titles(sample):
         return False
-    are_capitalised = sum(word[0].isupper() for word in words) >= 0.95 * len(words)
+    all_capitalised = sum(word[0].isupper() for word in words) >= 0.95 * len(words)
     has_stops = any(re.search(r"[.!?。！？]", word) for word in words)
-    return len(set(words)) > 0.9 * len(words) and (are_capitalised or not has_stops)
+    return len(set(words)) > 0.9 * len(words) and (all_capitalised or not has_stops)
 
 
 def _is_table(rows: list[list[str]]) -> bool:
