@@ -139,15 +139,11 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
             f"{path}: the model is from a newer burble (format {header['version']}; "
             f"this one reads up to {FORMAT_VERSION}). Upgrade burble."
         )
-    if is_format_1 := header["version"] == 1:
-        names = ["tokens", "places", "shared", "breaks", "origins"] + ["weights"] * bool(header["weighted"])
-        header |= {"max_order": MAX_ORDER, "has_text": True, "arrays": names}
+    if header["version"] < FORMAT_VERSION:
+        raise BadModelFile(f"{path}: the model is in format {header['version']}, which is too old. Train it again.")
     on_all_cores(archive.check, header["arrays"])
     arrays = {name: archive.array(name) for name in header["arrays"]}
-    if is_format_1:
-        strings = Strings.of(archive.json("vocabulary.json"))
-    else:
-        strings = Strings(arrays["spellings"], arrays["spelling_edges"])
+    strings = Strings(arrays["spellings"], arrays["spelling_edges"])
     tokenizer = Tokenizer(header["unit"], header["split"], header["fold"])
     corpus = Corpus(
         tokenizer,

@@ -119,6 +119,12 @@ def test_saving_keeps_a_private_mode_and_follows_a_link(path):
     assert (link.is_symlink(), path.stat().st_mode & 0o777, Model.load(path).info().passages) == (True, 0o600, 2)
 
 
+def test_an_older_file_says_to_train_again(path):
+    rewrite(path, "burble.json", lambda data: json.dumps({"version": 1}))
+    with pytest.raises(BadModelFile, match=r"format 1.*Train it again"):
+        Model.load(path)
+
+
 @pytest.fixture
 def huge(path, monkeypatch):
     monkeypatch.setattr(snapshot, "_HUGE", 10)
