@@ -1,8 +1,9 @@
 """Each reader beside the parser that it stands on, in CPU time: at a usual size, and at ten times that.
 
 A made-up file of each format is read whole, from finding its format and encoding to cleaning its records. Its
-parser alone is `json`, `csv`, `html.parser`, ElementTree, markdown-it, libipld or, for line formats, one regular
-expression; it is given the encoding. Times are the least of 7 runs (2 at ten times the size), after a first read
+parser alone is `json`, `csv`, `html.parser`, ElementTree, markdown-it, libipld, `email`, PDFium, Arrow or, for line
+formats, one regular expression; it is given the encoding.
+Times are the least of 7 runs (2 at ten times the size), after a first read
 that pays for imports and for loading chardet. The target is three times the parser, at the usual size.
 """
 

@@ -4,6 +4,7 @@ Records have the fields that real exports have, since those decide how long the 
 """
 
 import csv
+import email
 import io
 import json
 import random
@@ -208,6 +209,62 @@ def irc(count):
     return "".join(f"[09:06:00] <{name}> {text}\n" for name, text in posts(count))
 
 
+def lyrics(count):
+    lines = sentences(count, 7)
+    stanzas = ("\n".join([f"[Verse {at // 6 + 1}]", *lines[at : at + 6]]) for at in range(0, count, 6))
+    return "3 ContributorsPears Lyrics" + "\n\n".join(stanzas) + "12Embed"
+
+
+def script(count):
+    turns = enumerate(sentences(count))
+    return "".join(f"{NAMES[n % 4].upper()}: {'' if n % 10 else '(sighing) '}{text}\n" for n, text in turns)
+
+
+def mail(count):
+    headers = (
+        f"From - Mon Mar 04 07:10:00 2024\nReceived: by example.org with SMTP id {ID};\n Mon, 4 Mar 2024 07:10:00\n"
+        f"MIME-Version: 1.0\nDate: Mon, 4 Mar 2024 07:10:00 +0000\nMessage-ID: <{ID}@example.org>\nSubject: Pears\n"
+        "From: Ann <ann@example.org>\nTo: ben@example.org\nContent-Type: text/plain; charset=utf-8\n\n"
+    )
+    quoted = "\n\nOn Mon, 4 Mar 2024 at 07:00, Ben <ben@example.org> wrote:\n> Are they ripe?\n\n-- \nAnn\n\n"
+    return "".join(headers + body + quoted for body in wrapped(count).split("\n\n"))
+
+
+def reddit(count):
+    fields = {
+        **dict.fromkeys(("id", "link_id", "parent_id", "subreddit_id", "author_fullname", "permalink"), ID),
+        **dict.fromkeys(("author_flair_css_class", "author_flair_text", "distinguished", "removal_reason")),
+        **dict.fromkeys(("edited", "stickied", "is_submitter", "collapsed", "can_gild", "no_follow"), False),
+        **{"score": 3, "gilded": 0, "controversiality": 0, "created_utc": 1709536200, "retrieved_on": 1709536200},
+        **{"subreddit": "orchards", "subreddit_type": "public"},
+    }
+    return "\n".join(json.dumps({**fields, "author": name, "body": text}) for name, text in posts(count))
+
+
+def pdf(count):
+    from reportlab.pdfgen.canvas import Canvas
+
+    held = io.BytesIO()
+    canvas, lines = Canvas(held), wrapped(count).split("\n")
+    for number, start in enumerate(range(0, len(lines), 45), 1):
+        canvas.drawString(72, 790, "The Orchard")
+        for row, line in enumerate(lines[start : start + 45]):
+            canvas.drawString(72, 750 - 15 * row, line)
+        canvas.drawString(290, 40, str(number))
+        canvas.showPage()
+    canvas.save()
+    return held.getvalue()
+
+
+def parquet(count):
+    import pyarrow.parquet
+
+    held = io.BytesIO()
+    records = [{"id": ID, "date": DATE, "user": name, "text": text, "likes": 12} for name, text in posts(count)]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), held)
+    return held.getvalue()
+
+
 def text_of(path):
     return path.read_text("utf-8")
 
@@ -242,6 +299,29 @@ def parse_car(path):
     return libipld.decode_car(path.read_bytes())
 
 
+def parse_json_lines(path):
+    return list(map(json.loads, text_of(path).split("\n")))
+
+
+def parse_mbox(path):
+    return [
+        email.message_from_bytes(raw).get_payload(decode=True) for raw in re.split(rb"\n(?=From )", path.read_bytes())
+    ]
+
+
+def parse_pdf(path):
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(path) as document:
+        return [page.get_textpage().get_text_range() for page in document]
+
+
+def parse_parquet(path):
+    import pyarrow.parquet
+
+    return pyarrow.parquet.ParquetFile(path).read(use_threads=False).to_pylist()
+
+
 def member(path, name):
     with zipfile.ZipFile(path) as archive:
         return archive.read(name).decode()
@@ -258,7 +338,13 @@ SAMPLES = {
     "docx": Sample("a.docx", 2000, docx, lambda path: ElementTree.fromstring(member(path, "word/document.xml"))),
     "subtitles": Sample("a.srt", 1500, subtitles, by_pattern(r"^([\d:,]+) --> ([\d:,]+)\n((?:.+\n)+)")),
     "csv": Sample("a.csv", 10_000, table, lambda path: list(csv.reader(io.StringIO(text_of(path))))),
-    "json": Sample("a.jsonl", 10_000, json_lines, lambda path: list(map(json.loads, text_of(path).split("\n")))),
+    "json": Sample("a.jsonl", 10_000, json_lines, parse_json_lines),
+    "parquet": Sample("a.parquet", 20_000, parquet, parse_parquet),
+    "pdf": Sample("a.pdf", 300, pdf, parse_pdf),
+    "lyrics": Sample("a.txt", 10_000, lyrics, by_pattern(r"^\[(.*)\]$|^(.+)$")),
+    "script": Sample("a.txt", 10_000, script, by_pattern(r"^([A-Z ]+): (?:\((.*?)\) )?(.*)")),
+    "mail": Sample("a.mbox", 1000, mail, parse_mbox),
+    "reddit": Sample("RC.jsonl", 10_000, reddit, parse_json_lines),
     "x": Sample("tweets.js", 10_000, x, parse_json),
     "mastodon": Sample("outbox.json", 3000, mastodon, parse_outbox),
     "bluesky": Sample("a.car", 5000, bluesky, parse_car),

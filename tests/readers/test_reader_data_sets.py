@@ -117,12 +117,14 @@ def test_a_pdf_gives_paragraphs_across_lines_and_pages(tmp_path):
         f"known {FULL[:-9]} pa-",
     )
     second = [*page(2, "tiently too."), (72, 80, "1 A footnote on mills.", 8)]
-    reading = read_file(tmp_path, "a.pdf", pdf([(72, 725, "Wet Years", 18), *first], second))
+    reading = read_file(
+        tmp_path, "a.pdf", pdf([(72, 728, "Wet Years", 18), (72, 714, "Mills . . . . . . 2"), *first], second)
+    )
     assert texts(reading)[0].split("\n\n") == [
         f"{FULL} {WELL} roof.",
         f"{FULL[:-4]} waited for the well-known rain, and {FULL[:30]} well-known {FULL[:-9]} patiently too.",
     ]
-    assert reading.left_out == {LeftOut.MARGIN: 4, LeftOut.HEADING: 1, LeftOut.ASIDE: 1}
+    assert reading.left_out == {LeftOut.MARGIN: 4, LeftOut.HEADING: 2, LeftOut.ASIDE: 1}
 
 
 def test_verse_in_a_pdf_keeps_its_lines_and_stanzas(tmp_path):

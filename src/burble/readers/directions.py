@@ -6,7 +6,9 @@ from burble.readers.files import File
 from burble.readers.posts import close_gaps, without
 from burble.readers.reasons import LeftOut
 
-_DIRECTION = re.compile(r"\[[^\[\]]{0,1000}\]|\([^()]{0,1000}\)|（[^（）]{0,1000}）")
+TURN = "\x1c"  # stands between two speeches. It is white space, so no link runs across it
+
+_DIRECTION = re.compile(rf"\[[^\[\]{TURN}]*+\]|\([^(){TURN}]*+\)|（[^（）{TURN}]*+）")
 
 
 def without_directions(text: str, file: File) -> str:

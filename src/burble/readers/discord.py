@@ -57,7 +57,8 @@ def read(file: File) -> Records:
 
 def _without_nicknames(text: str, mentioned: Iterable[dict[str, Any]], file: File) -> str:
     """The exporter writes a mention as @ and a nickname, which can have spaces, so its end does not show."""
-    names = {person.get("nickname") or person["name"] for person in mentioned} | file.view(_spaced_names)
+    names = [person.get("nickname") or person["name"] for person in mentioned]
+    names += filter(text.__contains__, file.view(_spaced_names))
     for name in sorted((name for name in names if f"@{name}" in text), key=len, reverse=True):
         text = re.sub(
             rf"(?<!\w)@{re.escape(name)}(?:['’]s\b|[,:](?= ))?(?!\w)", lambda _: cut(LeftOut.MENTION, file), text

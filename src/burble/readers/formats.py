@@ -198,5 +198,12 @@ def reader_of(name: str) -> Reader:
     return cast(Reader, import_module(f"burble.readers.{name.replace('-', '_')}"))
 
 
+def table_reader(file: File) -> Reader | None:
+    """For lyrics or a script that was saved as a table."""
+    if looks_like_json(file):
+        return reader_of("json")
+    return reader_of("csv") if looks_like_table(file) else None
+
+
 def format_of(file: File) -> str:
     return next(name for name, it in FORMATS.items() if it.might_be(file) and reader_of(name).recognises(file))

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from burble.readers.files import File
+from burble.readers.genius import is_genius
 from burble.readers.parsing import first_of, has_keys, parse_json
 from burble.readers.reasons import LeftOut, Records
 from burble.readers.tables import TEXT_NAMES, Table, has_sentences, read_table
@@ -22,11 +23,7 @@ _Path = tuple[str, ...]
 
 
 def recognises(file: File) -> bool:
-    if '"lyrics"' not in file.text or file.options.column:
-        return True
-    from burble.readers.songs import is_genius
-
-    return not is_genius(file.view(parse_json))
+    return bool(file.options.column) or not is_genius(file.view(parse_json))
 
 
 def read(file: File) -> Records:

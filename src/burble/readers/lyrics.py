@@ -8,15 +8,14 @@ Both give "We rowed all night" and "To see the light".
 """
 
 import re
-from typing import Any
+from collections.abc import Iterable
 
-from burble.readers import csv, json
 from burble.readers.files import File
-from burble.readers.formats import looks_like_json, looks_like_table
+from burble.readers.formats import looks_like_json, table_reader
+from burble.readers.genius import is_genius, lyrics_and_artists
 from burble.readers.parsing import parse_json
 from burble.readers.reasons import LeftOut, Records
-from burble.readers.songs import SECTION, is_genius, songs_in, sung_lines
-from burble.text.documents import Document
+from burble.readers.songs import SECTION, song
 
 _TIME = r"\[\d{1,3}:\d\d(?:[.:,]\d{1,3})?\]"
 _TIMED_LINE = re.compile(rf"^[ \t]*+((?:{_TIME}[ \t]*+)++)(.*)|^[ \t]*+(\S.*)", re.MULTILINE)
@@ -47,25 +46,15 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Records:
-    if looks_like_json(file):
-        value = file.view(parse_json)
-        if not is_genius(value):
-            yield from json.read(file)
-            return
-        songs = [(song.get("lyrics") or "", _artist(song)) for song in songs_in(value)]
-    elif looks_like_table(file):
-        yield from csv.read(file)
-        return
-    else:
-        songs = [(_in_order_of_time(file) if _is_timed(file) else file.text, None)]
-    for text, artist in songs:
-        text = sung_lines(text, file)
-        yield Document(text, file.source, artist, "lines") if text else LeftOut.NO_WORDS
+    if looks_like_json(file) and is_genius(file.view(parse_json)):
+        return _songs(lyrics_and_artists(file.view(parse_json)), file)
+    if table := table_reader(file):
+        return table.read(file)
+    return _songs([(_in_order_of_time(file) if _is_timed(file) else file.text, None)], file)
 
 
-def _artist(song: dict[str, Any]) -> str | None:
-    artist = song.get("artist") or song.get("primary_artist")
-    return (artist.get("name") if isinstance(artist, dict) else artist) or None
+def _songs(songs: Iterable[tuple[str, str | None]], file: File) -> Records:
+    return (song(text, artist, file) for text, artist in songs)
 
 
 def _is_timed(file: File) -> bool:

@@ -58,44 +58,40 @@ def _is_wide(file: File) -> bool:
 
 
 def _records(message: Message, file: File) -> Records:
-    name, address = _sender(str(_raw_header(message, "from")))
-    labels = str(message.get("x-gmail-labels", "")).lower().split(",")
+    headers = {name.lower(): value for name, value in message.raw_items()}  # a Message searches them all each time
+    name, address = _sender(headers.get("from", ""))
+    labels = headers.get("x-gmail-labels", "").lower().split(",")
     if not _UNWANTED_LABELS.isdisjoint(map(str.strip, labels)):
         yield LeftOut.SPAM
-    elif _ROBOT.match(address) or _is_automatic(message):
+    elif _ROBOT.match(address) or _is_automatic(headers):
         yield LeftOut.BOT
     elif message.get_content_type() in _ENCRYPTED or "-----BEGIN PGP MESSAGE" in (text := _text(message, file)):
         yield LeftOut.ENCRYPTED
     else:
-        if "subject" in message:
+        if "subject" in headers:
             yield LeftOut.LABEL
         yield post(own_words(text, name, file), name or address.partition("@")[0] or None, file)
-
-
-def _raw_header(message: Message, name: str) -> str:
-    """A header that is in UTF-8, as RFC 6532 allows, would otherwise come with its letters replaced."""
-    value = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    return value.encode("ascii", "surrogateescape").decode(errors="replace")
 
 
 @lru_cache(maxsize=1024)
 def _sender(header: str) -> tuple[str, str]:
     """The sender's name, if the header gives one that is not itself an address, and the address."""
-    name, address = parseaddr(header)
+    # It can be in UTF-8, as RFC 6532 allows, which the parser leaves undecoded.
+    name, address = parseaddr(header.encode("ascii", "surrogateescape").decode(errors="replace"))
     with suppress(LookupError, ValueError, HeaderParseError):  # a name in an unknown encoding is none
         name = " ".join(str(make_header(decode_header(name))).split()).strip("'")
         return "" if "@" in name else name, address
     return "", address
 
 
-def _is_automatic(message: Message) -> bool:
+def _is_automatic(headers: dict[str, str]) -> bool:
     """A newsletter or an automatic reply. A discussion list can be left too, but people can post to it."""
-    is_newsletter = "list-unsubscribe" in message and "list-post" not in message
-    return is_newsletter or str(message.get("auto-submitted", "no")).strip().lower() != "no"
+    is_newsletter = "list-unsubscribe" in headers and "list-post" not in headers
+    return is_newsletter or headers.get("auto-submitted", "no").strip().lower() != "no"
 
 
 def _text(part: Message, file: File) -> str:
-    kind = part.get_content_type()
+    kind, parameters = _content_type(str(part.get("content-type", part.get_default_type())))
     if part.get_content_disposition() == "attachment" or not kind.startswith(("multipart/", "text/plain", "text/html")):
         file.count(LeftOut.ATTACHMENT)
         return ""
@@ -104,21 +100,31 @@ def _text(part: Message, file: File) -> str:
         if kind == "multipart/alternative":  # the same words in several forms, the plainest first
             return next(filter(str.strip, (_text(inner, file) for inner in parts)), "")
         return "\n\n".join(filter(None, (_text(inner, file) for inner in parts)))
-    if kind.startswith("multipart/") or part.get_filename():  # the first has lost the lines between its parts
+    if (
+        kind.startswith("multipart/") or "name" in parameters
+    ):  # one that has lost the lines between its parts, or a file
         file.count(LeftOut.ATTACHMENT)
         return ""
-    text = with_lf(_decoded(part, file))
+    text = with_lf(_decoded(part, parameters.get("charset"), file))
     if kind == "text/html":
         from burble.readers.markup import fragment_text
 
         return fragment_text(without_quoted_markup(text, file), file)
-    if str(part.get_param("format", "")).lower() == "flowed":  # RFC 3676: a line that ends in a space runs on
-        joint = "" if str(part.get_param("delsp", "")).lower() == "yes" else " "
+    if parameters.get("format") == "flowed":  # RFC 3676: a line that ends in a space runs on
+        joint = "" if parameters.get("delsp") == "yes" else " "
         text = re.sub(r"(?m)^(?!>|-- $)(.*) \n(?![>\n]|-- $)", lambda line: line[1] + joint, text)
     return text
 
 
-def _decoded(part: Message, file: File) -> str:
+@lru_cache(maxsize=256)
+def _content_type(header: str) -> tuple[str, dict[str, str]]:
+    """The type and its parameters, in lower case. A mailbox has few different ones, and parsing them is slow."""
+    part = Message()
+    part["content-type"] = header.lower()
+    return part.get_content_type(), {name: str(value) for name, value in part.get_params([])}
+
+
+def _decoded(part: Message, stated: str | None, file: File) -> str:
     """In the encoding that was given, or else the one that the part states, unless that turns out to be wrong."""
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
@@ -129,7 +135,7 @@ def _decoded(part: Message, file: File) -> str:
         except UnicodeError:
             raise file.error(f"has a message that is not valid {given}. Leave --encoding out.") from None
     with suppress(LookupError, ValueError):
-        if stated := part.get_content_charset():
+        if stated:
             # Mail programs that say Latin-1 mean Windows' superset of it, with its curly quotes.
             return data.decode("cp1252" if stated == "iso-8859-1" else stated)
     with suppress(UnicodeError):

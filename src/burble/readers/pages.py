@@ -9,6 +9,7 @@ ening fast.                       We waited.
 import re
 from collections import Counter
 from itertools import pairwise
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
@@ -86,14 +87,17 @@ def _edges(page: list[Line]) -> list[Line]:
 
 
 def _body(page: list[Line], size: int, file: File) -> list[Line]:
-    """Headings are in larger type than the body, and footnotes in smaller type below it."""
+    """Headings are in larger type than the body. Footnotes are in smaller type below it, and open with a mark."""
     lowest = min((line.bottom for line in page if line.height > 0.88 * size), default=0)
+    notes = [line.bottom for line in page if line.bottom < lowest and re.match(r"[\d*†‡¹²³⁴-⁹]", line.text)]
+    first_note = max(notes, default=-inf)
     body = []
     for line in page:
         # A paragraph can open with one large letter, but then its line is long, or runs on.
-        if line.height > 1.15 * size and len(line.text) < 60 and not line.text.endswith((".", ",", "\xad")):
+        is_large = line.height > 1.15 * size and len(line.text) < 60 and not line.text.endswith((".", ",", "\xad"))
+        if is_large or ". . . . ." in line.text or "......" in line.text:  # dots lead to a page's number in contents
             file.count(LeftOut.HEADING)
-        elif line.bottom < lowest:
+        elif line.bottom <= first_note:
             file.count(LeftOut.ASIDE)
         else:
             body.append(line)
@@ -110,21 +114,27 @@ def _opens_paragraph(line: Line, above: Line, has_gap: bool, width: float) -> bo
     if above.text.endswith("\xad") or (starts_in_lower_case(line.text) and not ends_sentence(above.text)):
         return False
     is_indented = 0.5 * line.height < line.left - above.left < 5 * line.height and line.bottom < above.bottom
-    return has_gap or above.right - above.left < 0.7 * width or (is_indented and ends_sentence(above.text))
+    return has_gap or above.right - above.left < 0.7 * width or (is_indented and not above.text[-1].isalnum())
 
 
 def _with_whole_words(text: str) -> str:
-    """A hyphen at a line's end is kept if the word has it elsewhere too, or if a capital follows it."""
+    """The rest of the text shows whether a word has a hyphen, or else whether its typesetter breaks words at all."""
     for ligature, letters in _LIGATURES.items():
         text = text.replace(ligature, letters)
+    text = re.sub(r"—\n(?<=\S—\n)(?=\S)|\n—(?<=\S\n—)(?=\S)", "—", text)
     # Where a page or column ends, PDFium leaves the hyphen as it is.
-    *pieces, last = re.split(r"\xad\n?|-\n(?<=[^\W\d]-\n)(?=[^\W\d])", text)
-    if not pieces:
+    pieces = re.split(r"\xad\n?|-\n(?<=[^\W\d]-\n)(?=[^\W\d])", text)
+    if len(pieces) == 1:
         return text
-    words = Counter(word.strip(".,;:!?\"'“”‘’()") for word in text.lower().split() if "-" in word)
-    joined = []
-    for before, after in pairwise([*pieces, last]):
-        start, end = re.split(r"[^\w-]", before[-40:])[-1], re.split(r"[^\w-]", after[:40])[0]
-        is_compound = words[f"{start}-{end}".lower()] or (end[:1].isupper() and start[-1:].islower())
-        joined += [before, "-" if is_compound else ""]
-    return "".join([*joined, last])
+    words = set(re.findall(r"[\w-]+", " ".join(set(text.lower().split()))))
+    hints = [_has_hyphen(before, after, words) for before, after in pairwise(pieces)]
+    usually = hints.count(True) > 2 * hints.count(False) + 2
+    joints = ["-" if hint or (hint is None and usually) else "" for hint in hints]
+    return "".join(piece + joint for piece, joint in zip(pieces, [*joints, ""], strict=True))
+
+
+def _has_hyphen(before: str, after: str, words: set[str]) -> bool | None:
+    start, end = re.split(r"[^\w-]", before[-40:])[-1], re.split(r"[^\w-]", after[:40])[0]
+    if f"{start}-{end}".lower() in words or (end[:1].isupper() and start[-1:].islower()):
+        return True
+    return False if (start + end).lower() in words else None

@@ -13,13 +13,17 @@ if TYPE_CHECKING:
 MAX_XML_DEPTH = 500
 
 _SPACE = re.compile(r"[\s;]*")  # a script ends its value with a semicolon
+# Telegram Desktop writes a control code as \x0B, which JSON does not allow. A typed backslash is passed over.
+_CONTROL_CODE = re.compile(r"\\\\|(\\x[01][\dA-Fa-f])")
 
 
 def parse_json(file: File, start: int = 0) -> Any:
     """The value that begins at `start`; for JSON Lines, the list of values."""
-    text = file.text
-    if "\\x" in text:  # Telegram Desktop escapes control codes in a way that JSON does not allow
-        text = re.sub(r"\\\\|(\\x[01][\dA-Fa-f])", lambda escape: " " if escape[1] else escape[0], text)
+    return _parsed(file.text, start, file)
+
+
+def _parsed(text: str, start: int, file: File) -> Any:
+    first = start
     values: list[Any] = []
     decoder = json.JSONDecoder(strict=False)
     try:
@@ -27,6 +31,8 @@ def parse_json(file: File, start: int = 0) -> Any:
             value, start = decoder.raw_decode(text, start)
             values.append(value)
     except json.JSONDecodeError as error:
+        if (code := _CONTROL_CODE.match(text, error.pos)) and code[1]:
+            return _parsed(_CONTROL_CODE.sub(lambda it: " " if it[1] else it[0], text), first, file)
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
         place = f"line {error.lineno}, column {error.colno}"
         raise file.error(f"is cut short or is not valid JSON at {place} ({cause}).") from None

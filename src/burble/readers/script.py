@@ -8,13 +8,13 @@ BEN: Not yet.                             BEN   "Not yet."
 import re
 from collections import Counter
 
-from burble.readers import csv, json
-from burble.readers.directions import without_directions
+from burble.readers.directions import TURN, without_directions
 from burble.readers.files import File
-from burble.readers.formats import looks_like_json, looks_like_table
-from burble.readers.posts import post
+from burble.readers.formats import table_reader
+from burble.readers.posts import GAP, close_gaps, without, without_addresses
 from burble.readers.reasons import LeftOut, Records
 from burble.readers.structured import FIELD_NAMES
+from burble.text.documents import Document
 from burble.text.layout import find_wrapping, join_blocks
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]?"
@@ -30,7 +30,7 @@ _FEWEST_TURNS = 3
 
 def recognises(file: File) -> bool:
     """Prose has colons too, but its paragraphs do not mostly open with the same few names."""
-    start = _SCENE.sub("", "\n" + file.text[: 2**16].strip())
+    start = _SCENE.sub("", "\n" + file.text[: 2**15].strip())
     labels = Counter(_LABEL.findall(start))
     speakers = _speakers(labels)
     turns = sum(labels[name] for name in speakers)
@@ -50,21 +50,46 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Records:
-    if looks_like_json(file) or looks_like_table(file):
-        yield from (json if looks_like_json(file) else csv).read(file)
+    if table := table_reader(file):
+        yield from table.read(file)
         return
-    text, scenes = _SCENE.subn("\n", "\n" + file.text)
-    file.count(LeftOut.DIRECTION, scenes)
-    speakers = _speakers(Counter(_LABEL.findall(text)), is_named=bool(file.options.format))
+    text = without(_SCENE, "\n" + file.text.replace(TURN, ""), LeftOut.DIRECTION, file, "\n")
+    title, *parts = _LABEL.split(text)
+    speakers = _speakers(Counter(parts[::2]), is_named=bool(file.options.format))
     if not speakers:
         raise file.error('has no lines that open with a name and a colon, as in "ANN: Hello."')
-    is_wrapped = bool(find_wrapping(text.split("\n")))
-    speaker, start = None, 0
+    if not speakers.issuperset(parts[::2]):
+        title, *parts = _split_at(speakers, text)
+    if title.strip():
+        yield LeftOut.HEADING
+    speeches = _spoken(TURN.join(parts[1::2]), bool(find_wrapping(text.split("\n"))), file)
+    for name, speech in zip(parts[::2], map(str.strip, speeches.split(TURN)), strict=True):
+        if name not in speakers:
+            yield LeftOut.DIRECTION
+        elif speech:
+            yield tuple.__new__(Document, (speech, file.source, name, "post"))  # as `post` makes one, for speed
+        else:
+            yield LeftOut.NO_WORDS
+
+
+def _split_at(speakers: set[str], text: str) -> list[str]:
+    """The title, and then each label and what follows it. Other labels, such as "Listen:", are part of a speech."""
+    parts, start = [], 0
     for label in _LABEL.finditer(text):
         if label[1] in speakers or label[1].lower() in _NOT_SPEAKERS:
-            yield from _turn(text[start : label.start()], speaker, is_wrapped, file)
-            speaker, start = label[1], label.end()
-    yield from _turn(text[start:], speaker, is_wrapped, file)
+            parts += [text[start : label.start()], label[1]]
+            start = label.end()
+    return [*parts, text[start:]]
+
+
+def _spoken(speeches: str, is_wrapped: bool, file: File) -> str:
+    """All speeches are cleaned in one pass. A chat that was pasted looks like a script, so addresses go too."""
+    speeches = without_directions(speeches, file)
+    if not file.options.keep_links:
+        speeches = without_addresses(speeches)
+        file.count(LeftOut.ADDRESS, speeches.count(GAP))
+        speeches = close_gaps(speeches)
+    return "\n\n".join(join_blocks(speeches.split("\n"))) if is_wrapped else speeches
 
 
 def _speakers(labels: Counter[str], is_named: bool = False) -> set[str]:
@@ -81,14 +106,3 @@ def _speakers(labels: Counter[str], is_named: bool = False) -> set[str]:
 def _is_like_name(label: str) -> bool:
     words = label.split()
     return len(words) == 1 or all(not word[0].islower() or word in _PARTICLES for word in words)
-
-
-def _turn(text: str, speaker: str | None, is_wrapped: bool, file: File) -> Records:
-    if speaker is None or speaker.lower() in _NOT_SPEAKERS:  # a title and a cast, or where a scene is set
-        if text.strip():
-            yield LeftOut.DIRECTION if speaker else LeftOut.HEADING
-        return
-    text = without_directions(text, file).strip()
-    if is_wrapped and "\n" in text:
-        text = "\n\n".join(join_blocks(text.split("\n")))
-    yield post(text, speaker, file)

@@ -1,12 +1,11 @@
 """Take out of a song's text what is not sung: section labels, and what Genius's page adds around them."""
 
 import re
-from typing import Any
 
-from burble.readers.files import File
-from burble.readers.parsing import first_of, has_keys
-from burble.readers.posts import visible, without
+from burble.readers.files import File, without_colours
+from burble.readers.posts import without
 from burble.readers.reasons import LeftOut
+from burble.text.documents import Document
 
 _PART = (
     r"(?i:(?:(?:pre|post|pré|final|guitar)[- ]?)?(?:verse|chorus|bridge|hook|intro|outro|refrain|interlude|solo"
@@ -17,7 +16,8 @@ SECTION = rf"(?:{_PART}\b|(?:Song|Track) \d+:)[^\[\]\n]{{0,200}}"  # what stands
 
 # Each pattern starts with a fixed character, which the matcher skips to quickly.
 _HEADER = re.compile(
-    r"\n\d+\sContributors?(?s:.){0,600}?Lyrics(?:(?s:.){0,1500}?…\s*Read More\s?|[^\[\n]{0,600}(?=\[))?"
+    rf"\n\d+\sContributors?(?s:.){{0,600}}?Lyrics"
+    rf"(?:(?s:.){{0,1500}}?…\s*Read More\s?|[^\[\n]{{0,600}}(?=\[{SECTION}))?"  # what the page says of the song
 )
 _TITLE = re.compile(r"\n[^\[\n]{1,200} Lyrics(?=\[)|\A\n[^\[\n]{1,200} Lyrics(?=\n)")
 _TICKETS = re.compile(r"See [^\n]{1,80}? Live\s*Get tickets as low as \S?[\d.,]+")
@@ -26,31 +26,23 @@ _EMBED = re.compile(r"Embed(?:Share ?URL ?Copy ?Embed ?Copy)?(?=[ \t]*(?:\n|\Z))
 _EMBED_COUNT = re.compile(r"(?:\d+(?:\.\d)?K|\d+)\Z")
 _LABEL = re.compile(r"\n[ \t]*+\[[^\[\]]{1,200}\][ \t]*+:?(?=[ \t]*+(?:[x×]\d+[ \t]*+)?(?:\n|\Z)).*")
 _BARE_LABEL = re.compile(
-    rf"\n(?=[(\w].{{3,20}}(?:\n|\Z))(?:\({_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|Verse \d+)"
+    rf"\n(?=.{{4,20}}+(?!.))(?:\({_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|Verse \d+)"
     r"[ \t]*+(?=\n|\Z)"
 )
 _REMARK = re.compile(rf"\[(?:\?|[x×] ?\d+|\d+ ?[x×]|\*[^\[\]\n]*|{SECTION})\] ?|\((?:[x×] ?\d+|\d+[x×])\)")
 
 
-def is_genius(value: Any) -> bool:
-    """Whether this JSON is a song, an artist or an album from lyricsgenius, or a list of its songs."""
-    song = first_of(songs_in(value))
-    return has_keys(song, "lyrics") and (has_keys(value, "songs") or has_keys(value, "tracks") or "api_path" in song)
+def song(text: str, artist: str | None, file: File) -> Document | LeftOut:
+    lines = _sung_lines(text, file)
+    return Document(lines, file.source, artist, "lines") if lines else LeftOut.NO_WORDS
 
 
-def songs_in(value: Any) -> list[Any]:
-    if isinstance(value, dict):
-        value = value.get("songs") or value.get("tracks") or [value]
-    if not isinstance(value, list):
-        return []
-    return [item["song"] if isinstance(item, dict) and isinstance(item.get("song"), dict) else item for item in value]
-
-
-def sung_lines(text: str, file: File) -> str:
+def _sung_lines(text: str, file: File) -> str:
     """The lines that are sung, with a blank one between stanzas."""
-    text = "\n" + visible(text).strip()
-    if "Lyrics" in text:
+    text = "\n" + without_colours(text).strip()
+    if "Contributor" in text:
         text = without(_HEADER, text, LeftOut.BOILERPLATE, file, "\n\n")
+    if " Lyrics" in text:
         text = without(_TITLE, text, LeftOut.HEADING, file, "\n\n")
     text = without(_TICKETS, text, LeftOut.BOILERPLATE, file, "\n")
     text = _without_embeds(text, file)

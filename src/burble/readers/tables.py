@@ -173,10 +173,9 @@ def _maker(table: Table, position: int, are_turns: bool, file: File) -> _Maker:
 
 
 def _song(cell: str, artist: str | None, file: File) -> Document | LeftOut:
-    from burble.readers.songs import sung_lines
+    from burble.readers.songs import song
 
-    text = sung_lines(_plain(cell, file), file)
-    return Document(text, file.source, artist, "lines") if text else LeftOut.NO_WORDS
+    return song(_plain(cell, file), artist, file)
 
 
 def _speech(cell: str, speaker: str | None, file: File) -> Document | LeftOut:
