@@ -5,7 +5,7 @@ import os
 import sys
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -46,7 +46,7 @@ class Report(NamedTuple):
 
 
 def corpora_of_files(
-    paths: Sequence[Path | Iterable[Path]],
+    paths: Sequence[Path],
     reading: dict[str, Any],
     apart: bool,
     progress: Progress | None,
@@ -54,7 +54,7 @@ def corpora_of_files(
     joining: Tokenizer | None = None,
 ) -> list[Snapshot]:
     """One for each path if they are to be kept `apart`; otherwise texts named in a row are read together."""
-    named = _flattened(paths)
+    named = [os.fspath(path) for path in paths]
     selection = selection_for(ReadOptions.of(**reading))
     options = selection.options
     models = {path: _opened(path, selection) for path in named if is_saved_model(path)}
@@ -118,19 +118,6 @@ def cautions(path: Path, model: Snapshot) -> list[str]:
         f"{label_of(os.fspath(path))} holds a markovify chain without the text that made it, "
         f"so copies cannot be checked, and the order is at most {model.corpus.max_order}."
     ]
-
-
-def _flattened(paths: Sequence[Any]) -> list[str]:
-    """Paths may come in a list, or from a generator such as Path.glob, whose order is the disk's and is sorted."""
-    flat: list[Any] = []
-    for item in paths:
-        if isinstance(item, str | bytes | os.PathLike) or not isinstance(item, Iterable):
-            flat.append(item)
-        else:
-            flat += item if isinstance(item, Sequence) else sorted(item, key=str)
-    if not flat or not all(isinstance(path, str | os.PathLike) for path in flat):
-        raise BadOption("Name one or more paths, as arguments or in a list.")
-    return list(map(os.fspath, flat))
 
 
 def _opened(path: str, selection: Selection) -> tuple[Snapshot, Reading]:

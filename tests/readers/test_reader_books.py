@@ -214,6 +214,10 @@ def test_word_leaves_out_the_title_block_and_code(tmp_path):
     assert only_text(tmp_path, "a.docx", docx(body)) == "BodyText"
 
 
+def test_markdown_may_open_with_a_tag(tmp_path):
+    assert only_text(tmp_path, "a.md", '<p align="center">One.</p>\n\n*Two.*') == "One.\n\nTwo."
+
+
 def test_a_sentence_in_capitals_is_no_heading(tmp_path):
     text = f"{START}\n\nTHE WET YEAR.\n\nShe read it.\n\nPEARS LOST. COME AT ONCE.\n\nShe went.\n{END}"
     assert only_text(tmp_path, "a.txt", text) == "She read it.\n\nPEARS LOST. COME AT ONCE.\n\nShe went.\n"

@@ -168,6 +168,7 @@ NOT_PROSE = {
     "dump.sql": "-- a dump\nINSERT INTO posts VALUES (1, 'pears are in');\n",
     "printed.txt": "{'id': 1, 'text': 'pears are in'}\n{'id': 2, 'text': 'save me one'}\n",
     "reviews.txt": "Name: Ann\nRating: 5\nReview: They were ripe.\n\nName: Ben\nRating: 2\nReview: Mine were not.\n",
+    "history.txt": "Began: 4 March\nRan: the mill\nEnded: 5 March\n\n" * 2,
     "settings.txt": "width=80\nheight=24\ncolour=green\nfont=serif\n",
 }
 

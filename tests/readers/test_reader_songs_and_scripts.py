@@ -84,6 +84,16 @@ def test_wrapped_speeches_are_unwrapped(tmp_path):
     assert texts(read_file(tmp_path, "a.txt", script)) == [speech] * 6
 
 
+def test_a_pasted_chat_is_a_script_and_loses_its_addresses(tmp_path):
+    chat = "ann: pears are in\nben: see https://example.org\nann: ring 555 0123\nben: ok\n"
+    assert said(read_file(tmp_path, "a.txt", chat)) == [
+        ("ann", "pears are in"),
+        ("ben", "see"),
+        ("ann", "ring"),
+        ("ben", "ok"),
+    ]
+
+
 def test_a_table_of_speakers_loses_its_directions(tmp_path):
     table = "season,line_text,speaker\n1,Is it morning? [to Ben] Wake up.,Ann\n1,(snores),Ben\n"
     assert said(read_file(tmp_path, "a.csv", table)) == [("Ann", "Is it morning? Wake up.")]

@@ -16,7 +16,7 @@ _CHAT_CLASSES = ('class="chatlog"', 'class="message default clearfix')  # Discor
 def recognises(file: File) -> bool:
     head = file.head.rpartition("-->")[2].lstrip() if file.head.startswith("<!--") else file.head
     opens_with_tag = any(re.match(_OPENING, start) for start in (file.head, head))
-    return file.suffix in (".html", ".htm", ".xhtml") or opens_with_tag
+    return file.suffix in (".html", ".htm", ".xhtml") or (opens_with_tag and file.suffix != ".md")
 
 
 def read(file: File) -> Records:

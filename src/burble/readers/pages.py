@@ -50,7 +50,7 @@ def paragraphs_of(pages: list[list[Line]], file: File) -> list[str]:
     is_verse = _is_verse(lines)
     marked = [lines[0].text]
     for above, line in pairwise(lines):
-        has_gap = above.bottom - line.bottom > 1.25 * step
+        has_gap = above.bottom - line.bottom > 1.15 * step
         if is_verse:
             marked += ["", "", line.text] if has_gap else ["", line.text]
         else:

@@ -16,7 +16,7 @@ _GONE = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
 _BOT_NAME = re.compile(r"AutoModerator|.*(?:[a-z\d]Bot|[_-](?i:bot)|-ModTeam)[_\d]*")
 _QUOTE = re.compile(r"^ {0,3}>(?!!| ?\d|[:._<]).*(?:\n(?!\s*$).*)*", re.MULTILINE)  # it runs to a blank line
 _CODE = re.compile(r"(?:\A|\n\n)(?: {4}.*\n?)+")
-_TABLE = re.compile(r"^.*\|.*\n[ |:]*+-[ |:-]*+$(?:\n.*\|.*)*", re.MULTILINE)
+_TABLE = re.compile(r"^[^|\n]*+\|.*+\n[ |:]*+-[ |:-]*+$(?:\n.*\|.*)*", re.MULTILINE)
 _PICTURE = re.compile(r"!\[\w{0,10}\]\([^()\s]*\)")
 _LINK = re.compile(r"\[([^\[\]\n]*)\] ?\(((?:https?:|/|#|www\.)(?:[^()\n]|\([^()\n]*\))*+)\)")
 _USER = re.compile(r"(?<![\w/])/?u/[\w\\-]{2,24}(?:[,:](?= )|['’]s\b)?")

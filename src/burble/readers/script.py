@@ -23,6 +23,7 @@ _LABEL = re.compile(
     rf"\n[ \t]*+(?:{_TIME}[ \t-]++)?({_NAME})(?:[ \xa0]?[\[(][^\[\]()\n]{{0,60}}[\])])?[ \xa0]?(?::(?=\s|\Z)|：)"
 )
 _SCENE = re.compile(r"\n[ \t]*+(?:(?:INT|EXT)[./]|(?:ACT|SCENE|Act|Scene) [\dIVX]+\b|FADE |CUT TO\b|THE END\b).*")
+_SENTENCE_END = re.compile(r"[^\W\d][.!?…。！？—][\"'”’]?\s*?(?:\n|\Z|[\[(]| [A-Z])")
 _NOT_SPEAKERS = {"scene", "setting", "cut to", "fade in", "fade out", "fade to", "dissolve to", "written by", "cast"}
 _PARTICLES = ("of", "the", "and", "de", "la", "van", "von", "der")
 _FEWEST_TURNS = 3
@@ -30,23 +31,32 @@ _FEWEST_TURNS = 3
 
 def recognises(file: File) -> bool:
     """Prose has colons too, but its paragraphs do not mostly open with the same few names."""
-    start = _SCENE.sub("", "\n" + file.text[: 2**15].strip())
-    labels = Counter(_LABEL.findall(start))
+    start = _SCENE.sub("", "\n" + file.text[: 2**14].strip())
+    _, *parts = _LABEL.split(start)
+    labels = Counter(parts[::2])
     speakers = _speakers(labels)
     turns = sum(labels[name] for name in speakers)
     if len(speakers) < 2 or turns < labels.total() * 0.75:
         return False
-    lines = start.split("\n")
-    spoken = [line for line in lines if line.strip() and line.lstrip()[0] not in "[("]
-    if all(map(str.isupper, speakers)) and turns == len(spoken):
-        return all(len(line.split()) > 2 for line in spoken[:2]) or turns > len(speakers)
-    if turns < max(_FEWEST_TURNS, 1.5 * len(speakers)):
-        return False
-    paragraphs = [block for block in start.split("\n\n") if block.strip() and block.lstrip()[0] not in "[("]
-    has_gaps = len(paragraphs) >= turns / 2
+    lines, paragraphs = (_not_directions(start.split(gap)) for gap in ("\n", "\n\n"))
+    is_punctuated = sum(_SENTENCE_END.search(speech[:500]) is not None for speech in parts[1::2]) >= turns / 2
+    if not is_punctuated:  # then only a chat is told from records with named fields, by its look
+        return turns >= max(_FEWEST_TURNS, 1.5 * len(speakers), 0.9 * len(lines)) and not _are_records(paragraphs)
+    if all(map(str.isupper, speakers)) and turns == len(lines):
+        return True
     # Names in capitals are sure enough to allow for speeches of several paragraphs.
     least = 0.25 if sum(map(str.isupper, speakers)) > len(speakers) / 2 else 0.6
-    return turns >= least * len(paragraphs if has_gaps else spoken)
+    pieces = paragraphs if len(paragraphs) >= turns / 2 else lines
+    return turns >= max(_FEWEST_TURNS, 1.5 * len(speakers), least * len(pieces))
+
+
+def _not_directions(pieces: list[str]) -> list[str]:
+    return [piece for piece in map(str.strip, pieces) if piece and piece[0] not in "[("]
+
+
+def _are_records(paragraphs: list[str]) -> bool:
+    """Whether they all open with the same field."""
+    return len(paragraphs) > 1 and len({paragraph.partition(":")[0] for paragraph in paragraphs}) == 1
 
 
 def read(file: File) -> Records:
@@ -62,8 +72,10 @@ def read(file: File) -> Records:
         title, *parts = _split_at(speakers, text)
     if title.strip():
         yield LeftOut.HEADING
-    speeches = _spoken(TURN.join(parts[1::2]), bool(find_wrapping(text.split("\n"))), file)
-    for name, speech in zip(parts[::2], map(str.strip, speeches.split(TURN)), strict=True):
+    speeches = _spoken(TURN.join(parts[1::2]), file).split(TURN)
+    if find_wrapping(text.split("\n")):
+        speeches = ["\n\n".join(join_blocks(speech.split("\n"))) for speech in speeches]
+    for name, speech in zip(parts[::2], map(str.strip, speeches), strict=True):
         if name not in speakers:
             yield LeftOut.DIRECTION
         elif speech:
@@ -82,14 +94,14 @@ def _split_at(speakers: set[str], text: str) -> list[str]:
     return [*parts, text[start:]]
 
 
-def _spoken(speeches: str, is_wrapped: bool, file: File) -> str:
+def _spoken(speeches: str, file: File) -> str:
     """All speeches are cleaned in one pass. A chat that was pasted looks like a script, so addresses go too."""
     speeches = without_directions(speeches, file)
     if not file.options.keep_links:
         speeches = without_addresses(speeches)
         file.count(LeftOut.ADDRESS, speeches.count(GAP))
         speeches = close_gaps(speeches)
-    return "\n\n".join(join_blocks(speeches.split("\n"))) if is_wrapped else speeches
+    return speeches
 
 
 def _speakers(labels: Counter[str], is_named: bool = False) -> set[str]:
