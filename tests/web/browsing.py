@@ -73,7 +73,9 @@ def sentences(page):
 
 
 def problem_beside(control):
-    return control.locator("xpath=ancestor::*[contains(@class, 'field')][1]").get_by_role("alert")
+    """In its field, or next after that."""
+    field = "ancestor::*[contains(@class, 'field')][1]"
+    return control.locator(f"xpath={field}//*[@role='alert'] | {field}/following-sibling::*[1][@role='alert']")
 
 
 def copied(within, name):

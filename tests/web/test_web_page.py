@@ -222,7 +222,7 @@ def test_errors_stand_beside_their_controls_in_plain_words(serve, visit, tmp_pat
     for name, content, words in [("a.txt", b"", "a.txt is empty"), ("b.txt", b"b " * 2**20, "1 MB")]:
         (tmp_path / name).write_bytes(content)
         choose(page, tmp_path / name)
-        expect(problem_beside(page.locator("#choose"))).to_contain_text(words)
+        expect(page.locator("#refused").get_by_role("alert")).to_contain_text(words)
     page.route("**/api/generate", lambda route: route.abort())
     press(page, "New sentences")
     expect(page.locator("#sentences").get_by_role("alert")).to_contain_text("The server does not answer")
@@ -627,3 +627,8 @@ def test_a_second_file_is_added_and_a_draft_is_traced_to_its_writer(page, run_co
     open_tab(page, "Sentences")
     (tmp_path / "pasted.txt").write_text(SMALL)
     assert run_command(page) == sentences(page)
+
+
+def test_what_was_left_out_is_counted(page, chat):
+    drop(page, "h1", {"chat.txt": chat.read_bytes() + b"04/03/2024, 11:00 - Ann: <Media omitted>\n"})
+    expect(page.locator("#left-out li")).to_have_text(["system lines and placeholders: 1"])

@@ -101,6 +101,14 @@ def saved_files(page):
         target.result.transaction("files").objectStore("files").count().onsuccess = it => resolve(it.target.result))""")
 
 
+def wait_for_saved_files(page, count):
+    for _ in range(300):
+        if saved_files(page) == count:
+            return
+        page.wait_for_timeout(100)
+    pytest.fail(f"The browser has {saved_files(page)} sets of files, not {count}.")
+
+
 def test_the_address_gives_another_browser_the_same_result(page, visit):
     page.get_by_role("slider").fill("1")
     enter(option(page, "Start with"), "my aunt")
@@ -119,11 +127,7 @@ def test_two_tabs_keep_their_own_work_and_share_what_is_kept(page, visit):
         learn(other, text)
     other.get_by_role("button", name="Keep").first.click()
     expect(page.locator("#kept")).to_contain_text("lean over")
-    for _ in range(300):  # until the text that neither tab has is deleted
-        if saved_files(page) == 2:
-            break
-        page.wait_for_timeout(100)
-    assert saved_files(page) == 2
+    wait_for_saved_files(page, 2)  # the text that neither tab has is deleted
     reload(page)
     assert "sat on" in sentences(page)[0]
 
@@ -317,3 +321,13 @@ def test_a_message_goes_with_its_cause_before_the_next_answer_comes(page):
     expect(page.get_by_role("alert")).to_have_text("Paste or type some text first.")
     page.get_by_label("Use your own text").fill("a")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_new_tab_starts_with_the_files_of_one_that_was_closed(page, visit):
+    other = visit(beside=page)
+    learn(other, SMALL)
+    wait_for_saved_files(other, 1)
+    other.close()
+    reload(page)
+    page.wait_for_timeout(2000)  # past the time at which unused files are deleted
+    assert "sat on" in sentences(visit(beside=page))[0]

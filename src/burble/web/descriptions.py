@@ -17,7 +17,12 @@ _AUTHORS_LISTED = 1_000
 
 
 def described(
-    model: Model, key: str, sources: Sequence[str], reading: dict[str, Any], warnings: Sequence[str] = ()
+    model: Model,
+    key: str,
+    sources: Sequence[str],
+    reading: dict[str, Any],
+    warnings: Sequence[str] = (),
+    left_out: dict[str, int] | None = None,
 ) -> Description:
     summary, corpus = model.info(), snapshot_of(model).corpus
     return {
@@ -31,6 +36,7 @@ def described(
         "max_order": corpus.max_order,
         "authors": _authors(corpus),
         "warnings": list(warnings),
+        "left_out": left_out or {},
     }
 
 

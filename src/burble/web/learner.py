@@ -8,6 +8,7 @@ in the files, which come as `entries`.
 import json
 import os
 import sys
+from collections import Counter
 from contextlib import suppress
 from time import monotonic
 from typing import Any
@@ -27,7 +28,7 @@ def run(folder: str, names: list[str], max_bytes: int, **job: Any) -> None:
     os.chdir(folder)  # so that the model and any message call each file by its own name
     try:
         if "target" in job:
-            _tell(warnings=_learn(names, max_bytes, **job))
+            _tell(**_learn(names, max_bytes, **job))
         else:
             _tell(entries=_entries(names))
     except BurbleError as error:
@@ -36,8 +37,8 @@ def run(folder: str, names: list[str], max_bytes: int, **job: Any) -> None:
         _tell(error="MemoryError")
 
 
-def _learn(names: list[str], max_bytes: int, reading: dict[str, Any], target: str) -> list[str]:
-    """Save the model as `target`, and return any warnings."""
+def _learn(names: list[str], max_bytes: int, reading: dict[str, Any], target: str) -> dict[str, Any]:
+    """Save the model as `target`, and return any warnings and the counts of what was left out."""
     reports: list[Report] = []
     next_report = 0.0
 
@@ -52,7 +53,10 @@ def _learn(names: list[str], max_bytes: int, reading: dict[str, Any], target: st
     model = Model.from_files(*names, progress=progress, report=reports.append, **reading)
     _tell(stage="Indexing", done=0, total=0)
     model.save(target)
-    return [warning for report in reports for warning in report.warnings][:20]
+    return {
+        "warnings": [warning for report in reports for warning in report.warnings][:20],
+        "left_out": sum((report.left_out for report in reports), Counter[str]()),
+    }
 
 
 def _entries(names: list[str]) -> list[str]:

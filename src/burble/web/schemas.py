@@ -330,6 +330,7 @@ class Description(TypedDict):
     """A model. Whoever has its `id` can use, download and delete it.
 
     A chain that markovify saved without its text has `has_text` false, and a lower `max_order`.
+    `left_out` counts, by reason, what an upload held that was not learned.
     """
 
     id: str
@@ -342,6 +343,7 @@ class Description(TypedDict):
     max_order: int
     authors: list[Author]
     warnings: list[str]
+    left_out: dict[str, int]
 
 
 class About(TypedDict):

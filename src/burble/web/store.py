@@ -99,9 +99,11 @@ class ModelStore:
             with self._lock:
                 self._in_requests -= needed
 
-    def add(self, model: Model, sources: list[str], reading: dict[str, Any], warnings: list[str]) -> Description:
+    def add(
+        self, model: Model, sources: list[str], reading: dict[str, Any], warnings: list[str], left_out: dict[str, int]
+    ) -> Description:
         key = secrets.token_urlsafe(24)
-        stored = StoredModel(model, described(model, key, sources, reading, warnings))
+        stored = StoredModel(model, described(model, key, sources, reading, warnings, left_out))
         derived = _WORKING_BYTES_PER_TOKEN * stored.description["tokens"]
         stored.reserved = stored.size = MEGABYTE + model.nbytes + derived
         with self._lock:

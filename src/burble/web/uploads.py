@@ -44,7 +44,7 @@ class Uploads:
                         yield event
             # The learner has reported all there is to say of the model.
             model = await run_in_threadpool(Model.from_files, target, report=lambda report: None)
-            yield await run_in_threadpool(self._store.add, model, names, reading, event["warnings"])
+            yield await run_in_threadpool(self._store.add, model, names, reading, event["warnings"], event["left_out"])
 
     async def names_in(self, files: list[UploadFile]) -> list[str]:
         async with self._on_disk(files) as (folder, names):

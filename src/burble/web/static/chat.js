@@ -15,7 +15,7 @@ const CHATS_SAVED = 10;
 const NO_TURNS = [];
 const panel = $("#chat");
 const log = $("#conversation");
-const bubbles = new WeakMap(); // of each turn, so that a screen reader hears only the new ones
+let bubbles = new Map(); // of each turn, so that a screen reader hears only the new ones
 
 /** Each has a `message` and a `seed`, and later an `answer` or a `refusal`. */
 const turns = () => state.chats[sourceKey()] ?? NO_TURNS;
@@ -60,17 +60,20 @@ function commandFor(turn) {
 let command = null;
 
 const drawTurns = whenChanged((all) => {
-  const wanted = all.map((turn) => bubbles.get(turn) ?? bubbles.set(turn, bubblesOf(turn)).get(turn));
+  bubbles = new Map(all.map((turn) => [turn, bubbles.get(turn) ?? bubblesOf(turn)]));
+  const wanted = [...bubbles.values()];
   for (const old of [...log.children]) if (!wanted.includes(old)) old.remove();
   wanted.forEach((element, at) => element.isConnected || log.insertBefore(element, log.children[at]));
-  log.scrollTop = log.scrollHeight;
   $(".repeat", panel).hidden = $(".caption", panel).hidden = !all.length;
   if (all.length && $("#chat-seed").value !== all.at(-1).seed) $("#chat-seed").value = all.at(-1).seed;
   command = commandFor(all.at(-1));
 });
 
+const scrollToEnd = whenChanged(() => (log.scrollTop = log.scrollHeight));
+
 onDraw(() => {
-  drawTurns(turns(), state.tab);
+  drawTurns(turns());
+  queueMicrotask(() => scrollToEnd(turns(), state.tab)); // once the tab is shown
   panel.classList.toggle("busy", reply.isWaiting);
 });
 showProblems(panel, () => reply.problem);

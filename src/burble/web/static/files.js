@@ -74,14 +74,15 @@ async function save(set) {
   unsaved.delete(set.id);
 }
 
-/** Delete the saved files that no open tab is using. */
+/** Delete the saved files that no open tab is using, and that a new tab would not start with. */
 async function prune() {
   const ids = await inDatabase("readonly", (store) => store.getAllKeys());
   inOtherTabs.clear();
   otherTabs.postMessage(null);
   await new Promise((resolve) => setTimeout(resolve, ROLL_CALL_MS));
+  const latest = Object.values(localStorage).join();
   for (const id of ids) {
-    if (!inOtherTabs.has(id) && !idsToSave().includes(id)) await inDatabase("readwrite", (store) => store.delete(id));
+    if (!inOtherTabs.has(id) && !idsToSave().includes(id) && !latest.includes(id)) await inDatabase("readwrite", (store) => store.delete(id));
   }
 }
 

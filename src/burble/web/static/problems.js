@@ -25,7 +25,9 @@ export const fail = (part, problem) => update({ failure: { part, problem } });
 function added(part, detail, control) {
   const id = `problem-${++problemsShown}`;
   const message = make("p", { id, className: "problem", role: "alert" }, inPlainWords(detail, part));
-  (control?.closest(".field") ?? $("[data-otherwise]", part) ?? part).append(message);
+  const field = control?.closest(".field");
+  if (field?.parentElement.matches(".fields")) field.after(message); // as a row of the grid, since a field is narrow
+  else (field ?? $("[data-otherwise]", part) ?? part).append(message);
   control?.closest("details")?.setAttribute("open", "");
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", id);

@@ -53,6 +53,9 @@ const drawSource = whenChanged((source, model, { about }) => {
   $("#source-name").textContent = sourceName();
   $("#source-size").textContent = sizeOf(model, source);
   const warnings = model?.warnings.map((warning) => inPlainWords(warning, current)) ?? [];
+  const leftOut = Object.entries(model?.left_out ?? {}).map(([reason, count]) => `${reason}: ${count.toLocaleString("en")}`);
+  $("#left-out").hidden = !leftOut.length;
+  $("#left-out ul").replaceChildren(...leftOut.map((line) => make("li", {}, inPlainWords(line, current))));
   if (model?.changedFile) warnings.push(`${model.changedFile} has changed on disk. To learn it as it is now, choose it again.`);
   $("#source-warnings").replaceChildren(...warnings.map((warning) => make("li", {}, warning)));
 
@@ -84,10 +87,11 @@ function drawProgress() {
 onDraw(() => {
   drawSource(state.source, description(), state.server);
   drawProgress();
+  $("#refused").hidden = !offered.problem;
   // A refused file may only need a column, an encoding or its private posts.
   $("#read-otherwise").hidden = !["BadSource", "BadOption"].includes(offered.problem?.kind);
   $("#read-otherwise").textContent = state.offer ? `Set reading options for ${state.offer.files.names[0]}` : "";
-  $("#change-source").ariaExpanded = Boolean(state.isSourceOpen || offered.problem);
+  $("#change-source").ariaExpanded = state.isSourceOpen;
 });
 
 /** A reading option is to blame if it is set and the message speaks of it. Otherwise the file is. */
@@ -96,17 +100,18 @@ const blame = ({ message }) => $$("#reading input").find(({ dataset }) => datase
 // Learning is slow, so these wait for the end of the typing.
 bindOptions($("#reading"), () => state.source.reading, (reading) => changeSource({ reading }), "change");
 showProblems(current, () => learned.problem, blame);
-showProblems(own, () => offered.problem);
+showProblems($("#refused"), () => offered.problem);
+showProblems(own, () => null);
 bindText($("#pasted"), "pasted", { offer: null });
 $("#pasted").addEventListener("input", ({ inputType }) => inputType === "insertFromPaste" && offerPasted());
 $("#learn").onclick = offerPasted;
 $("#author").onchange = ({ target }) => changeSource({ author: target.value });
-$("#change-source").onclick = ({ target }) => update({ isSourceOpen: target.ariaExpanded !== "true", offer: offered.problem ? null : state.offer });
+$("#change-source").onclick = () => update({ isSourceOpen: !state.isSourceOpen });
 $("#restore").onclick = () => {
   update({ source: SERVERS_OWN, offer: null });
   $("#source").focus();
 };
-$("#cancel").onclick = () => {
+$("#cancel").onclick = $("#dismiss").onclick = () => {
   update({ offer: null });
   $("#source").focus();
 };
