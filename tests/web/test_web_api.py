@@ -6,7 +6,9 @@ import json
 from dataclasses import fields
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import pyarrow
 import pytest
+from pyarrow import parquet
 
 from burble import Document, Model, Options, ReadOptions, forms, pictures
 from burble.web import schemas
@@ -406,3 +408,29 @@ def test_a_suggestion_comes_with_the_edit_that_takes_it(serve, source, typed, wo
 def test_a_mark_closes_a_word_unless_the_source_spaces_it(serve):
     marks = post(serve(Model.from_text("Il vient ? Oui, il vient.")), "suggest", text="").json()["closing_marks"]
     assert ("." in marks, "," in marks, "?" in marks) == (True, True, False)
+
+
+@pytest.mark.parametrize(
+    ("reading", "passages"),
+    [
+        ({"author": "ann"}, 3),
+        ({"author": ["ann", "bo o'neil"]}, 6),
+        ({"without_author": "ann"}, 3),
+        ({"exclude": ["^red", "frogs|goats"]}, 3),
+    ],
+)
+def test_an_upload_keeps_or_leaves_out_people_and_lines(api, chat, reading, passages):
+    model = upload(api, chat, **reading).json()
+    assert (model["passages"], model["reading"]) == (passages, reading)
+
+
+def test_a_slow_pattern_is_stopped_and_holds_up_nothing(serve):
+    api = serve(max_learning_seconds=2)
+    answer = api.post("/api/models", files={"files": ("a.txt", b"a" * 60 + b"!")}, data={"exclude": "^(a|aa)+$"})
+    assert answer.json()["error"] in ("BadOption", "OutOfTime")
+    assert post(api, "generate").status_code == 200
+
+
+def test_parquet_is_read_within_a_low_limit_on_memory(serve, tmp_path):
+    parquet.write_table(pyarrow.table({"text": SMALL.splitlines()}), path := tmp_path / "posts.parquet")
+    assert upload(serve(max_memory=20), path).json().get("passages") == 2

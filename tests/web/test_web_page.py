@@ -632,3 +632,12 @@ def test_a_second_file_is_added_and_a_draft_is_traced_to_its_writer(page, run_co
 def test_what_was_left_out_is_counted(page, chat):
     drop(page, "h1", {"chat.txt": chat.read_bytes() + b"04/03/2024, 11:00 - Ann: <Media omitted>\n"})
     expect(page.locator("#left-out li")).to_have_text(["system lines and placeholders: 1"])
+
+
+def test_people_and_lines_are_left_out(page, chat, run_command):
+    choose(page, chat)
+    enter(reading_option(page, "Leave out these people"), "ann")
+    enter(reading_option(page, "Leave out lines that have"), "Wet Frogs, .*, (")
+    expect(page.locator("#source-size")).to_have_text("12 words · 2 passages")
+    assert set(sentences(page)) <= {"big dogs sat on thin ice", "tall goats sat on cold logs"}
+    assert run_command(page) == sentences(page)

@@ -114,6 +114,9 @@ def test_no_field_is_taken_for_a_path(api, tmp_path):
     Model.from_files(secret).save(saved := tmp_path / "secret.burble")
     for path in (str(secret), secret.as_uri()):
         assert api.post("/api/generate", json={"text": path, "max_copy": 1}).json() == {"texts": [path]}
+    for route in ("names", "counts"):  # nor does an answer tell whether the file is there
+        there, missing = (api.post(f"/api/{route}", json={"text": str(path)}) for path in (secret, tmp_path / "no.txt"))
+        assert there.status_code == missing.status_code
     assert api.post("/api/generate", json={"model": str(saved)}).status_code == 404
     for route in ("/api/models", "/api/tune"):
         assert api.post(route, data={"files": str(secret)}).status_code == 400

@@ -141,14 +141,23 @@ def test_the_browser_warns_if_work_could_not_be_saved(page, refusing):
 
 
 def test_back_closes_the_dialog_and_close_leaves_no_step_behind(page):
-    shown = sentences(page)
+    shown, step = sentences(page), page.evaluate("navigation.currentEntry.index")
     for close in (page.go_back, lambda: press(page, "Close"), page.go_back):
         page.locator("#sentences .word").first.click()
         expect(page.get_by_role("dialog")).to_be_visible()
         close()
         expect(page.get_by_role("dialog")).to_be_hidden()
-        page.wait_for_function("() => !history.state")
+        page.wait_for_function("step => navigation.currentEntry.index === step", arg=step)
     assert sentences(page) == shown
+
+
+def test_what_is_typed_while_the_dialog_closes_is_not_lost(page):
+    page.evaluate("() => { history.back = () => {} }")  # held back until the typing is done
+    page.locator("#sentences .word").first.click()
+    press(page, "Close")
+    enter(option(page, "How many"), "2")
+    page.go_back()
+    assert len(sentences(page)) == 2
 
 
 def test_the_author_stays_when_the_reading_changes(page, chat, tmp_path):
@@ -314,9 +323,10 @@ def test_play_and_download_wait_for_the_tune_that_was_asked_for(page, examples):
 def test_a_message_goes_with_its_cause_before_the_next_answer_comes(page):
     enter(option(page, "Order"), "40")
     expect(page.get_by_role("alert")).to_have_count(1)
-    Delayed(page, "generate")
+    delayed = Delayed(page, "generate")
     option(page, "Order").fill("2")
     expect(page.get_by_role("alert")).to_have_count(0)
+    delayed.release()
     page.get_by_role("button", name="Learn this text").click()
     expect(page.get_by_role("alert")).to_have_text("Paste or type some text first.")
     page.get_by_label("Use your own text").fill("a")

@@ -28,7 +28,7 @@ def described(
     return {
         "id": key,
         "sources": list(sources),
-        "reading": reading,
+        "reading": {name: _unwrapped(value) for name, value in reading.items()},
         "unit": summary.unit,
         "passages": summary.passages,
         "tokens": summary.tokens,
@@ -47,6 +47,14 @@ def fingerprint(model: Model, description: Description) -> str:
     for array in (corpus.tokens, corpus.vocabulary.strings.data):
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()[:24]
+
+
+def _unwrapped(value: object) -> object:
+    """One author or column is told as a string, although it came as a list."""
+    match value:
+        case [str(only)]:
+            return only
+    return value
 
 
 def _authors(corpus: Corpus) -> list[Author]:

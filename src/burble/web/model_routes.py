@@ -47,7 +47,7 @@ async def upload(body: Annotated[schemas.Upload, File()], request: Request) -> R
     With `Accept: application/x-ndjson` the answer is JSON Lines: any number of `{"stage", "done", "total"}`,
     and then the model or the problem.
     """
-    events = request.app.state.uploads.learn(body.files, body.given(schemas.Reading))
+    events = request.app.state.uploads.learn(body.files, body.options())
     if _LINES in request.headers.get("accept", ""):
         return StreamingResponse(_as_lines(events), media_type=_LINES)
     return Json([event async for event in events][-1])

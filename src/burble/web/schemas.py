@@ -13,6 +13,7 @@ from burble.queries.suggestions import DEFAULT_ORDER
 MAX_PHRASES = 100
 
 Phrases = Annotated[list[str], Field(max_length=MAX_PHRASES)] | str
+Repeatable = Annotated[list[str] | None, Field(max_length=MAX_PHRASES)]  # a field of a form
 
 
 def _about(text: str, default: Any = None) -> Any:
@@ -152,10 +153,20 @@ class Reading(_Body):
     fold: bool | None = _about("Ignore letter case and punctuation.")
     format: str | None = _about("The files' format. By default it is worked out.")
     encoding: str | None = _about("The files' encoding. By default it is worked out.")
-    author: str | None = _about("Keep only this person's writing.")
-    column: str | None = _about("The column of a table that holds the text.")
+    author: Repeatable = _about("Keep only this person's writing. Can be repeated.")
+    without_author: Repeatable = _about("Leave out this person's writing. Can be repeated.")
+    column: Repeatable = _about("A column of a table that holds the text. Can be repeated.")
+    exclude: Repeatable = _about(
+        "Leave out the documents or lines that match this regular expression. Can be repeated."
+    )
+    dedupe: bool | None = _about("Learn a repeated passage once.")
+    sample: int | None = _about("Learn about this many words, drawn evenly from the whole.")
     include_private: bool | None = _about("Also learn direct and followers-only posts.")
     keep_links: bool | None = _about("Keep links, e-mail addresses and phone numbers.")
+
+    def options(self) -> dict[str, Any]:
+        """An empty field is one left out, as FastAPI has it for all but lists."""
+        return {name: value for name, value in self.given(Reading).items() if value != [""]}
 
 
 class Upload(Reading):
@@ -186,7 +197,7 @@ class Tune(Melody):
 
 
 FIELD_NAMES = {name for body in (Generate, Reply, Counting, Poem, Drawing, Upload, Tune) for name in body.model_fields}
-FORM_LISTS = {"files"}  # the fields that a form may repeat
+FORM_LISTS = {"files", "author", "without_author", "column", "exclude"}  # the fields that a form may repeat
 
 
 class Texts(TypedDict):

@@ -78,7 +78,8 @@ class ModelStore:
         stored = self.find(key)
         try:
             with self.reserving(len(text or "")), time_limit(self.limits.max_seconds):
-                yield stored.of_author(author) if text is None else Model.from_text(text)
+                # In a list, or the library would tell the visitor whether the text is the path of a file here.
+                yield stored.of_author(author) if text is None else Model.from_text([text])
         finally:
             if stored is not self._default:
                 stored.measure()

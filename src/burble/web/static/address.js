@@ -17,10 +17,11 @@ onDraw(() => {
   const query = String(new URLSearchParams(Object.entries(state.options[state.tab] ?? {}).sort()));
   const hash = `#${state.tab}${query && "?"}${query}`;
   try {
-    if (location.hash !== hash) history.replaceState(history.state, "", hash);
+    if (location.hash !== hash) history.replaceState(null, "", hash);
   } catch {
     // Browsers allow only so many changes in a few seconds. The next drawing tries again.
   }
 });
 
-addEventListener("popstate", () => update({ ...readAddress(), explored: null }));
+// A step back from the dialog comes late, and its address may lack what has been typed meanwhile.
+addEventListener("popstate", () => update(state.hasDialogStep ? { explored: null, hasDialogStep: false } : readAddress()));

@@ -58,13 +58,14 @@ export function sourceArguments() {
   const { files, author } = state.source;
   const { about, model } = state.server;
   const chosen = author ? { author } : {};
+  // A command would pick out the author first, and then blend, sample or drop repeats, with another result.
+  const { weights, sample, dedupe } = files ? state.source.reading : model.reading;
+  if (author && (weights || sample || dedupe)) return modelArguments();
   if (files) {
     const note = files.names.includes(PASTED) ? `Save your text as ${PASTED} first.` : BESIDE_FILES;
     return { paths: files.names, reading: { ...readingOf(state.source), ...chosen }, note };
   }
-  // A command would pick out the author before it blended, which gives other shares.
-  const isUnlike = author && model.reading.weights;
-  if (isUnlike || !about.may_download || !model.sources.length || model.sources.includes("-")) return modelArguments();
+  if (!about.may_download || !model.sources.length || model.sources.includes("-")) return modelArguments();
   return { paths: model.sources, reading: { ...model.reading, ...chosen }, note: about.is_sample ? IN_CHECKOUT : "Run it where the server was started." };
 }
 

@@ -14,8 +14,8 @@ const explored = () => (state.explored?.source === sourceKey() ? state.explored 
 
 /** `run` is where the word came from, which a phone cannot show by hovering. */
 export function explore(word, run = null) {
-  if (!dialog.open) history.pushState({ isDialog: true }, ""); // so that Back closes it
-  update({ explored: { word, run, source: sourceKey(), isNarrow: innerWidth < 640 } });
+  if (!state.hasDialogStep) history.pushState(null, "");
+  update({ explored: { word, run, source: sourceKey(), isNarrow: innerWidth < 640 }, hasDialogStep: true });
 }
 
 /** The passage that a run came from, with the run marked in it. */
@@ -95,6 +95,5 @@ $("#close-explorer").onclick = () => dialog.close();
 dialog.onclose = () => {
   if (dialog.open) return; // it has been opened again since
   update({ explored: null });
-  if (history.state?.isDialog) history.back();
+  if (state.hasDialogStep) history.back();
 };
-if (history.state?.isDialog) history.replaceState(null, ""); // reloaded with the dialog open

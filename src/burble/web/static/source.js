@@ -10,7 +10,11 @@ import { draw, state, update } from "./state.js";
 export const SERVERS_OWN = state.source;
 let handedOver = null; // the model of an offer, which need not be learned again as the source
 
-export const readingOf = (source) => valuesOf($("#reading"), source.reading);
+/** The reading options as the API takes them. What is to be left out is typed as text, and sent as a pattern for it. */
+export function readingOf(source) {
+  const { exclude, ...others } = valuesOf($("#reading"), source.reading);
+  return exclude ? { ...others, exclude: exclude.map((text) => `(?i)${text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`) } : others;
+}
 
 /** Whatever was made under another key is of another source. */
 export function sourceKey() {
@@ -73,7 +77,7 @@ export async function connect() {
   const about = await call("api/about");
   const model = { ...(await call(`api/models/${about.fingerprint}`)), id: about.fingerprint };
   const { files, author } = state.source;
-  const isAuthorGone = !files && !model.authors.some(({ name }) => name === author);
+  const isAuthorGone = !files && author && !model.authors.some(({ name }) => name === author);
   update({ server: { about, model }, source: isAuthorGone ? SERVERS_OWN : state.source });
 }
 

@@ -24,6 +24,7 @@ export const state = {
   progress: null,
   caret: null, // in the draft; null is its end
   explored: null, // the word in the dialog
+  hasDialogStep: false, // in the browser's history, so that Back closes the dialog
   isWhoseOpen: false,
   isSourceOpen: false, // on a narrow screen
 
