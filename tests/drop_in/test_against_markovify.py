@@ -386,15 +386,6 @@ def test_no_dictionary_is_made_unless_it_is_asked_for():
     assert not {"parsed_sentences", "rejoined_text"} & set(vars(model))
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-def test_loading_and_saving_make_no_dictionary_either(compiled):
-    saved = real.NewlineText(TINY)
-    model = ours.NewlineText.from_json((saved.compile() if compiled else saved).to_json())
-    model.to_json()
-    assert (model.chain.compiled, isinstance(model.chain._source, dict)) == (compiled, False)
-    assert "parsed_sentences" not in vars(model)
-
-
 def test_a_model_without_its_text_does_not_grow_with_repeats():
     model = ours.NewlineText(TINY, retain_original=False)
     for _ in range(20):

@@ -8,7 +8,6 @@ import json
 import random
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from itertools import accumulate
@@ -110,8 +109,9 @@ class Chain:
         elif state == self._beginning:
             row = self._begin_row
         else:
-            return _drawn(self._source[state])
-        return row[0][bisect_right(row[1], random.random() * row[1][-1])]
+            row = _compiled(self._source[state])
+        followers, totals = row
+        return followers[bisect_right(totals, random.random() * totals[-1])]
 
     def gen(self, init_state: State | None = None) -> Iterator[Any]:
         """The items that follow the state, up to the end of a run."""
@@ -125,11 +125,9 @@ class Chain:
     def walk(self, init_state: State | None = None) -> list[Any]:
         return list(self.gen(init_state))
 
+    @in_bulk()
     def to_json(self) -> str:
-        if isinstance(self._source, Counts) and self._source.runs.are_strings:
-            return self._source.json(self.compiled)
-        with in_bulk():
-            return json.dumps(list(self._table(to_lend=False).items()))
+        return json.dumps(list(self._table(to_lend=False).items()))
 
     @classmethod
     @in_bulk()
@@ -184,19 +182,6 @@ def as_own(chain: Any) -> Any:
     return Chain(None, chain.state_size, chain.model)
 
 
-def chain_of_text(saved: Any, runs: Runs | None, state_size: int) -> Chain:
-    """Most saved chains are just the counts of their text. Writing those out to compare is quicker than parsing."""
-    if isinstance(saved, str) and runs and Counts.can_hold(runs, state_size) and runs.are_strings:
-        with suppress(ValueError, TypeError, LookupError):  # parsing it all will name the fault
-            opening = json.JSONDecoder().raw_decode(saved, 1)[0][1]
-            total, compiled = _compiled(opening)[1][-1], isinstance(opening, list)
-            if type(total) is int and total == runs.count:  # seldom, if it is weighted
-                counts = Counts(runs, state_size)
-                if counts.json(compiled) == saved:
-                    return Chain.from_json(counts).compile() if compiled else Chain.from_json(counts)
-    return Chain.from_json(saved)
-
-
 def _counted(runs: Runs, state_size: int) -> Counts | Table:
     if Counts.can_hold(runs, state_size):
         return Counts(runs, state_size)
@@ -221,12 +206,3 @@ def compile_next(next_dict: dict[Any, Any]) -> list[list[Any]]:
 
 def _compiled(row: Any) -> Any:
     return compile_next(row) if isinstance(row, dict) else row
-
-
-def _drawn(followers: dict[Any, Any]) -> Any:
-    """Common followers tend to come early, so this is quicker than compiling the row."""
-    wanted, total = random.random() * sum(followers.values()), 0
-    for item, count in followers.items():
-        if (total := total + count) > wanted:
-            return item
-    raise IndexError("No follower of this state has any weight.")

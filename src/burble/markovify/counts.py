@@ -1,18 +1,17 @@
 """The chain of some runs, as arrays in the order that markovify's dictionaries would have."""
 
-import json
 import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from burble.engine.alone import Walker
-from burble.engine.arrays import BOUNDARY, Ints, first_edges, firsts, paired, ranges
+from burble.engine.arrays import BOUNDARY, Ints, first_edges, firsts, paired
 from burble.engine.transitions import START, Transitions
 from burble.importing.parsing import BEGIN, END, State, Table, in_bulk
 from burble.markovify.runs import Runs
@@ -64,35 +63,6 @@ class Counts:
             found = found | fits
         numbers = np.flatnonzero(found)
         return self._states(numbers[self._edges[1][numbers].argsort()])
-
-    def json(self, compiled: bool) -> str:
-        """What `json.dumps` makes of the table's items. The items must be strings."""
-        chain, states, order = self._edges[0], self._in_order, self.order
-        degrees = np.diff(chain.first)[states]
-        edges = ranges(chain.first[states], degrees)
-        counts, is_first = self._counts[edges], firsts(chain.sources[edges])
-        if compiled:
-            counts = _running_totals(counts, degrees)
-        values, numbers = np.unique(counts, return_inverse=True)
-        quoted = np.array(list(map(json.encoder.encode_basestring_ascii, self.runs.items)), object)
-        spelled = np.array(list(map(json.dumps, values.tolist())), object)
-        followers = np.where(chain.targets[edges] == START, len(quoted), chain.tokens(chain.targets[edges]))
-        # Each state is its context, then a piece for each follower and each count. Each brings what goes before it.
-        pieces = np.empty(len(states) * order + 2 * len(edges), object)
-        starts = np.cumsum(order + 2 * degrees) - (order + 2 * degrees)
-        closing = "]]]" if compiled else "}]"
-        for column, tokens in enumerate(self._contexts):
-            pieces[starts + column] = ((", " if column else f"{closing}, [[") + quoted)[tokens[states]]
-        quoted = np.append(quoted, json.dumps(END))
-        openers = np.array([[", "], ["], [[" if compiled else "], {"]], object)
-        step = 1 if compiled else 2
-        places = ranges(np.zeros_like(degrees), degrees) * step + np.repeat(starts + order, degrees)
-        pieces[places] = (openers + quoted)[is_first.view(np.uint8), followers]
-        openers = np.array([[", "], ["], ["]] if compiled else [[": "], [": "]], object)
-        places += np.repeat(degrees, degrees) if compiled else 1
-        pieces[places] = (openers + spelled)[is_first.view(np.uint8), numbers]
-        pieces[0] = pieces[0].replace(f"{closing}, ", "[", 1)
-        return "".join([*pieces.tolist(), closing, "]"])
 
     def _number(self, state: State) -> int:
         hash(state)  # a list is a TypeError, as it is to a dictionary
@@ -147,7 +117,7 @@ class Counts:
     def _contexts(self) -> Ints:
         """(order, states) the tokens of each state, with boundaries where it reaches back past its run's start."""
         contexts = self.runs.tokens.take(self._edges[1] - np.arange(self.order)[:, None], mode="clip")
-        contexts *= np.logical_and.accumulate(contexts != BOUNDARY)
+        contexts[np.logical_or.accumulate(contexts == BOUNDARY)] = BOUNDARY
         return contexts[::-1]
 
     @cached_property
@@ -169,27 +139,3 @@ class Counts:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
-
-
-class CountsWithRuns:
-    """Unpickles as the counts, runs and all. That is far quicker, for a model that holds its text anyway."""
-
-    def __init__(self, counts: Counts) -> None:
-        self._counts = counts
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Counts, (self._counts.runs, self._counts.order, self._counts.weights)
-
-    def __deepcopy__(self, memo: object) -> Counts:
-        return self._counts
-
-
-def _running_totals(counts: NDArray[Any], degrees: Ints) -> NDArray[Any]:
-    """Within each state. Fractions are summed one state at a time, or they would round differently."""
-    ends = np.cumsum(degrees)
-    if counts.dtype.kind == "f":
-        listed = counts.tolist()
-        return np.array([total for a, b in pairwise([0, *ends.tolist()]) for total in accumulate(listed[a:b])])
-    totals: NDArray[Any] = np.cumsum(counts)
-    totals -= np.repeat((totals - counts)[ends - degrees], degrees)
-    return totals

@@ -70,14 +70,6 @@ class Runs:
         """An item that the runs lack gets the boundary's number."""
         return list(map(self.numbers.get, items, repeat(BOUNDARY)))
 
-    @property
-    def count(self) -> int:
-        return int(np.count_nonzero(self.tokens == BOUNDARY))
-
-    @property
-    def are_strings(self) -> bool:
-        return set(map(type, self.items)) == {str}
-
     @cached_property
     def numbers(self) -> dict[Any, int]:
         return dict(zip(self.items, range(len(self.items)), strict=True))
@@ -112,5 +104,6 @@ def _numbered(runs: Iterable[list[Any]], numbering: Numbering, boundary: object)
 
 
 def _with_edges(sentence: str) -> list[Any]:
-    opens_blank, ends_blank = not sentence[:1].strip(), sentence[-1:].isspace()
-    return [*[_EMPTY] * opens_blank, *sentence.split(), *[_EMPTY] * ends_blank]
+    before = [] if sentence[:1].strip() else [_EMPTY]
+    after = [_EMPTY] if sentence[-1:].isspace() else []
+    return [*before, *sentence.split(), *after]

@@ -9,8 +9,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from burble.importing.parsing import BEGIN, NOT_SENTENCES, State, in_bulk, parsed, saved_text
-from burble.markovify.chain import Chain, as_own, chain_of_text
-from burble.markovify.counts import Counts, CountsWithRuns
+from burble.markovify.chain import Chain, as_own
 from burble.markovify.hooks import hooked, is_default
 from burble.markovify.runs import Runs
 from burble.markovify.splitters import split_into_sentences
@@ -73,18 +72,6 @@ class Text:
             _ = self.parsed_sentences, self.rejoined_text  # made now, so that neither can come back
             self._original = None
         super().__delattr__(name)
-
-    def __getstate__(self) -> dict[str, Any]:
-        state, source = vars(self).copy(), getattr(self.chain, "_source", None)
-        if isinstance(source, Counts) and source.runs is self._original:
-            state["chain"] = copy(self.chain)
-            state["chain"]._source = CountsWithRuns(source)
-        return state
-
-    def __copy__(self) -> Self:
-        text = object.__new__(type(self))
-        vars(text).update(vars(self))
-        return text
 
     def sentence_split(self, text: str) -> Iterable[str]:
         return split_into_sentences(text)
@@ -178,7 +165,7 @@ class Text:
         except TypeError:
             raise ValueError(NOT_SENTENCES) from None
         given = runs if cls._takes_runs() else sentences or None
-        return cls(None, state_size=state_size, chain=chain_of_text(chain, runs, state_size), parsed_sentences=given)
+        return cls(None, state_size=state_size, chain=Chain.from_json(chain), parsed_sentences=given)
 
     @classmethod
     @in_bulk()

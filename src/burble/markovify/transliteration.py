@@ -16,7 +16,9 @@ class _Spellings(dict[int, str]):
         from anyascii import anyascii
 
         is_picture = code > 0x1EFFF and unicodedata.category(chr(code)) == "So"  # which anyascii would name
-        return self.setdefault(code, "" if is_picture else anyascii(chr(code)) + " " * (0x4E00 <= code <= 0x9FFF))
+        spelling = "" if is_picture else anyascii(chr(code))
+        is_han = 0x4E00 <= code <= 0x9FFF
+        return self.setdefault(code, f"{spelling} " if is_han else spelling)
 
 
 _SPELLINGS = _Spellings(str.maketrans(_AS_MARKOVIFY))
