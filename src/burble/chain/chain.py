@@ -167,7 +167,7 @@ class Chain:
         """One row for each of `recurrent_classes`. Every stationary distribution is a mixture of these."""
         classes = self._classes
         self._check_cells(len(classes.closed), len(self), "Use time_shares(start).")
-        rows: Floats = (classes.of_state == classes.closed[:, None]) * self._shares
+        rows: Floats = np.where(classes.of_state == classes.closed[:, None], self._shares, 0.0)
         return rows
 
     def time_shares(self, start: Start) -> Floats:

@@ -199,7 +199,8 @@ def _anchors(moves: Sparse, exits: Floats) -> Bools:
     """
     before = sources(moves)
     least = _WEAK * np.maximum(moves.max(axis=1).toarray().ravel(), exits)
-    parts = Classes(of_edges(before, moves.indices, moves.data * (moves.data >= least[before]), len(exits)))
+    strong = np.where(moves.data >= least[before], moves.data, 0)
+    parts = Classes(of_edges(before, moves.indices, strong, len(exits)))
     is_trap = parts.is_closed.copy()
     is_trap[parts.of_state[exits >= least]] = False
     inflow = moves.sum(axis=0)

@@ -55,7 +55,7 @@ def _fixed_point(jumps: Sparse, given: Floats) -> Floats:
         system = _scaled(jumps, scale)
         residual = (given + jumps @ guess - guess) / scale
         is_settled = abs(residual).max() < 1e-13 and not residual[guess == 0].any()
-        if is_settled and _is_proved(system, abs(residual) + 2 * _ROUNDING * (guess > 0)):
+        if is_settled and _is_proved(system, abs(residual) + np.where(guess > 0, 2 * _ROUNDING, 0)):
             return guess
     raise NotConverged
 

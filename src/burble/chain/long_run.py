@@ -40,7 +40,7 @@ def _settled(matrix: Sparse, classes: Classes, busyness: Floats) -> Floats | Non
     A part that is seldom entered keeps filling, and so never passes for settled.
     """
     forwards, present = matrix.T, np.zeros(matrix.shape[0])
-    hub, lasting = (busyness * classes.is_recurrent).argmax(), np.flatnonzero(classes.is_recurrent)
+    hub, lasting = np.where(classes.is_recurrent, busyness, 0).argmax(), np.flatnonzero(classes.is_recurrent)
     present[hub] = 1
     allowed, change, steps = 4.0, np.inf, 0
     while steps < _MAX_SPREADING or present[lasting].all():
@@ -73,7 +73,7 @@ def class_chances(matrix: Sparse, classes: Classes, start: Floats) -> Floats:
     transient = ~classes.is_recurrent
     visits = np.zeros(len(start))
     visits[transient] = Escape(matrix, transient).left(start[transient])
-    return classes.totals((start + visits @ matrix) * classes.is_recurrent)
+    return classes.totals(np.where(classes.is_recurrent, start + visits @ matrix, 0))
 
 
 def shares_of(rates: Floats, classes: Classes) -> Floats:

@@ -80,15 +80,16 @@ def lines(found: Facts) -> Iterator[str]:
         if 1 < len(endings) <= _MAX_NAMES:
             headings = (f"Ends in {_names(ending, 1)}" for ending in endings)
             columns |= zip(headings, found["absorption_probabilities"].T, strict=True)
-        yield from _by_state("Until absorption", states, columns, 1.0 * (found["absorption_times"] > 0))
+        yield from _by_state("Until absorption", states, columns, np.where(found["absorption_times"] > 0, 1.0, 0.0))
     if "from" in found:
         after = f"After {counted(found['steps'], 'step')}"
         columns = {after: found["distribution"], "Long run": found["time_shares"]}
-        interest = found["distribution"] + (len(states) <= _MAX_ROWS)
+        interest = np.ones(len(states)) if len(states) <= _MAX_ROWS else found["distribution"]
         yield from _by_state(f"From {_name(found['from'])}", states, columns, interest)
     if "to" in found:
         columns = {"Steps": found["hitting_times"], "Chance": found["hitting_probabilities"]}
-        interest = 1 + shares + 2 * (np.arange(len(states)) == states.index(found.get("from", states[0])))
+        interest = 1 + shares
+        interest[states.index(found.get("from", states[0]))] += 2  # the start is always listed
         yield from _by_state(f"Until {_names(found['to'])}", states, columns, interest)
 
 
@@ -114,7 +115,7 @@ def _summary(found: Facts) -> Iterator[tuple[str, str]]:
     yield "Transitions", f"{found['transitions']:,}"
     kinds = f"{endings:,} recurrent, {len(classes) - endings:,} transient"
     yield "Classes", "1 (irreducible)" if len(classes) == 1 else kinds
-    yield "Period", f"{found['period']:,}" + " (aperiodic)" * (found["period"] == 1)
+    yield "Period", "1 (aperiodic)" if found["period"] == 1 else f"{found['period']:,}"
     yield "Limit", f"none: {found['no_limit']}" if found["no_limit"] else "the stationary distribution, from any start"
     yield "Reversible", "yes" if found["reversible"] else "no"
     if found["entropy_rate"] is not None:
@@ -126,7 +127,8 @@ def _summary(found: Facts) -> Iterator[tuple[str, str]]:
     elif found["spectral_gap"]:
         yield "Spectral gap", _number(found["spectral_gap"])
     if (steps := found["mixing_time"]) is not None and isfinite(steps):
-        yield "Mixing time", f"{_number(steps)} step{'s' * (steps != 1)}, to within 0.25 of the limit"
+        duration = "1 step" if steps == 1 else f"{_number(steps)} steps"
+        yield "Mixing time", f"{duration}, to within 0.25 of the limit"
 
 
 def _by_state(title: str, states: Sequence[State], columns: dict[str, Floats], interest: Floats) -> Iterator[str]:
@@ -155,7 +157,8 @@ def _width(text: str) -> int:
 
 
 def _names(states: Sequence[State], most: int = _MAX_NAMES) -> str:
-    return ", ".join(map(_name, states[:most])) + f" and {len(states) - most:,} more" * (len(states) > most)
+    shown = ", ".join(map(_name, states[:most]))
+    return f"{shown} and {len(states) - most:,} more" if len(states) > most else shown
 
 
 def _name(state: State) -> str:

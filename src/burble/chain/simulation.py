@@ -28,19 +28,19 @@ class Simulator:
     def paths(self, starts: Ints, steps: int, burn_in: int, rng: np.random.Generator) -> Ints:
         """(paths, steps + 1) the states of each path, from the end of the burn-in."""
         if len(starts) < _FEW:
-            return np.stack([self._alone(state, steps, burn_in, rng) for state in starts.tolist()])
+            return np.stack([self._one_path(state, steps, burn_in, rng) for state in starts.tolist()])
         work = len(starts) * (burn_in + steps + 1)
         if len(self._targets) > _MAX_ROUTES:
-            table = _Table(self._shares, self._first, self._targets, work)
+            table = _LookupTable(self._shares, self._first, self._targets, work)
             return _kept(table.walk(starts, None, rng), len(starts), burn_in, steps + 1).T
         routes, chances = self._routes()
         stride, first = routes.shape[1] - 1, routes[:, 0].searchsorted(np.arange(len(self._first)))
-        table = _Table(_shares(chances, first), first, np.arange(len(routes)), work // stride)
+        table = _LookupTable(_shares(chances, first), first, np.arange(len(routes)), work // stride)
         skipped, lead = divmod(burn_in, stride)
         taken = _kept(table.walk(starts, routes[:, -1], rng), len(starts), skipped + 1, (lead + steps) // stride + 1)
         return routes[:, :-1].take(taken.T, axis=0).reshape(len(starts), -1)[:, lead : lead + steps + 1]
 
-    def _alone(self, state: int, steps: int, burn_in: int, rng: np.random.Generator) -> Ints:
+    def _one_path(self, state: int, steps: int, burn_in: int, rng: np.random.Generator) -> Ints:
         shares, first, targets = self._shares.data, self._first.data, self._targets.data
         path = np.full(burn_in + steps + 1, state, np.int32)
         for done in range(1, len(path), _BLOCK):
@@ -62,7 +62,7 @@ class Simulator:
         return routes, chances
 
 
-class _Table:
+class _LookupTable:
     """Cuts each state's range of draws into equal cells, so that the outcome of most draws is a look-up.
 
     A cell that several edges share holds ~edge, for the first of them. Only there does a draw need more digits.

@@ -26,7 +26,7 @@ def spectral_gap(matrix: Sparse, classes: Classes, stationary: Floats) -> float:
     """Of a chain with one closed class, which is aperiodic."""
     # Steps between classes have no bearing on the eigenvalues.
     is_inner = classes.of_state[sources(matrix)] == classes.of_state[matrix.indices]
-    table = _balanced(_without_twins(with_entries(matrix, matrix.data * is_inner)).toarray())
+    table = _balanced(_without_twins(with_entries(matrix, np.where(is_inner, matrix.data, 0))).toarray())
     order = np.random.default_rng(0).permutation(len(table))
     (gap, slow), (again, _) = _quick_gap(table), _quick_gap(table.T[np.ix_(order, order)])
     if slow > 1:
@@ -74,7 +74,7 @@ def _balanced(table: Floats) -> Floats:
 
     This is Newton's method on log D. LAPACK balances too, but one state at a time, which misses a steady drift.
     """
-    before, after = (table * ~np.eye(len(table), dtype=np.bool_)).nonzero()
+    before, after = np.where(np.eye(len(table), dtype=np.bool_), 0, table).nonzero()
     for _ in range(_BALANCINGS):
         check_time()
         entries = table[before, after]

@@ -51,7 +51,8 @@ class _Named:
     @classmethod
     def find(cls, rows: Rows) -> "_Named | None":
         for top, header in enumerate(rows[: min(_MAX_NOTES, len(rows) - 1)]):
-            header = [""] * (len(rows[top + 1]) == len(header) + 1 and header[0] != "") + header  # R writes no corner
+            if len(rows[top + 1]) == len(header) + 1 and header[0] != "":  # R writes no corner
+                header = ["", *header]
             if any((number_in(cell) or 0) % 1 for cell in header):
                 break
             for column, corner in enumerate(header[:_MAX_NOTES]):

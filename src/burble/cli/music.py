@@ -79,5 +79,5 @@ def _tracks(sources: tuple[str, ...], track: str | None) -> Iterator[str]:
             continue
         yield score.label
         for number, voice in enumerate(score.voices, 1):
-            mark = ", drums" if voice.is_drums else ", learned" * (voice is chosen)
+            mark = ", drums" if voice.is_drums else ", learned" if voice is chosen else ""
             yield f"  {number} {voice.name or '(no name)'}: {counted(len(voice.pitches), 'note')}{mark}"

@@ -16,10 +16,10 @@ from burble.options import Options
 COPY_NOTES, COPY_SHARE = 12, 0.7
 _ALWAYS_ALLOWED = 5  # notes, under the automatic share: any source of some size holds nearly every shorter run
 _PHRASE_BARS, _PHRASE_EVENTS = 4, 40  # at most; the longer a phrase, the fewer walks get through it without copying
-_PLENTY = 0.1  # the share of first phrases that must pass, at an order above the lowest
+_MIN_YIELD = 0.1  # the share of first phrases that must pass, at an order above the lowest
 
 
-class Rung(NamedTuple):
+class Settings(NamedTuple):
     order: int
     is_loose: bool = False
     walkers: int = 48  # for each phrase
@@ -35,16 +35,20 @@ def compose(book: Songbook, bars: int, options: Options) -> tuple[Events, Ints]:
     """The tokens of a tune, and the events that give their meanings."""
     rng = np.random.default_rng(options.seed)
     orders = [options.order] if options.order else [3, 2, 1]
-    ladder = [*map(Rung, orders), Rung(orders[-1], False, 384), Rung(orders[-1], True, 384, 24)]
-    for rung in ladder:
-        events = book.loose if rung.is_loose else book.faithful
-        chain = events.chain(rung.order)
+    fallbacks = [
+        *map(Settings, orders),
+        Settings(orders[-1], walkers=384),
+        Settings(orders[-1], is_loose=True, walkers=384, setbacks=24),
+    ]
+    for settings in fallbacks:
+        events = book.loose if settings.is_loose else book.faithful
+        chain = events.chain(settings.order)
         chain = chain if options.temperature == 1 else chain.tempered(options.temperature)
-        tokens = _Composer(book, events, chain, bars, options, rng).tune(rung, rung.order > orders[-1])
+        tokens = _Composer(book, events, chain, bars, options, rng).tune(settings, settings.order > orders[-1])
         if tokens is not None:
             return events, tokens
     failure = "Out of budget: found no tune of that length that ends on the tonic"
-    cure = "Add more melodies" + ", lower `order`" * (orders[-1] > 1)
+    cure = "Add more melodies, lower `order`" if orders[-1] > 1 else "Add more melodies"
     if options.max_copy == 1 and not options.max_copy_words:
         raise NoText(f"{failure}. {cure}, or try another length.")
     lifting = "raise `max_copy_notes`" if options.max_copy_words else "raise the limit: max_copy=1 lifts it"
@@ -61,47 +65,48 @@ class _Composer:
         self._phrase_bars = next((n for n in (_PHRASE_BARS, 2) if n * events.per_bar <= _PHRASE_EVENTS), 1)
         self._degrees = (events.pitches - book.lead.key.tonic) % 12  # of each token, in semitones above the tonic
 
-    def tune(self, rung: Rung, needs_plenty: bool) -> Ints | None:
+    def tune(self, settings: Settings, needs_yield: bool) -> Ints | None:
         count = -(-self._bars // self._phrase_bars)
         phrases: list[Phrase] = []
-        setbacks = rung.setbacks + count // 4
+        setbacks = settings.setbacks + count // 4
         while len(phrases) < count:
             check_time()
-            least = int(_PLENTY * rung.walkers) if needs_plenty and not phrases else 1
-            if phrase := self._next_phrase(phrases, rung, least):
+            least = int(_MIN_YIELD * settings.walkers) if needs_yield and not phrases else 1
+            if phrase := self._next_phrase(phrases, settings, least):
                 phrases.append(phrase)
-            elif not (setbacks := setbacks - 1) or (needs_plenty and not phrases):
+            elif not (setbacks := setbacks - 1) or (needs_yield and not phrases):
                 return None
             else:  # the last phrase may have ended in the middle of a long copy
                 del phrases[-1:]
         return np.concatenate([phrase.tokens for phrase in phrases])
 
-    def _next_phrase(self, phrases: list[Phrase], rung: Rung, least: int) -> Phrase | None:
-        events, walkers, done = self._events, rung.walkers, len(phrases) * self._phrase_bars
+    def _next_phrase(self, phrases: list[Phrase], settings: Settings, least: int) -> Phrase | None:
+        events, walkers, done = self._events, settings.walkers, len(phrases) * self._phrase_bars
         bars = min(self._phrase_bars, self._bars - done)
-        first = np.full(walkers, phrases[-1].state) if phrases else self._openings(walkers, rung.is_loose)
+        first = np.full(walkers, phrases[-1].state) if phrases else self._openings(walkers, settings.is_loose)
         steps = int(1.6 * events.per_bar * bars) + 8
         states = np.vstack([first, advance(self._chain, first, steps, self._rng)]).T
         tokens = self._chain.tokens(states)
         bar_numbers = np.cumsum(events.opens_bar[tokens], axis=1)
         if done + bars < self._bars:
             lengths = np.count_nonzero(bar_numbers <= bars, axis=1)
-            merits = np.where(lengths <= steps, 1 + self._breathes(tokens, lengths), 0)
+            scores = np.where(lengths <= steps, 1 + self._breathes(tokens, lengths), 0)
         else:
-            cadences = self._cadences(tokens, is_whole_tune=not phrases) * (bar_numbers == bars)
-            lengths, merits = cadences.argmax(axis=1) + 1, cadences.max(axis=1)
-        fit = np.flatnonzero(merits)
+            cadences = np.where(bar_numbers == bars, self._cadences(tokens, is_whole_tune=not phrases), 0)
+            lengths, scores = cadences.argmax(axis=1) + 1, cadences.max(axis=1)
+        fit = np.flatnonzero(scores)
         fit = fit[~self._copy(phrases, tokens[fit], lengths[fit], (done + bars) / self._bars)]
         if len(fit) < least:
             return None
         variety = _variety(phrases[-1].tokens if phrases else tokens[0, :0], tokens[fit], lengths[fit])
-        best = fit[(merits[fit] + 1.5 * (variety >= variety.mean())).argmax()]
+        best = fit[(scores[fit] + np.where(variety >= variety.mean(), 1.5, 0)).argmax()]
         return Phrase(tokens[best, : lengths[best]], int(states[best, min(lengths[best], steps)]))
 
     def _openings(self, count: int, on_any_note: bool) -> Ints:
         """A tune opens on a note of the tonic chord, if any bar does."""
         events, chain = self._events, self._chain
-        in_chord = on_any_note | np.isin(self._degrees, (0, 4 - self._book.lead.key.is_minor, 7))
+        third = 3 if self._book.lead.key.is_minor else 4
+        in_chord = on_any_note | np.isin(self._degrees, (0, third, 7))
         states = chain.states_writing(np.flatnonzero(events.opens_bar & (events.kinds == NOTE) & in_chord))
         return states[choose(chain.outflow[states], count, self._rng)] if len(states) else np.full(count, START)
 
@@ -116,11 +121,14 @@ class _Composer:
         events = self._events
         places, pitches = events.places[tokens], events.pitches[tokens]
         approach = np.abs(np.diff(pitches, axis=1, prepend=pitches[:, :1]))
-        merits = 2 + 2 * (places == 0) + (2 * places <= self._book.bar) + 2 * ((approach > 0) & (approach <= 2))
+        scores = np.full(tokens.shape, 2)
+        scores[places == 0] += 2  # on the first beat
+        scores[2 * places <= self._book.bar] += 1  # held for half a bar
+        scores[(approach > 0) & (approach <= 2)] += 2  # reached by step
         if is_whole_tune:
-            merits[:, 0] = 1  # one note is no tune, if there is any other
-        cadences: Ints = merits * ((events.kinds == NOTE) & (self._degrees == 0))[tokens]
-        return cadences
+            scores[:, 0] = 1  # one note is no tune, if there is any other
+        is_tonic = (events.kinds == NOTE) & (self._degrees == 0)
+        return np.where(is_tonic[tokens], scores, 0)
 
     def _copy(self, phrases: list[Phrase], tokens: Ints, lengths: Ints, share_done: float) -> Bools:
         """Which of these continuations would break the copy limit."""

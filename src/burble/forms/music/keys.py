@@ -29,10 +29,10 @@ class Key(NamedTuple):
 
     @property
     def major_tonic(self) -> int:
-        return (self.tonic + 3 * self.is_minor) % 12
+        return (self.tonic + 3) % 12 if self.is_minor else self.tonic
 
     def __str__(self) -> str:
-        return f"{_FIFTHS[self.sharps + 6 + 3 * self.is_minor]} {'minor' if self.is_minor else 'major'}"
+        return f"{_FIFTHS[self.sharps + 9]} minor" if self.is_minor else f"{_FIFTHS[self.sharps + 6]} major"
 
 
 def key_of(heard: Floats, melody: Ints, last_bass: int, signature: Signature | None) -> Key:
@@ -46,7 +46,8 @@ def key_of(heard: Floats, melody: Ints, last_bass: int, signature: Signature | N
         major, minor = 7 * sharps % 12, (7 * sharps - 3) % 12
         # Programs write C major when they were not told, and many write "major" for every key.
         trust = _SIGNATURE if sharps or is_minor else _BLANK_SIGNATURE
-        scores[0, major] += trust * (not is_minor)
+        if not is_minor:
+            scores[0, major] += trust
         scores[1, minor] += trust
     scores[:, np.bincount(melody % 12, minlength=12) == 0] = -np.inf
     mode, tonic = divmod(int(scores.argmax()), 12)

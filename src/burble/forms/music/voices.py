@@ -67,8 +67,8 @@ def _tunefulness(voice: Voice, length: float) -> float:
         + 3 * min(1.5 * float(np.minimum(np.diff(line.starts), 4).sum()) / length, 1)
         + 2 * np.count_nonzero((leaps > 0) & (leaps <= 2)) / len(line.pitches)
         + 3 * min(1 - float(shares @ shares), 0.85)
-        + 5 * bool(re.search(_NAMED, voice.name))
-        - 6 * bool(re.search(_NAMED_AS_BACKING, voice.name) or voice.program >= _FIRST_EFFECT)
+        + (5 if re.search(_NAMED, voice.name) else 0)
+        - (6 if re.search(_NAMED_AS_BACKING, voice.name) or voice.program >= _FIRST_EFFECT else 0)
     )
 
 
@@ -82,4 +82,5 @@ def _matching(voices: list[Voice], wanted: str) -> list[Voice]:
 
 def _listed(voices: list[Voice]) -> str:
     shown = [f"{number} {voice.name[:40]!r}".removesuffix(" ''") for number, voice in enumerate(voices[:_LISTED], 1)]
-    return ", ".join(shown) + f" and {len(voices) - _LISTED:,} more" * (len(voices) > _LISTED)
+    rest = f" and {len(voices) - _LISTED:,} more" if len(voices) > _LISTED else ""
+    return ", ".join(shown) + rest
