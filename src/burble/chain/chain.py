@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from burble.chain import arrival, files, long_run, matrices, mixing, spectrum
+from burble.chain import arrival, files, long_run, matrices, mixing, notebook, spectrum
 from burble.chain.elimination import MAX_DENSE, Escape
 from burble.chain.errors import NoAnswer
 from burble.chain.graph import Classes, reached
@@ -89,6 +89,9 @@ class Chain:
 
     def __repr__(self) -> str:
         return f"<burble.Chain: {counted(len(self), 'state')}>"
+
+    def _repr_html_(self) -> str:
+        return notebook.html_table(self.sparse, self.states)
 
     def index(self, state: State) -> int:
         """The place of a state in `states`."""
