@@ -12,6 +12,7 @@ TARGETS = {
     "100k": {},
     "0.8M": {"`Text`": 3, "`NewlineText`": 3, "`make_sentence`": 100, "`make_s": 30},
 }
+SAVING = ("`to_json`", "`from_json`", "pickling")  # no target: these are the standard library's work on both sides
 
 
 def figures(texts):
@@ -23,5 +24,8 @@ def figures(texts):
         )
         for job, cost in ours.items():
             target = next((target for name, target in targets.items() if job.startswith(name)), None)
-            if target or size != "10k":
-                yield Figure(job, "drop-in", size, cost, "markovify", theirs[job], target or 1)
+            if target is None and size == "10k":
+                continue
+            if target is None and not job.startswith(SAVING):
+                target = 1
+            yield Figure(job, "drop-in", size, cost, "markovify", theirs[job], target)
