@@ -128,7 +128,7 @@ def _opened(path: str, selection: Selection) -> tuple[Snapshot, Reading]:
     else:
         model, kind = storage.load(path), "burble model"
     selection.obeyed.update(job.obeyed, PASSAGE_OPTIONS if model.corpus.has_text else ())
-    return model, Reading([], Counter([kind]), job.left_out, job.warnings + cautions(path, model))
+    return model, Reading([], Counter([kind]), Counter(job.cut), job.warnings + cautions(path, model))
 
 
 def _imported(source: str, job: Job) -> Snapshot:

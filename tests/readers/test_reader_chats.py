@@ -221,7 +221,7 @@ def test_whatsapp_attachments_and_polls_are_known_despite_trailing_spaces(tmp_pa
     assert said(read_file(tmp_path, "a.txt", chat.replace("\n", line_end))) == [("Ann", "pears")]
 
 
-@pytest.mark.parametrize("stamp", ["2016-06-27, 8:04:08 AM:", "27.06.16 08:04:08:", "27/06/2016, 8:04:08 p.m.:"])
+@pytest.mark.parametrize("stamp", ["2016-06-27, 8:04:08 AM:", "27.06.16\xa008:04:08:", "27/06/2016, 8:04:08 p.m.:"])
 def test_whatsapp_from_an_old_iphone(tmp_path, stamp):
     chat = f"{stamp} Ann: one\n{stamp} Ben left\n{stamp} Ben: two: six\n"
     assert said(read_file(tmp_path, "a.txt", chat)) == [("Ann", "one"), ("Ben", "two: six")]

@@ -27,6 +27,12 @@ def test_conversations_give_their_turns_by_role(tmp_path, record, name, save, co
     assert (said(reading), reading.left_out[LeftOut.PROMPT]) == (SPOKEN * count, count)
 
 
+def test_chatgpts_export_gives_its_turns_and_not_its_titles(tmp_path):
+    nodes = {role: {"message": {"author": {"role": role}, "content": {"parts": [text]}}} for role, text in TURNS}
+    export = [{"title": "A talk about pears", "current_node": "a", "mapping": {"root": {"message": None}, **nodes}}]
+    assert said(read_file(tmp_path, "conversations.json", export)) == SPOKEN
+
+
 def test_a_role_column_of_jobs_is_no_conversation(tmp_path):
     assert texts(read_file(tmp_path, "a.csv", "role,comment\ndeveloper,one\ncook,two\n")) == ["one", "two"]
 
@@ -72,9 +78,10 @@ def test_a_reddit_export_gives_only_comments_and_posts(tmp_path):
         "comments.csv": "id,permalink,date,ip,subreddit,link,parent,body\n1,a,2024,192.0.2.1,pears,b,c,*Yes.*\n",
         "posts.csv": "id,permalink,date,ip,subreddit,title,url,body\n2,a,2024,192.0.2.1,pears,Ripe?,b,\n",
         "comment_votes.csv": "id,permalink,direction\n",
-        "messages.csv": "id,from,to,subject,body\n3,ann,ben,hello,psst\n",
+        "messages.csv": "id,permalink,thread_id,from,to,subject,body\n3,a,b,ann,ben,hello,psst\n",
     }
     assert texts(read_file(tmp_path, "a.zip", zipped(export))) == ["Yes.", "Ripe?"]
+    assert ("ann", "psst") in said(read(tmp_path / "a.zip", include_private=True))
 
 
 def test_parquet_is_read_as_the_same_records_in_json_are(tmp_path):

@@ -1,4 +1,5 @@
 import mailbox
+import re
 from email.message import EmailMessage
 
 import pytest
@@ -23,9 +24,10 @@ def mbox(*messages):
 
 @pytest.mark.parametrize("cte", ["quoted-printable", "base64", "8bit"])
 @pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"  \n"])
 def test_mail_is_decoded_however_it_was_sent(tmp_path, cte, charset, line_end):
-    content = bytes(mail(cte=cte, charset=charset)).replace(b"\n", line_end)
+    content = bytes(mail(cte=cte, charset=charset))
+    content = re.sub(rb"(?<=.)\n", line_end, content).replace(b"\r\n\n", b"\r\n\r\n")
     assert said(read_file(tmp_path, "a.eml", content)) == [("Zoë Lee", WORDS)]
 
 

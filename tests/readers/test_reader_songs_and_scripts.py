@@ -19,6 +19,7 @@ FROM_THE_PAGE = "3 ContributorsTranslationsDeutschLow Tide Lyrics" + LABELLED + 
         f"Low Tide Lyrics{LABELLED}You might also likeEmbed",
         f"1 ContributorLow Tide LyricsWritten on a ferry,\nthe song… Read More\xa0{LABELLED} [x2]",
         f"1 ContributorLow Tide Lyrics{SONG}7Embed",
+        f"{LABELLED}\nSee\xa0Us\xa0LiveGet\xa0tickets as low as $9You\xa0might also like",
         LABELLED.replace("\n\n", "\nSee The Ferrymen LiveGet tickets as low as $20You might also like"),
         "[ar:The Ferrymen]\n[00:00.00]Lyrics by Ann\n[00:01.00]We rowed all night\n"
         "[00:02.00]<00:02.00>To see <00:02.50>the light\n[00:03.00]\n[00:04.00]Oh haul away (away)\n",
@@ -82,6 +83,12 @@ def test_wrapped_speeches_are_unwrapped(tmp_path):
     speech = "We rowed all night, and when the sun came up we saw that the boat was still tied to the post by the mill."
     script = "\n\n".join(textwrap.fill(f"{name}: {speech}", 45) for name in ("ANN", "BEN") * 3)
     assert texts(read_file(tmp_path, "a.txt", script)) == [speech] * 6
+
+
+def test_a_long_introduction_to_a_script_is_kept(tmp_path):
+    introduction = "They met in the mill. " * 20
+    script = introduction + "\n\n" + "".join(f"{name}: {words}\n\n" for name, words in TURNS * 2)
+    assert said(read_file(tmp_path, "a.txt", script)) == [(None, introduction.strip()), *TURNS * 2]
 
 
 def test_a_pasted_chat_is_a_script_and_loses_its_addresses(tmp_path):

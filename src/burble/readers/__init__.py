@@ -27,7 +27,7 @@ def format_names() -> list[str]:
 
 
 def read_sources(sources: Paths, options: ReadOptions, progress: Progress | None = None) -> Reading:
-    """The documents of each source in turn.
+    """The documents of each source in turn. `dedupe` is left to whoever cuts them into passages.
 
     `progress` is told how much is done, of how much. The total grows as folders and archives open.
     """

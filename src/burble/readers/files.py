@@ -3,7 +3,7 @@
 import io
 import posixpath
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -23,7 +23,7 @@ MAX_BYTES = 2**30  # read from one source, once unpacked; skipped media does not
 _TRIAL = 2**26  # bytes unpacked before a claimed size is believed, so that a smaller cut file is told apart
 _HEAD = 4096  # bytes or characters that tell what kind of file it is
 _SAMPLE_IT = "Learn a part of it, drawn evenly, with --sample 1000000."
-_TOO_LARGE_TO_SAMPLE = "--sample lifts that only for text, mbox, JSON Lines and tables, and not inside a tar."
+_TOO_LARGE_TO_SAMPLE = "--sample lifts that only for text, mbox, JSON Lines and tables outside a tar. Try --format."
 
 
 class NotText(BadSource):
@@ -64,7 +64,7 @@ class Job:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.warnings: list[str] = []
-        self.left_out: Counter[str] = Counter()
+        self.cut: dict[str, int] = defaultdict(int)  # parts of records, by reason; a Counter is slower to add to
         self.obeyed: set[str] = set()  # options that only some formats have a use for
         self.renew_allowance()
 
@@ -118,7 +118,7 @@ class File:
 
     def count(self, reason: LeftOut, times: int = 1) -> None:
         """Note what was cut out of a record. A record that is left out whole is yielded as its reason."""
-        self.job.left_out[reason] += times
+        self.job.cut[reason] += times
 
     @cached_property
     def start(self) -> bytes:

@@ -169,7 +169,9 @@ FORMATS = {
     "reddit": Format(
         lambda file: looks_like_json(file) or looks_like_table(file),
         export=Export(
-            r"(comment|post)_(headers|votes)\.csv|subscribed_subreddits\.csv", r"[^/]*\.csv", r"(comments|posts)\.csv"
+            r"(comment|post)_(headers|votes)\.csv|subscribed_subreddits\.csv",
+            r"[^/]*\.csv",
+            r"(comments|posts|messages|messages_archive|chat_history)\.csv",
         ),
     ),
     "json": Format(looks_like_json, ("jsonl",)),

@@ -33,7 +33,12 @@ def read(file: File) -> Records:
             raise file.error("is a saved markovify model, not text. Save it as a plain file, and load that.")
         yield LeftOut.MODEL
         return
-    lists = [([value], "")] if _is_one_record(value, file) else list(_lists(value, ()))
+    if _is_one_record(value, file):
+        lists = [([value], "")]
+    else:
+        lists = list(_lists(value, ()))
+        beside = value.values() if isinstance(value, dict) else ()  # such as a description of the list
+        file.count(LeftOut.COLUMN, sum(isinstance(inner, str) for inner in beside))
     tables = [innermost_table(records, name, file) for records, name in lists]
     if len(tables) > 1:
         tables = [_side_by_side(tables, [name for _, name in lists], file)]
@@ -66,6 +71,8 @@ def _lists(value: Any, path: _Path) -> Iterator[tuple[list[Any], str]]:
 
 def innermost_table(records: list[Any], name: str, file: File) -> Table:
     """The records; or if they are pages, threads or conversations with no text of their own, those that they list."""
+    if has_keys(first_of(records), "mapping", "current_node"):
+        return table_of(list(_chatgpt_turns(records)))
     outer = table_of(records[:_SAMPLE], name)
     if outer.find(*(file.options.columns or _KEEP_OUTER)) is not None:
         return table_of(records, name)
@@ -101,6 +108,14 @@ def table_of(records: list[Any], name: str = "") -> Table:
     paths = [path for path in paths if path not in holders]
     names = [".".join(path) or name or "1" for path in paths]
     return Table(names, lambda position: _cells(records, paths[position]))
+
+
+def _chatgpt_turns(conversations: list[Any]) -> Iterator[dict[str, Any]]:
+    """ChatGPT's export keeps the messages of a conversation under their ids."""
+    for conversation in conversations:
+        for node in conversation["mapping"].values():
+            if message := node.get("message"):
+                yield {"role": message["author"]["role"], "content": message["content"].get("parts")}
 
 
 def _with_parts_joined(turn: Any) -> Any:

@@ -47,6 +47,7 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> Records:
     if looks_like_json(file) and is_genius(file.view(parse_json)):
+        file.count(LeftOut.BOILERPLATE)  # the titles, and what the site says of each song
         return _songs(lyrics_and_artists(file.view(parse_json)), file)
     if table := table_reader(file):
         return table.read(file)

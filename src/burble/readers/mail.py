@@ -41,6 +41,9 @@ def read(file: File) -> Records:
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n").lstrip()
     if length := re.match(rb"(\d{1,12}) *\n", data):
         data = data[length.end() :][: int(length[1])]
+    # Gateways pad lines with spaces, and the parser then takes a message for one that is not encoded.
+    if b"quoted-printable " in data or b"ncoding: base64 " in data:
+        data = re.sub(rb"(?<![ \t])[ \t]++\n", b"\n", data)
     is_mbox = data.startswith(b"From ")
     for number, raw in enumerate(re.split(SEPARATOR.encode(), data) if is_mbox else [data], 1):
         try:

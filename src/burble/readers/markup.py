@@ -54,8 +54,9 @@ def fragment_text(markup: str, file: File | None = None) -> str:
     """What a post says. Its headings and links are part of that."""
     parser = _Parser(is_page=False)
     text = parser.text_of(markup) + parser.rawdata
-    if file and parser.left_out:
-        file.job.left_out.update(parser.left_out)
+    if file:
+        for reason in parser.left_out:
+            file.count(reason)
     return text
 
 

@@ -54,6 +54,7 @@ _SIMPLE = re.compile(
     r"(|(?<= https)://[A-Za-z0-9./?=%-]++(?<![.?]))"  # the rest of the link, if any
 )
 _ALNUM = re.compile(r"[^\W_]")
+_new_tuple = tuple.__new__
 _ADDRESS, _NAME = LeftOut.ADDRESS, LeftOut.MENTION  # looking up a member takes as long as counting it
 
 
@@ -68,13 +69,13 @@ def post(
         words = simple[1]
         if simple[2]:
             words = words.removesuffix("https")
-            file.job.left_out[_ADDRESS] += 1
+            file.job.cut[_ADDRESS] += 1
         if text[0] == "@":
-            file.job.left_out[_NAME] += text.count("@")
+            file.job.cut[_NAME] += text.count("@")
     elif not (words := _cleaned(unmarked(text, file) if unmarked else text, file)):
         return LeftOut.NO_WORDS
     # Document(...) would do the same through a Python function, which shows at this speed.
-    return tuple.__new__(Document, (words.strip(), file.source, author, "post"))
+    return _new_tuple(Document, (words.strip(), file.source, author, "post"))
 
 
 def _cleaned(text: str, file: File) -> str:

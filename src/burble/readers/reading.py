@@ -49,7 +49,7 @@ class SourceWalk:
 
     def __init__(self, selection: Selection, sample: "Sample | None", step: Callable[[int, int, float], None]) -> None:
         self.job = Job(selection.options)
-        self.reading = Reading(left_out=self.job.left_out, warnings=self.job.warnings)
+        self.reading = Reading(warnings=self.job.warnings)
         self.selection = selection
         self.sample = sample
         self.step = step
@@ -70,6 +70,7 @@ class SourceWalk:
             with ExitStack() as closing:
                 if skipped := self._read_one(self._named_file(source, closing), shelf, depth=0):
                     raise BadSource(f"{label} {_REFUSALS[skipped]}")
+        self.reading.left_out.update(self.job.cut)
         skips = [_skipped(sources, cause) for cause, sources in self.not_read.items()]
         if not self.has_text:
             left_out = listed_reasons(self.reading.left_out) or ": there is no writing in it"

@@ -29,18 +29,19 @@ _ESCAPE = re.compile(r"\\(?<!¯.)(?=[^\w\s]|_)")  # but not the arm of a shrug
 def recognises(file: File) -> bool:
     if not is_json(file):
         table = file.view(parse_csv)
-        return table.has("subreddit") and (table.has("body") or table.has("selftext"))
+        return _is_private(table) or table.has("subreddit", "body") or table.has("subreddit", "selftext")
     record = first_of(_records(file))
     return has_keys(record, "subreddit", "body") or has_keys(record, "subreddit", "selftext")
 
 
 def read(file: File) -> Records:
     table = table_of(_records(file)) if is_json(file) else file.view(parse_csv)
-    if not table.has("subreddit"):
+    if not table.has("subreddit") and not _is_private(table):
         raise KeyError("subreddit")
-    found = (table.find(name) for name in ("title", "selftext", "body"))
+    found = (table.find(name) for name in ("title", "selftext", "body", "message"))
     positions = named_columns(table, file) or [position for position in found if position is not None]
-    authors, kinds = _optional(table, "author"), _optional(table, "subreddit_type")
+    authors = _optional(table, "author", "from", "username")
+    kinds = repeat("private") if _is_private(table) else _optional(table, "subreddit_type")
     for texts, author, kind in zip(zip(*map(table.cells, positions), strict=True), authors, kinds, strict=False):
         if kind == "private" and not file.options.include_private:
             yield LeftOut.PRIVATE
@@ -61,8 +62,14 @@ def _records(file: File) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _optional(table: Table, name: str) -> Any:
-    return table.column(name) if table.has(name) else repeat(None)
+def _is_private(table: Table) -> bool:
+    """Whether these are the messages or the chats of an export."""
+    return table.has("permalink", "thread_id", "from", "body") or table.has("channel_url", "username", "message")
+
+
+def _optional(table: Table, *names: str) -> Any:
+    position = table.find(*names)
+    return repeat(None) if position is None else table.cells(position)
 
 
 def _plain(text: str, file: File) -> str:

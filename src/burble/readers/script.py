@@ -15,7 +15,7 @@ from burble.readers.posts import GAP, close_gaps, without, without_addresses
 from burble.readers.reasons import LeftOut, Records
 from burble.readers.structured import FIELD_NAMES
 from burble.text.documents import Document
-from burble.text.layout import find_wrapping, join_blocks
+from burble.text.layout import LONG_LINE, find_wrapping, join_blocks
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]?"
 _NAME = r"[^\W\d_][\w.'’#&-]*+(?:[ \xa0][\w.'’#&-]++){0,3}+"
@@ -66,12 +66,16 @@ def read(file: File) -> Records:
     text = without(_SCENE, "\n" + file.text.replace(TURN, ""), LeftOut.DIRECTION, file, "\n")
     title, *parts = _LABEL.split(text)
     speakers = _speakers(Counter(parts[::2]), is_named=bool(file.options.format))
-    if not speakers:
+    if not speakers and not file.first:
         raise file.error('has no lines that open with a name and a colon, as in "ANN: Hello."')
     if not speakers.issuperset(parts[::2]):
         title, *parts = _split_at(speakers, text)
-    if title.strip():
+    if len(title) > LONG_LINE:  # an introduction, by nobody who is named
+        yield Document(title.strip(), file.source)
+    elif title.strip():
         yield LeftOut.HEADING
+    if not parts:
+        return
     speeches = _spoken(TURN.join(parts[1::2]), file).split(TURN)
     if find_wrapping(text.split("\n")):
         speeches = ["\n\n".join(join_blocks(speech.split("\n"))) for speech in speeches]

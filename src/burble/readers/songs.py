@@ -20,8 +20,8 @@ _HEADER = re.compile(
     rf"(?:(?s:.){{0,1500}}?…\s*Read More\s?|[^\[\n]{{0,600}}(?=\[{SECTION}))?"  # what the page says of the song
 )
 _TITLE = re.compile(r"\n[^\[\n]{1,200} Lyrics(?=\[)|\A\n[^\[\n]{1,200} Lyrics(?=\n)")
-_TICKETS = re.compile(r"See [^\n]{1,80}? Live\s*Get tickets as low as \S?[\d.,]+")
-_SUGGESTION = re.compile(r"You might also like(?! [a-z])")
+_TICKETS = re.compile(r"See\s[^\n]{1,80}?\sLive\s*Get\stickets\sas\slow\sas\s\S?[\d.,]+")
+_SUGGESTION = re.compile(r"You\smight\salso\slike(?! [a-z])")
 _EMBED = re.compile(r"Embed(?:Share ?URL ?Copy ?Embed ?Copy)?(?=[ \t]*(?:\n|\Z))")
 _EMBED_COUNT = re.compile(r"(?:\d+(?:\.\d)?K|\d+)\Z")
 _LABEL = re.compile(r"\n[ \t]*+\[[^\[\]]{1,200}\][ \t]*+:?(?=[ \t]*+(?:[x×]\d+[ \t]*+)?(?:\n|\Z)).*")
@@ -39,7 +39,7 @@ def song(text: str, artist: str | None, file: File) -> Document | LeftOut:
 
 def _sung_lines(text: str, file: File) -> str:
     """The lines that are sung, with a blank one between stanzas."""
-    text = "\n" + without_colours(text).strip()
+    text = "\n" + without_colours(text).replace("\0", "").strip()
     if "Contributor" in text:
         text = without(_HEADER, text, LeftOut.BOILERPLATE, file, "\n\n")
     if " Lyrics" in text:

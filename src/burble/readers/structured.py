@@ -26,9 +26,9 @@ _DATE = (
     r"(?:\d{1,4}[./-](?:\d\d?|\w{3})[./-]\d{1,4}|(?:\w{3,9},? )?(?:\w{3,9}\.? +\d\d?|\d\d? \w{3,9}\.?)(?:,? \d{4})?)"
 )
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?"
-_DATED = rf"{_DATE}(?:[T:]|,? +(?:at )?){_CLOCK}"
+_DATED = rf"{_DATE}(?:[T:]|[\s,;\"]+(?:at )?){_CLOCK}"
 _UNDATED = rf"{_CLOCK}(?:(?<=:..:..)|(?: ?[AP]M)?\])"  # a bare "10:30" could be chapter and verse
-_STAMP = rf"(?:[^\n\[]{{0,40}}\[|[A-Z]+ +|\()?(?:{_DATED}|{_UNDATED})"
+_STAMP = rf"(?:[^\n\[]{{0,40}}\[|[A-Z]+ +|[(\"])?(?:{_DATED}|{_UNDATED})"
 _FIELD = r"[ \t-]*([\w.-]{1,30}) ?(=|: )"
 
 

@@ -16,7 +16,7 @@ _TIME = r"\d{1,9}+:\d\d?+(?::\d\d?+)?+(?:[.,]\d{1,9}+)?+"  # Teams leaves out th
 _TIMING = re.compile(rf"\n(?:\d{{1,9}}+ *+\n)?[ \t]*+{_TIME}[ \t\xa0]*+-->[ \t\xa0]*+{_TIME}.*")
 _CUT_TIMING = re.compile(r"\n\n(?:\d+\n|\d+\Z)?(?:\d+:[\d:,. >-]*)?(?<!\n)\Z")
 _SPEAKER = "\x01"  # opens a line that holds a speaker's name
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>\n\0]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t\xa0]+([^<>\n\0]+)>")
 _TAG = re.compile(r"<(?:rt>[^<]*</rt>|/?[a-zA-Z][^<>\0]*>|\d+:[\d:.]+>)")
 # The rest start with different characters, and one is far quicker to look for than a pattern with all.
 _UNSPOKEN = {

@@ -20,7 +20,7 @@ _TIME = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _SPACE = "[ \xa0\u202f]"
 _WORDS = r"[^\d\n\[\]]"  # "PM", "klo", "BE", "오후" and the punctuation between the parts
 _STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
-_OLD_STAMP = rf"{_DATE},? \d\d?[:.]\d\d[:.]\d\d(?:{_SPACE}[^\d\n:]{{2,6}})?:"
+_OLD_STAMP = rf"{_DATE} ?,?{_SPACE}+\d\d?[:.]\d\d[:.]\d\d(?:{_SPACE}[^\d\n:]{{2,6}})?:"
 # An IRC log can have such stamps too, but its names start with "<".
 # A system line can hold a colon too, but only inside quotes: changed the name to "Plan: pears".
 _NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
@@ -32,7 +32,9 @@ _START = re.compile(
 _LOG_LEVELS = ("trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal")
 _CUT_STAMP = re.compile(rf"\n[\u200e\u200f]*\[?{_DATE},? [\d:.]{{0,8}}(?:\s?[AP]M?)?\]?(?: [-–])?\Z")
 # Messages that were copied from a chat and pasted keep a short stamp, and a name or number.
-_PASTED = re.compile(rf"^\[(?=[^\]\n]*\d[./-]\d)[^\]\n]{{0,16}}{_TIME}[^\]\n]{{0,16}}\] {_NAME}: .*\n?", re.M)
+_PASTED = re.compile(
+    rf"^\[(?=[^\]\n]*\d[./-]\d)[^\]\n]{{0,16}}{_TIME}[^\]\n]{{0,16}}\]{_SPACE}{_NAME}:{_SPACE}.*\n?", re.M
+)
 _MENTION = re.compile("@\u2068[^\u2069\n]{0,80}\u2069")  # a contact's full name, between isolation marks
 _QUOTE_MARK = re.compile(r"^>+ (?!\d)", re.MULTILINE)
 _MEDIA = r"<(?=[^\W\da-z])[^<>\n]{5,60}>"  # "<Media omitted>" in any language, but not "<hugs you>" or "<3 you >"
@@ -135,7 +137,7 @@ def _own_words(text: str) -> str | None:
 
 
 def _plain(text: str, file: File) -> str:
-    if "] " in text:
+    if "]" in text:
         text = without(_PASTED, text, LeftOut.QUOTE, file, "")
     if "\u2068" in text:
         text = without(_MENTION, text, LeftOut.MENTION, file)

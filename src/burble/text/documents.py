@@ -28,12 +28,15 @@ def author_key(name: str) -> str:
 
 
 def author_label(name: str) -> str:
-    """The name that a model keeps. A phone number is cut to its end: "+44 7700 900123" gives "phone-0123-" and
-    two letters, which tell apart people whose numbers end alike."""
+    """The name that a model keeps: "+44 7700 900123" gives "phone-0123-gf", and any other name itself.
+
+    The letters tell apart people whose numbers end alike.
+    """
     if not name[-1:].isdigit() or not re.fullmatch(r"[+(\d][\d\s().\u2010-\u2015-]{6,24}", name):
         return name
     digits = "".join(str(int(digit)) for digit in name if digit.isdecimal())
-    if not 7 <= len(digits) <= 15:
+    fewest = 10 if name.isdigit() else 7  # a short bare number is more likely an id
+    if not fewest <= len(digits) <= 15:
         return name
     first, second = divmod(crc32(digits.encode()) % 26**2, 26)
     return f"phone-{digits[-4:]}-{chr(ord('a') + first)}{chr(ord('a') + second)}"
