@@ -3,7 +3,6 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial, reduce
 from operator import and_
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -17,16 +16,18 @@ from burble.corpus.forks import ProcessLock
 from burble.corpus.learning import corpus_of_documents, corpus_of_sequences
 from burble.corpus.privacy import widest_mode
 from burble.corpus.snapshot import Snapshot
-from burble.errors import BadOption, NoText
+from burble.errors import BadOption
 from burble.extras import needing
-from burble.generation.classic import classic_text, is_classic
-from burble.generation.leftovers import Leftovers
+from burble.generation.batch_cache import BatchCache
+from burble.generation.dialogue import dialogue
 from burble.generation.refusals import nothing_learned
 from burble.generation.replies import reply_to
 from burble.generation.running import running_text
+from burble.generation.running.size import Size
 from burble.generation.search import passages
-from burble.generation.size import Size
+from burble.grammar.parsing import parsed, pipeline
 from burble.options import MAX_ORDER, Options, ReadOptions, Split, Unit, whole_number
+from burble.options.checks import strings_of
 from burble.queries import explanations, scores
 from burble.queries.authorship import Attribution, Attributor
 from burble.queries.counts import Context, Followers, rows_of_counts
@@ -48,6 +49,7 @@ Text = str | Document | Iterable[str | Document]
 Item = TypeVar("Item")
 
 MAX_SENTENCES = 10_000_000  # in one list; `stream` has no limit
+MAX_TURNS = 100_000
 
 
 class Model:
@@ -58,14 +60,18 @@ class Model:
     'red cats sat on cold logs'
     """
 
-    def __init__(self, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> None:
+    def __init__(
+        self, *, unit: Unit = "word", split: Split = "auto", fold: bool = False, parser: str | None = None
+    ) -> None:
         """An empty model, until it learns."""
-        self._begin(Snapshot(corpus_of_documents([], _tokenizer(unit, split, fold))))
+        self._begin(_learned([], ReadOptions(unit, split, fold, parser=parser)))
 
     @classmethod
-    def from_text(cls, text: Text, *, unit: Unit = "word", split: Split = "auto", fold: bool = False) -> Self:
+    def from_text(
+        cls, text: Text, *, unit: Unit = "word", split: Split = "auto", fold: bool = False, parser: str | None = None
+    ) -> Self:
         """Learn one string, or an iterable of documents, which is read once."""
-        return cls._of(Snapshot(corpus_of_documents(documents_of(text), _tokenizer(unit, split, fold))))
+        return cls._of(_learned(documents_of(text), ReadOptions(unit, split, fold, parser=parser)))
 
     @classmethod
     def from_files(
@@ -82,13 +88,17 @@ class Model:
         `report` of what each path held; without it, any warnings go to Python's `warnings`.
         """
         named = _paths(paths)
+        if parser := ReadOptions.of(**reading).parser:
+            pipeline(parser)  # so that a missing one is reported before the reading
         parts = corpora_of_files(named, reading, weights is not None, progress, report)
-        if len(parts) == 1 and weights is None:
+        if len(parts) == 1 and weights is None and not parser:
             return cls._of(parts[0], widest_mode(named))
         corpora = [part.corpus for part in parts]
         corpus = (
             editing.combine(corpora) if weights is None else editing.blend(corpora, list(_several("weights", weights)))
         )
+        if parser or weights is None:  # a blend of saved models needs no spaCy
+            corpus = parsed(corpus, parser, progress)
         return cls._of(Snapshot(corpus), widest_mode(named))
 
     @classmethod
@@ -121,12 +131,12 @@ class Model:
     def sentence(self, options: Options | None = None, /, **named: Any) -> str:
         """One new passage. Takes the fields of `Options`, and raises `NoText` if it cannot be done."""
         self._current()
-        return self._leftovers.take(1, _for_passages(options, named))[0]
+        return self._batches.take(1, _for_passages(options, named))[0]
 
     def sentences(self, n: int, options: Options | None = None, /, **named: Any) -> list[str]:
         """Exactly `n` new passages."""
         self._current()
-        return self._leftovers.take(whole_number("n", n, 0, MAX_SENTENCES), _for_passages(options, named))
+        return self._batches.take(whole_number("n", n, 0, MAX_SENTENCES), _for_passages(options, named))
 
     def stream(self, options: Options | None = None, /, **named: Any) -> Iterator[str]:
         """New passages without end. It follows what the model learns and forgets meanwhile."""
@@ -137,30 +147,31 @@ class Model:
         words: int | None = None,
         *,
         chars: int | None = None,
+        paragraphs: int | None = None,
         options: Options | None = None,
         progress: Progress | None = None,
         **named: Any,
     ) -> str:
-        """Running text of exactly so many words or characters: 100 words, or under `no_reuse` all there is."""
-        self._current()
-        options, leftovers = _options(options, named), self._leftovers
-        snapshot = leftovers.snapshot
-        size = replace(Size.asked(words, chars, options, snapshot.corpus.tokenizer), progress=progress)
-        if not len(snapshot.corpus):
-            raise nothing_learned()
-        if size.amount and size.of(options.start or "") > size.amount:
-            raise NoText(
-                f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.", True, "start"
-            )
-        rng = np.random.default_rng(options.seed)
-        if is_classic(snapshot, options):
-            return classic_text(snapshot, options, size, rng)
-        return running_text(leftovers, options, size, rng)
+        """Running text of exactly so many words or characters, in so many paragraphs.
+
+        With none of those it has 100 words, or under `no_reuse` all that there is.
+        """
+        options, snapshot = _options(options, named), self._current()
+        size = Size.asked(words, chars, paragraphs, options, snapshot.corpus.tokenizer)
+        return running_text(snapshot, options, size, progress)
 
     def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
-        """A passage built around the rarest known word of the message, and never the message itself."""
+        """A passage on the subject of the message, and never the message itself."""
         options, snapshot = _for_passages(options, named), self._current()
         return reply_to(_string("message", message), snapshot, options, np.random.default_rng(options.seed))
+
+    def dialogue(
+        self, n: int = 10, *, authors: Iterable[str] | None = None, options: Options | None = None, **named: Any
+    ) -> list[Document]:
+        """`n` turns of a talk among these authors, or among the source's own. Each is in one person's words."""
+        options, count = _for_passages(options, named), whole_number("n", n, 0, MAX_TURNS)
+        names = None if authors is None else strings_of("authors", authors)
+        return dialogue(self._current(), count, names, options, np.random.default_rng(options.seed))
 
     def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[Suggestion]:
         """Up to `n` pairs of word and probability: next words, and completions of the last one, likeliest first."""
@@ -223,6 +234,8 @@ class Model:
     def learn(self, text: Text, *, source: str = "", author: str | None = None) -> None:
         """Add a string or an iterable of documents. The index is updated once, when it is next needed."""
         documents = list(documents_of(text, _string("source", source), author and _string("author", author)))
+        if parser := self._snapshot.corpus.parser:
+            pipeline(parser)  # this call, and not the next request, is the one to say that it is missing
         with self._lock:
             self._pending_size += sum(len(document.text) + 1 for document in documents)
             if len(self._snapshot.corpus.tokens) + self._pending_size <= MAX_TOKENS:
@@ -243,8 +256,10 @@ class Model:
         parts = corpora_of_files(named, reading, False, progress, report, self._snapshot.corpus.tokenizer)
         with self._lock:
             self._catch_up()
+            longer = self._snapshot.extended(editing.combine([part.corpus for part in parts]))
+            longer = longer.relabelled(parsed(longer.corpus, reading.get("parser"), progress))
             self._widest_mode &= widest_mode(named)
-            self._swap(self._snapshot.extended(editing.combine([part.corpus for part in parts])))
+            self._swap(longer)
 
     def forget(self, text: str | None = None, *, source: Path | None = None, author: str | None = None) -> int:
         """Remove the passages that match all that is given, and return how many there were."""
@@ -272,7 +287,7 @@ class Model:
         return f"<burble.Model: {len(corpus):,} passages, {len(corpus.tokens) - len(corpus):,} tokens>"
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy gets the text alone: with the leftovers, it would repeat the original's next sentences."""
+        """A copy gets the text alone: with the last batch, it would repeat the original's next sentences."""
         return {"corpus": self._current().corpus, "widest_mode": self._widest_mode}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -302,12 +317,13 @@ class Model:
             self._swap(self._extended(self._pending))
 
     def _extended(self, documents: list[Document]) -> Snapshot:
-        return self._snapshot.extended(corpus_of_documents(documents, self._snapshot.corpus.tokenizer))
+        corpus = self._snapshot.corpus
+        return self._snapshot.extended(parsed(corpus_of_documents(documents, corpus.tokenizer), corpus.parser))
 
     def _swap(self, snapshot: Snapshot) -> None:
         """The snapshot has all that was pending. No call comes between the changes, so no thread forks there."""
-        leftovers = Leftovers(snapshot)
-        self._snapshot, self._pending, self._pending_size, self._leftovers = snapshot, [], 0, leftovers
+        batches = BatchCache(snapshot)
+        self._snapshot, self._pending, self._pending_size, self._batches = snapshot, [], 0, batches
 
     def _streamed(self, options: Options) -> Iterator[str]:
         rng = np.random.default_rng(options.seed)
@@ -328,9 +344,9 @@ def snapshot_of(model: Model) -> Snapshot:
     return model._current()
 
 
-def _tokenizer(unit: Unit, split: Split, fold: bool) -> Tokenizer:
-    checked = ReadOptions(unit, split, fold)
-    return Tokenizer(checked.unit, checked.split, checked.fold)
+def _learned(documents: Iterable[Document], reading: ReadOptions) -> Snapshot:
+    corpus = corpus_of_documents(documents, Tokenizer(reading.unit, reading.split, reading.fold))
+    return Snapshot(parsed(corpus, reading.parser))
 
 
 def _options(options: Options | None, named: dict[str, Any]) -> Options:

@@ -26,7 +26,8 @@ from burble.text.tokens import Tokenizer
 from burble.text.vocabulary import Vocabulary
 from burble.writing import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_OLDEST_VERSION = 2
 _HEADER = "burble.json"
 _NAME_AT = 30  # where a zip spells a member's name, from the start of that member
 _ZIP64 = 20  # the bytes after the name that hold large sizes
@@ -34,7 +35,7 @@ _ALIGNMENT = 8  # of arrays, which NumPy would otherwise copy or read slowly
 _PADDING = 0xD935  # the kind of extra field that zipalign pads with
 _TYPES = {
     **{"spellings": "u1", "spelling_edges": "<i8", "tokens": "<i4", "places": "<i4", "shared": "u1", "breaks": "u1"},
-    **{"origins": "<i4", "weights": "<f8", "step_weights": "<f8"},
+    **{"origins": "<i4", "weights": "<f8", "step_weights": "<f8", "labels": "<u4"},
     **{"next_rows": "<i4", "keys": "<i8", "token_rows": "<i8"},
 }
 
@@ -52,9 +53,15 @@ def save(snapshot: Snapshot, path: str | os.PathLike[str], widest_mode: int) -> 
 
     corpus, index, strings = snapshot.corpus, snapshot.index, snapshot.corpus.vocabulary.strings
     given: list[Any] = [strings.data, strings.edges, corpus.tokens, index.places, index.shared, corpus.breaks]
-    given += [corpus.origin_numbers, corpus.weights, corpus.step_weights, *(index.look_ups if snapshot.is_huge else ())]
+    given += [corpus.origin_numbers, corpus.weights, corpus.step_weights, corpus.labels]
+    given += index.look_ups if snapshot.is_huge else ()
     arrays = {name: array for name, array in zip(_TYPES, given, strict=False) if array is not None}
-    facts = {"max_order": corpus.max_order, "has_text": corpus.has_text, "arrays": list(arrays)}
+    facts = {
+        "max_order": corpus.max_order,
+        "has_text": corpus.has_text,
+        "parser": corpus.parser,
+        "arrays": list(arrays),
+    }
     texts = {_HEADER: {"version": FORMAT_VERSION, **asdict(corpus.tokenizer), **facts}, "origins.json": corpus.origins}
     with replacing(path, widest_mode) as file, ZipFile(file, "w") as archive:
         # A bare ZipInfo carries no clock time, so equal models are equal files.
@@ -139,7 +146,7 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
             f"{path}: the model is from a newer burble (format {header['version']}; "
             f"this one reads up to {FORMAT_VERSION}). Upgrade burble."
         )
-    if header["version"] < FORMAT_VERSION:
+    if header["version"] < _OLDEST_VERSION:
         raise BadModelFile(f"{path}: the model is in format {header['version']}, which is too old. Train it again.")
     on_all_cores(archive.check, header["arrays"])
     arrays = {name: archive.array(name) for name in header["arrays"]}
@@ -156,6 +163,8 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
         arrays.get("step_weights"),
         header["max_order"],
         header["has_text"],
+        header.get("parser"),
+        arrays.get("labels"),
     )
     look_ups = LookUps._make(map(arrays.__getitem__, LookUps._fields)) if archive.has_look_ups else None
     index = Index(corpus.tokens, arrays["places"], arrays["shared"], look_ups)
@@ -184,6 +193,9 @@ def _check(corpus: Corpus, index: Index) -> None:
     _require(_within(corpus.origin_numbers, count, len(corpus.origins)), "bad origins")
     for weights, length in ((corpus.weights, count), (corpus.step_weights, size)):
         _require(weights is None or (_within(weights, length, np.inf) and (weights > 0).all()), "bad weights")
+    _require(
+        isinstance(corpus.parser, str | None) and (corpus.labels is None or len(corpus.labels) == size), "bad labels"
+    )
     _require(_within(index.places, size, size) and _within(index.shared, size, MAX_ORDER + 1), "bad index")
     _require(np.bincount(corpus.origin_numbers, minlength=len(corpus.origins)).all(), "an origin is never used")
 

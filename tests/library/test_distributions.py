@@ -9,8 +9,8 @@ import pytest
 from reference import assert_distributed, holds, longest_copied_run, random_passages, walks
 
 from burble import Model, NoText, Options
-from burble.generation.drafts import Drafter
-from burble.generation.ladder import Rung
+from burble.generation.drafts import Drafter, Method
+from burble.generation.settings import Settings
 
 LONGEST = 7
 
@@ -117,8 +117,13 @@ def test_every_way_of_drawing_is_exact(way, seed):
     anywhere = rng.random() < 0.4
     expected = expected_of(passages, order, request, openings=(lambda context: True) if anywhere else None)
     snapshot = model_of(passages)._current()
-    rung = Rung(order, 1, None, mid_start=anywhere and "start" in request)
-    drafter = Drafter(snapshot, Options(start_anywhere=anywhere, **request), rung, guided=way == "table")
+    settings = Settings(order, 1, None, mid_start=anywhere and "start" in request)
+    drafter = Drafter(
+        snapshot,
+        Options(start_anywhere=anywhere, **request),
+        settings,
+        Method.GUIDED if way == "table" else Method.FREE,
+    )
     if way == "listing" or not expected:
         listing, found = drafter.list_all(), Counter()
         for text, weight in zip(snapshot.corpus.spell(listing.nodes), listing.weights, strict=True):
@@ -137,7 +142,7 @@ def test_required_words_need_no_limit_on_length(guided):
     passages = [list("abab"), list("bcb"), list("ac")]
     expected = {" ".join(t): chance for t, chance in walks(passages, 1, 22).items() if "c" in t and len(t) >= 4}
     snapshot = model_of(passages)._current()
-    drafter = Drafter(snapshot, Options(contains="c", min_words=4), Rung(1, 1, None, False), guided)
+    drafter = Drafter(snapshot, Options(contains="c", min_words=4), Settings(1, 1, None), Method(guided))
     draws = np.random.default_rng(0)
     samples = [text for _ in range(5) for text in snapshot.corpus.spell(drafter.draw(draws))]
     assert_distributed([text for text in samples if len(text.split()) <= 22], expected)

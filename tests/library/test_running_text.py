@@ -48,7 +48,7 @@ def test_text_starts_and_ends_as_a_sentence_does(lighthouse):
         for text in (lighthouse.text(8 + 3 * seed, seed=seed), lighthouse.text(chars=50 + 13 * seed, seed=seed)):
             assert text.lstrip('"')[0].isupper()
             assert ends_sentence(text)
-            assert "\n" not in text
+            assert "\n" not in text.replace("\n\n", "")
 
 
 @pytest.mark.parametrize("words", [6, 8, 12, 14, 20, 22, 26, 602])

@@ -72,7 +72,7 @@ def test_an_edited_file_is_damaged_even_with_good_checksums(path, name, change):
 
 
 def test_a_newer_file_says_to_upgrade(path):
-    rewrite(path, "burble.json", lambda data: json.dumps({"version": 3}))
+    rewrite(path, "burble.json", lambda data: json.dumps({"version": 99}))
     with pytest.raises(BadModelFile, match=r"newer burble.*Upgrade"):
         Model.load(path)
 

@@ -15,8 +15,8 @@ from burble.cli.output import note
 from burble.errors import near_spellings
 
 COMMANDS = (
-    *("generate", "train", "read", "info", "suggest", "chat", "explain", "score", "whose", "counts", "forget"),
-    *("names", "poem", "music", "chain", "draw", "bot", "serve"),
+    *("generate", "train", "read", "info", "suggest", "chat", "dialogue", "explain", "score", "whose"),
+    *("counts", "forget", "names", "poem", "music", "chain", "draw", "bot", "serve"),
 )
 
 

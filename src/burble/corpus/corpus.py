@@ -42,6 +42,8 @@ class Corpus:
     step_weights: Floats | None = None  # (n,) a further factor for the step that leaves each place
     max_order: int = MAX_ORDER  # above this, the passages are not known to be real
     has_text: bool = True  # false if all the passages are made up, to carry a chain
+    parser: str | None = None  # the spaCy pipeline that gave the labels
+    labels: Ints | None = None  # (n,) uint32: that of the gap after each place; 0 in a passage that it has not seen
 
     def __len__(self) -> int:
         return len(self.breaks)
@@ -97,6 +99,7 @@ class Corpus:
             origin_numbers=origin_numbers,
             weights=None if self.weights is None else self.weights[kept],
             step_weights=None if self.step_weights is None else self.step_weights[places],
+            labels=None if self.labels is None else self.labels[places],
         )
 
     @staticmethod
@@ -116,6 +119,8 @@ class Corpus:
             _joined_weights([(part.step_weights, len(part.tokens)) for part in parts]),
             min(part.max_order for part in parts),
             any(part.has_text and len(part) for part in parts) or not len(tokens),
+            next((part.parser for part in parts if part.parser), None),
+            _joined_labels(parts),
         )
 
     @property
@@ -140,6 +145,14 @@ def _joined_weights(parts: list[tuple[Floats | None, int]]) -> Floats | None:
     if all(weights is None for weights, _ in parts):
         return None
     return np.concatenate([np.ones(size) if weights is None else weights for weights, size in parts])
+
+
+def _joined_labels(parts: Sequence[Corpus]) -> Ints | None:
+    if all(part.labels is None for part in parts):
+        return None
+    return np.concatenate(
+        [np.zeros(len(part.tokens), np.uint32) if part.labels is None else part.labels for part in parts]
+    )
 
 
 def _renumbered(items: list[Item], numbers: Ints) -> tuple[list[Item], Ints]:

@@ -40,6 +40,10 @@ class Snapshot:
         corpus = combine([self.corpus, addition])
         return Snapshot(corpus, self._index and self._index.extended(corpus.tokens))
 
+    def relabelled(self, corpus: Corpus) -> "Snapshot":
+        """For a corpus with the same tokens, which can keep the index."""
+        return Snapshot(corpus, self._index)
+
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.corpus.vocabulary)

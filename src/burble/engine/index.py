@@ -103,6 +103,17 @@ class Index:
             low, high = self._narrowed(low[going], high[going], tokens)
         return lengths, rows
 
+    def rows_sharing(self, values: Ints, places: Ints, order: int) -> tuple[Ints, Ints]:
+        """The range of rows whose context is the `order` tokens up to each place. `values` opens with a boundary."""
+        token_rows = self.look_ups.token_rows
+        tokens = values.take(np.maximum(places - (order - 1), 0))
+        low, high = token_rows.take(tokens), token_rows.take(tokens + 1)
+        for back in reversed(range(order - 1)):
+            tokens = values.take(np.maximum(places - back, 0)).astype(np.int64)
+            low, high = self._narrowed(low, high, tokens)
+            low[tokens == BOUNDARY], high[tokens == BOUNDARY] = token_rows[:2]  # a context stops at a boundary
+        return low, high
+
     def is_consistent(self) -> bool:
         """Whether the rows are in order, and share a first token just where they say so."""
         if self._saved and not all(map(np.array_equal, self._saved, _derived(self.tokens, self.places))):

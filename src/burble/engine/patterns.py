@@ -13,7 +13,7 @@ import numpy as np
 from burble.engine.arrays import BOUNDARY, Ints, Spans
 
 MATCHED = 0  # the automaton's state from its first match on
-_IDLE = 1
+IDLE = 1  # its state while no match is under way
 
 
 class Slot(NamedTuple):
@@ -42,7 +42,7 @@ class Automaton:
         examples = {int(self.kinds[token]): token for token in memberships}
         self.examples = [examples.get(kind, -1) for kind in range(len(kinds))]
         self.moves = _subset_construction(patterns, self.examples)  # (states, kinds)
-        self.opening = int(self.moves[_IDLE, self.kinds[BOUNDARY]])
+        self.opening = int(self.moves[IDLE, self.kinds[BOUNDARY]])
 
     def after(self, states: Ints, tokens: Ints) -> Ints:
         moves: Ints = states * self.moves.shape[1] + self.kinds.take(tokens)
@@ -67,7 +67,7 @@ def _subset_construction(patterns: Sequence[Pattern], examples: list[int]) -> In
         [(number, 0) for number, pattern in enumerate(patterns) if token in pattern[0].tokens] for token in examples
     ]
     subsets: list[frozenset[tuple[int, int]]] = [frozenset()]
-    numbers = {subsets[0]: _IDLE}
+    numbers = {subsets[0]: IDLE}
     moves = [[MATCHED] * len(examples)]
     for subset in subsets:  # grows as new ones are met
         moves.append([])

@@ -18,7 +18,6 @@ from burble.engine.transitions import START, Transitions, running_shares, weight
 from burble.limits import check_time
 
 END, BEGINNING = 0, 1  # the nodes in which an acceptable walk ends and begins
-MAX_CELLS = 48_000_000  # 8 bytes each
 _MAX_EDGES = 12_000_000
 _MAX_LEVELS = 20_000
 _MAX_WORK = 1_500_000_000  # edge visits in filling one table
@@ -110,9 +109,10 @@ class Table:
         self.nbytes = self._cells.nbytes + 48 * len(graph.sources)
 
     @staticmethod
-    def fits(graph: Graph, length: Length | None) -> bool:
+    def costs(nodes: int, edges: int, length: Length | None) -> tuple[int, int]:
+        """The cells of a table for a graph of this size, and the edge visits to fill them."""
         layers = _layer_count(length)
-        return layers * len(graph.heads) <= MAX_CELLS and layers * (len(graph.sources) + _SWEEP_OVERHEAD) <= _MAX_WORK
+        return layers * nodes, layers * (edges + _SWEEP_OVERHEAD)
 
     @property
     def has_walks(self) -> bool:

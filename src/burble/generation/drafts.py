@@ -1,120 +1,118 @@
-"""Draw walks of the shape that a request asks for: its start, end, words and length.
+"""Draw drafts of the shape that a request asks for, under one choice of settings, by the cheapest sampler that will do.
 
-Each way of drawing is exact, so the cheapest is used: plain walks, or walks out from the rarest
-required phrase, with misfits thrown away. Only when too few fit is a table worth its cost.
+For `contains=["goat", "walrus"], max_words=9`, walks are first anchored at the walrus, who is the rarer, and those with
+no goat or too many words are thrown away. If nearly all are, a table is built to guide them. If the table would be too
+large, they are routed.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import replace
+from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.anchors import occurrences, walk_on, walk_through
-from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans
+from burble.engine.arrays import BOUNDARY, Floats, Ints, Spans
 from burble.engine.paths import Paths
-from burble.engine.patterns import Automaton
-from burble.engine.tables import BEGINNING, Length, Table, product
-from burble.engine.transitions import START, Transitions
-from burble.engine.walk import walk
-from burble.generation.ladder import Rung
+from burble.engine.patterns import IDLE, MATCHED, Automaton
+from burble.engine.tables import Length, Table
+from burble.engine.transitions import Transitions
+from burble.generation import tuning
 from burble.generation.phrases import Phrase, Steering
+from burble.generation.samplers import NOTHING, Sampler
+from burble.generation.samplers.anchored import AnchoredSampler, OpeningSampler, occurrences
+from burble.generation.samplers.guided import GuidedSampler
+from burble.generation.samplers.plain import PlainSampler
+from burble.generation.samplers.routed import RoutedSampler
+from burble.generation.samplers.spliced import SplicedSampler, anchors_of, lengths_for
+from burble.generation.settings import Settings
+from burble.generation.shape import Shape, one_each
+from burble.generation.splicing import Splicer
+from burble.generation.split_chain import sample_of, split_chain
 from burble.options import Options
-from burble.text.vocabulary import previous_tokens
+from burble.text.punctuation import is_balanced
 
-MAX_TOKENS = 10_000  # in one passage, unless more are asked for
-_TIMES_LONGEST, _LOWEST_CAP = 20, 500  # a source of short passages gets a lower cap
-_FIRST_BATCH, _LARGEST_BATCH = 192, 8192
-_BATCH_STEPS = 1_000_000
-_TABLE_BELOW = 0.003  # the share of fitting walks at which guided steps, though far slower, become cheaper
-_GUIDED_STEP = 20  # in plain steps
-_ROUND = 200  # what NumPy charges, in steps, to move even one walker
-_NONE = Spans.of_rows(np.zeros((0, 0), np.int32))
+
+class Method(IntEnum):
+    FREE = 0  # plain, anchored or spliced, with the misfits thrown away
+    GUIDED = 1
+    ROUTED = 2
 
 
 class Drafter:
-    def __init__(self, snapshot: Snapshot, options: Options, rung: Rung, guided: bool = False) -> None:
-        self._snapshot, self._options, self._rung = snapshot, options, rung
-        self._setting = rung.order, options.temperature, snapshot.has_long_documents
+    def __init__(self, snapshot: Snapshot, options: Options, settings: Settings, method: Method = Method.FREE) -> None:
+        self._snapshot, self._options, self._settings = snapshot, options, settings
         self._steering = steering = Steering.of(snapshot, options)
-        self._required = [*steering.required, *([steering.start] if steering.start else [])]
-        self._opens_anywhere = rung.mid_start or options.start_anywhere
+        self._required = [*steering.required, steering.start] if steering.start else steering.required
+        self._opens_anywhere = settings.mid_start or options.start_anywhere
         self._anchor = None
         if self._required and not self._opens_anywhere:
             self._anchor = min(self._required, key=lambda phrase: phrase.frequency)
-        self._lengths = _lengths(snapshot, options, rung)
-        self._limit, self._limit_is_asked = _step_limit(snapshot, options, rung)
-        self._batch = min(_FIRST_BATCH, 1 + _BATCH_STEPS // self._limit)
-        self._drawn = 0
-        # The automatic limit on length is only a preference, and not worth a table.
-        asked = len(self._required) + len(self._lengths) - bool(rung.max_tokens) + bool(steering.banned)
-        self._may_guide = asked > bool(self._anchor or rung.mid_start)
-        self.guided = guided
-        self.shaped = 0  # drafts so far
-        self.work = 0  # steps so far; budgets count these rather than seconds, so a seed means the same anywhere
-        self.patience = int(np.clip(len(snapshot.corpus.tokens) // 8, 1_000, 100_000))  # in drafts
+        limit, self._limit_is_asked = _step_limit(snapshot, options, settings)
+        automata = [phrase.automaton for phrase in self._required]
+        self.shape = Shape(automata, steering.banned, _lengths(snapshot, options, settings), limit)
+        # The automatic limit on length is only a preference, and an anchor takes care of one phrase.
+        asked = len(self._required) + options.has_length + bool(steering.banned)
+        self._may_improve = asked > bool(self._anchor or settings.mid_start) and not settings.spliced
+        self._batch = self._drawn = self._fitting = 0
+        self._begin(method)
+        self.tries = 0  # drafts that had a fair chance. Misfits do not count while a better sampler can mend that
+        self.work = 0  # steps so far
 
     @property
-    def is_barren(self) -> bool:
-        """Whether it has been proved that no walk has the shape."""
-        if self.guided:
-            return self._guide().proves_none
-        if self._anchor or self._rung.mid_start:
+    def proves_none(self) -> bool:
+        """Whether no draft at all can have the shape."""
+        if self._settings.spliced:
+            return self._anchor is not None and not len(anchors_of(self._snapshot, self._anchor).passages)
+        if self.method == Method.GUIDED:
+            return bool((table := self._table()) and table.proves_none)
+        if self._anchor or self._settings.mid_start:
             places = self._places(self._anchor) if self._anchor else self.openings()
             return places.complete and not len(places.nodes)
         return False
 
     @property
-    def tries(self) -> int:
-        """How many drafts have had a fair chance: those that lack the shape do not count, if a table can mend that."""
-        return self.shaped if self._may_guide else self._drawn
+    def covers_source(self) -> bool:
+        """Whether what is proved of these drafts holds for the whole source, and not just for a sample of it."""
+        return not self._settings.grammar or len(self._sample) == len(self._snapshot.corpus)
 
     def draw(self, rng: np.random.Generator) -> Spans:
         """The tokens of one more batch of drafts. Batches grow, so that one output is quick and many are cheap."""
-        walks, keep = self._walks(self._batch, rng)
-        steps = max(len(walks.values), self._batch * (1 if keep.any() else min(self._limit, 64)))
-        drafts = walks[keep]
-        drafts = drafts[self.fits(drafts, known=self._anchor)]
-        self._drawn += self._batch
-        self.shaped += len(drafts)
-        self.work += (steps + _ROUND * int(walks.lengths.max(initial=10))) * (_GUIDED_STEP if self.guided else 1)
-        self._batch = min(self._batch * 3, _LARGEST_BATCH, 1 + self._batch * _BATCH_STEPS // steps)
-        has_waited = self._drawn >= self.patience or self.work >= 100 * self.patience
-        if self._may_guide and not self.guided and has_waited and self.shaped < _TABLE_BELOW * self._drawn:
-            table = self._table()
-            self.guided = self._may_guide = table is not None and (table.has_walks or table.proves_none)
-            self._batch = min(self._batch, _FIRST_BATCH) if self.guided else self._batch
+        count, is_free = self._batch, self.method == Method.FREE
+        walks, kept = self._sampler().draw(count, self.shape.limit, rng)
+        drafts = walks[kept]
+        is_anchored = is_free and self._anchor and not self._settings.spliced
+        drafts = drafts[self.shape.fits(drafts, self._anchor.automaton if self._anchor and is_anchored else None)]
+
+        steps = max(len(walks.values), count * (1 if kept.any() else min(self.shape.limit, 64)))
+        self.work += self._cost(count, steps + tuning.ROUND_WORK * int(walks.lengths.max(initial=10)))
+        self.tries += len(drafts) if self._may_improve else count
+        self._drawn, self._fitting = self._drawn + count, self._fitting + len(drafts)
+        growth = 2 if self._settings.spliced else 3
+        self._batch = min(count * growth, tuning.LARGEST_BATCH, 1 + count * tuning.BATCH_STEPS // steps)
+        has_waited = (
+            self._drawn >= patience_of(self._snapshot) // (1 if is_free else 100) or steps >= tuning.BATCH_STEPS
+        )
+        if self._may_improve and has_waited and self._fitting < tuning.TOO_FEW_FIT * self._drawn:
+            table = self._table() if is_free else None
+            self._begin(Method.GUIDED if table and (table.has_walks or table.proves_none) else Method.ROUTED)
         return drafts
 
     def list_all(self) -> Paths:
         """Every draft with its weight; or, if there are too many, some of the shortest."""
         table = self._table()
         if table is None or not table.has_walks:
-            return Paths(_NONE, np.zeros(0), table is not None and table.proves_none)
-        walks = table.all_walks(self._limit)
-        kept = self.fits(walks.nodes)
-        return Paths(
-            walks.nodes[kept], walks.weights[kept], walks.complete and (self._limit_is_asked or not walks.has_longer)
-        )
-
-    def fits(self, walks: Spans, known: Phrase | None = None) -> Bools:
-        """Which walks have the shape, given that they all hold the `known` phrase."""
-        fits = walks.lengths > 0
-        for length in self._lengths:
-            sizes = self._sizes(walks, length)
-            fits &= (sizes >= length.least) & (length.most is None or sizes <= length.most)
-        for phrase in self._required:
-            if phrase is not known:
-                fits[fits] = phrase.automaton.first_match(walks[fits]) >= 0
-        if self._steering.banned:
-            fits[fits] = self._steering.banned.first_match(walks[fits]) < 0
-        return fits
+            return Paths(NOTHING.tokens, np.zeros(0), table is not None and table.proves_none)
+        walks = table.all_walks(self.shape.limit)
+        kept = self.shape.fits(walks.nodes)
+        is_complete = walks.complete and (self._limit_is_asked or not walks.has_longer)
+        return Paths(walks.nodes[kept], walks.weights[kept], is_complete)
 
     def openings(self) -> Paths:
         """The first states of outputs that have a start, or that may start anywhere."""
         if self._steering.start and self._steering.mid_start:
-            if not self._rung.mid_start:
+            if not self._settings.mid_start:
                 return self._places(self._steering.start)
             places = self._places(self._steering.mid_start)
             return places._replace(nodes=places.nodes.trimmed(self._steering.mid_start_lead))
@@ -123,28 +121,91 @@ class Drafter:
             states, weights = self._first_states()
             return Paths(Spans.of_rows(states[:, None]), weights)
 
-        return self._snapshot.cache.get(("anywhere", self._rung.order, self._options.temperature), make)
+        return self._snapshot.cache.get(("anywhere", self._chain_key), make)
+
+    def _begin(self, method: Method) -> None:
+        self.method = method
+        self._may_improve &= method != Method.ROUTED
+        self._drawn = self._fitting = 0
+        first = tuning.FIRST_SPLICED_BATCH if self._settings.spliced else tuning.FIRST_BATCH
+        self._batch = min(first, 1 + tuning.BATCH_STEPS // self.shape.limit)
+
+    def _cost(self, count: int, steps: int) -> int:
+        if self._settings.spliced:
+            return count * tuning.SPLICED_DRAFT
+        if self.method == Method.ROUTED:
+            return 4 * steps + tuning.ROUTE_WORK * len(self._chain.targets) * (1 + len(self._required))
+        return steps * (tuning.GUIDED_STEP if self.method == Method.GUIDED else 1)
+
+    def _sampler(self) -> Sampler:
+        """Made anew for each batch, so that a stream which is left waiting holds nothing that the cache has dropped."""
+        snapshot, options, settings = self._snapshot, self._options, self._settings
+        if settings.spliced:
+            return SplicedSampler(
+                Splicer(snapshot, settings, *self._spliced_lengths, options.wants_tidy), options, self._anchor
+            )
+        if self.method == Method.GUIDED and (table := self._table()):
+            return GuidedSampler(table)
+        if self.method == Method.ROUTED:
+            return self._routed()
+        if self._anchor and self._anchor is not self._steering.start:
+            return AnchoredSampler(self._chain, self._places(self._anchor), self._anchor.automaton)
+        if self._anchor or self._opens_anywhere:
+            return OpeningSampler(self._chain, self.openings())
+        if settings.grammar:
+            return PlainSampler(self._chain)
+        return PlainSampler(snapshot.walkable(settings.order, options.temperature, snapshot.has_long_documents))
+
+    def _routed(self) -> RoutedSampler:
+        steering, options, vocabulary = self._steering, self._options, self._snapshot.corpus.vocabulary
+        is_open = np.ones(len(vocabulary), np.bool_)
+        if options.wants_tidy and vocabulary.unit != "token":  # a long walk would seldom close all that it opened
+            is_open &= self._snapshot.cache.get("balanced tokens", lambda: vocabulary.where(is_balanced))
+        if steering.banned:
+            is_open &= steering.banned.after(np.full(len(vocabulary), IDLE), np.arange(len(vocabulary))) != MATCHED
+        chain = self._chain.merged
+        return RoutedSampler(
+            chain,
+            self.openings() if steering.start or self._opens_anywhere else None,
+            [self._places(phrase) for phrase in steering.required if phrase is not steering.end],
+            steering.end and self._places(steering.end),
+            is_open[chain.heads],
+            self._spliced_lengths[0] if options.min_words or options.min_chars else 0,
+        )
+
+    @cached_property
+    def _spliced_lengths(self) -> tuple[int, int]:
+        return lengths_for(self._snapshot, self._options)
 
     @property
     def _chain(self) -> Transitions:
-        # Fetched each time, like the table, so that a stream left waiting holds no memory past the cache's limit.
-        return self._snapshot.chain(*self._setting)
+        snapshot, order, temperature = self._snapshot, self._settings.order, self._options.temperature
+        if not self._settings.grammar:
+            return snapshot.chain(order, temperature, snapshot.has_long_documents)
 
-    def _walks(self, count: int, rng: np.random.Generator) -> tuple[Spans, Bools]:
-        limit = self._limit
-        if self.guided or (not self._anchor and not self._opens_anywhere):
-            graph = self._guide() if self.guided else self._snapshot.walkable(*self._setting)
-            states, arrived = walk(graph, np.full(count, BEGINNING if self.guided else START), limit, rng)
-            return states.holding(graph.tokens(states.values)), arrived
-        places = self._places(self._anchor) if self._anchor else self.openings()
-        if not len(places.nodes):
-            return _NONE, np.zeros(0, np.bool_)
-        if self._anchor and self._anchor is not self._steering.start:
-            return walk_through(self._chain, places, self._anchor.automaton, count, limit, rng)
-        return walk_on(self._chain, places, count, limit, rng)
+        def make() -> Transitions:
+            chain = split_chain(snapshot, order, self._sample)
+            return chain if temperature == 1 else chain.tempered(temperature)
+
+        return snapshot.cache.get(("split chain", self._chain_key), make)
+
+    @cached_property
+    def _sample(self) -> Ints:
+        phrases = [
+            *self._steering.required,
+            self._steering.mid_start if self._settings.mid_start else self._steering.start,
+        ]
+        wanted = [anchors_of(self._snapshot, phrase).passages for phrase in phrases if phrase]
+        words = tuning.LAST_SPLIT_SAMPLE if self._settings.is_last_resort else tuning.SPLIT_SAMPLE
+        return sample_of(self._snapshot, words * self._snapshot.tokens_per_word, wanted)
+
+    @cached_property
+    def _chain_key(self) -> Hashable:
+        sample = self._sample.tobytes() if self._settings.grammar else None
+        return self._settings.order, self._options.temperature, sample
 
     def _places(self, phrase: Phrase) -> Paths:
-        key = ("places", self._rung.order, self._options.temperature, phrase.pattern)
+        key = ("places", self._chain_key, phrase.pattern)
         return self._snapshot.cache.get(key, lambda: occurrences(self._chain, phrase.pattern, phrase.automaton))
 
     def _first_states(self) -> tuple[Ints, Floats]:
@@ -157,61 +218,43 @@ class Drafter:
         states = np.flatnonzero((chain.heads != BOUNDARY) & ~self._snapshot.corpus.vocabulary.blank[chain.heads])
         return states, chain.balanced.outflow[states]
 
-    def _guide(self) -> Table:
-        table = self._table()
-        assert table is not None  # or the drafter would not be guided
-        return table
-
     def _table(self) -> Table | None:
-        """A table for the phrases and for the first limit on length that there is room for."""
-
         def make() -> Table | None:
-            openings = self._first_states() if self._opens_anywhere else None
-            automata = [phrase.automaton for phrase in self._required]
-            if (graph := product(self._chain, openings, automata, self._steering.banned)) is None:
-                return None
-            lengths = [each for length in self._lengths for each in (length, length._replace(most=None))]
-            return next((Table(graph, each) for each in [*lengths, None] if Table.fits(graph, each)), None)
+            return self.shape.table(self._chain, self._first_states() if self._opens_anywhere else None)
 
         return self._snapshot.cache.get(self._table_key, make)
 
     @cached_property
     def _table_key(self) -> Hashable:
         shape = replace(self._options, seed=None, accept=None, unique=False, max_copy=None, max_copy_words=None)
-        return "table", self._rung.order, self._rung.mid_start, self._rung.max_tokens, shape
-
-    def _sizes(self, walks: Spans, length: Length) -> Ints:
-        vocabulary = self._snapshot.corpus.vocabulary
-        if length.cost is _one_each or (length.cost == vocabulary.words_added and vocabulary.is_plain):
-            return walks.lengths
-        packed = walks.packed()
-        before = previous_tokens(packed.values, packed.starts[packed.lengths > 0])
-        return packed.holding(length.cost(before, packed.values)).sums()
+        return "table", self._chain_key, self._settings.mid_start, self._settings.max_tokens, shape
 
 
-def _one_each(before: Ints, tokens: Ints) -> Ints:
-    return np.where(tokens == BOUNDARY, 0, 1)
+def patience_of(snapshot: Snapshot) -> int:
+    """How many drafts are worth drawing for one output. A small source soon has nothing new to show."""
+    return min(max(len(snapshot.corpus.tokens) // tuning.TOKENS_PER_DRAFT, tuning.FEWEST_DRAFTS), tuning.MOST_DRAFTS)
 
 
-def _lengths(snapshot: Snapshot, options: Options, rung: Rung) -> list[Length]:
+def _lengths(snapshot: Snapshot, options: Options, settings: Settings) -> list[Length]:
     vocabulary = snapshot.corpus.vocabulary
-    limits: list[tuple[Callable[[Ints, Ints], Ints], int | None, int | None]] = [
-        (vocabulary.words_added, options.min_words, options.max_words),
-        (vocabulary.chars_added, options.min_chars, options.max_chars),
-        (_one_each, None, rung.max_tokens),
+    lengths = [
+        Length(one_each if vocabulary.is_plain else vocabulary.words_added, options.min_words or 0, options.max_words),
+        Length(vocabulary.chars_added, options.min_chars or 0, options.max_chars),
+        Length(one_each, 0, settings.max_tokens),
     ]
-    return [Length(cost, least or 0, most) for cost, least, most in limits if least or most]
+    return [length for length in lengths if length.least or length.most]
 
 
-def _step_limit(snapshot: Snapshot, options: Options, rung: Rung) -> tuple[int, bool]:
+def _step_limit(snapshot: Snapshot, options: Options, settings: Settings) -> tuple[int, bool]:
     """The most tokens that a walk may take, and whether the request itself rules out more."""
     is_plain = snapshot.corpus.vocabulary.is_plain
-    bounds = [rung.max_tokens, options.max_words if is_plain else None]
+    bounds = [settings.max_tokens, options.max_words if is_plain else None]
     if options.max_chars:
         bounds.append((options.max_chars + 1) // 2 if is_plain else options.max_chars + 1)
-    if rung.copy_count and rung.copy_count <= rung.order:  # any order + 1 tokens of a walk are a copied run
-        bounds.append(rung.copy_count)
-    cap = min(MAX_TOKENS, max(_LOWEST_CAP, _TIMES_LONGEST * int(snapshot.corpus.passages.lengths.max())))
+    if settings.copy_count and settings.copy_count <= settings.order:  # any order + 1 tokens of a walk are a copied run
+        bounds.append(settings.copy_count)
+    longest = int(snapshot.corpus.passages.lengths.max())
+    cap = min(tuning.MAX_TOKENS, max(tuning.LOWEST_CAP, tuning.TIMES_LONGEST * longest))
     cap = max(cap, 2 * (options.min_chars or 0), (2 if is_plain else 10) * (options.min_words or 0))
     limit = min(bound for bound in [*bounds, cap] if bound)
     return limit, limit < cap

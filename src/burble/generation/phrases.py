@@ -1,4 +1,7 @@
-"""Turn the user's words for start, end, contains and avoid into patterns of tokens."""
+"""Turn the user's words for start, end, contains and avoid into patterns of tokens.
+
+`end="darcy"` becomes two slots: any of `Darcy`, `Darcy.` and `DARCY!”`, and then the boundary.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,7 +10,8 @@ from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Spans
 from burble.engine.patterns import Automaton, Pattern, Slot
 from burble.errors import NoText, near_spellings
-from burble.generation.ladder import habits_of
+from burble.generation.habits import habits_of
+from burble.generation.subjects import subject_of
 from burble.options import Options
 from burble.text.lexicon import keys_of
 from burble.text.passages import normalise
@@ -29,8 +33,11 @@ class Steering:
         self._snapshot = snapshot
         self._size = len(snapshot.corpus.vocabulary)
         self.required = [self._phrase(self._pattern("contains", text)) for text in options.contains]
-        if options.end:
-            self.required.append(self._phrase(self._pattern("end", options.end)))
+        if options.about:
+            self.required.append(self._phrase(self._subject(options.about)))
+        self.end = self._phrase(self._pattern("end", options.end)) if options.end else None
+        if self.end:
+            self.required.append(self.end)
         self.start = self.mid_start = None  # the start as a passage's first words, and anywhere in one
         self.mid_start_lead = 0  # slots of mid_start that come before the output: the gap before a word
         if options.start:
@@ -43,13 +50,22 @@ class Steering:
 
     @classmethod
     def of(cls, snapshot: Snapshot, options: Options) -> "Steering":
-        key = ("steering", options.start, options.end, tuple(options.contains), tuple(options.avoid))
+        key = ("steering", options.about, options.start, options.end, tuple(options.contains), tuple(options.avoid))
         return snapshot.cache.get(key, lambda: cls(snapshot, options))
 
     def _phrase(self, pattern: Pattern) -> Phrase:
         counts = self._snapshot.corpus.counts
         frequency = min(int(counts[list(slot.tokens)].sum()) for slot in pattern)
         return Phrase(pattern, Automaton([pattern], self._size), frequency)
+
+    def _subject(self, text: str) -> Pattern:
+        """Any form of any of its words. Where a token is less than a word, one form has to do."""
+        topics = subject_of(self._snapshot, text)
+        if not topics:
+            raise unknown_word(self._snapshot, "about", max(text.split(), key=len))
+        if self._snapshot.tokens_per_word > 1:
+            return self._pattern("about", topics[0].forms[0])
+        return (Slot(frozenset(token for topic in topics for token in topic.tokens)),)
 
     def _pattern(self, option: str, text: str, anywhere: bool = False) -> Pattern:
         """Empty for a phrase to avoid that cannot occur."""
@@ -123,4 +139,5 @@ def unknown_word(snapshot: Snapshot, option: str, word: str) -> NoText:
 def _merged(patterns: list[Pattern]) -> list[Pattern]:
     """All the patterns of one slot as one, so that a long list of words costs no more than one word."""
     singles = frozenset().union(*(pattern[0].tokens for pattern in patterns if len(pattern) == 1))
-    return [pattern for pattern in patterns if len(pattern) > 1] + [(Slot(singles),)] * bool(singles)
+    longer = [pattern for pattern in patterns if len(pattern) > 1]
+    return [*longer, (Slot(singles),)] if singles else longer

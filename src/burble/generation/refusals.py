@@ -1,4 +1,7 @@
-"""Say why a request gave no text, which option is to blame, and what to try."""
+"""Say why a request gave no text, which option is to blame, and what to try.
+
+Impossible: every output with max_words=3 is a copy of the source. Try a change to `max_words`, or more text.
+"""
 
 from collections import Counter
 
@@ -8,8 +11,8 @@ from burble.generation.phrases import unknown_word
 from burble.options import Options
 from burble.text.lexicon import keys_of
 
-_SHAPE = ("start", "avoid", "contains", "end", "min_words", "max_words", "min_chars", "max_chars")
-_FILTERS = ("max_copy", "not_copying", "tidy", "unique", "accept")  # in the order that they are applied
+_SHAPE = ("start", "avoid", "contains", "about", "end", "min_words", "max_words", "min_chars", "max_chars")
+_FILTERS = ("max_copy", "not_copying", "mix", "tidy", "unique", "accept")  # in the order that they are applied
 
 
 def nothing_learned() -> NoText:
@@ -22,7 +25,11 @@ def refusal(snapshot: Snapshot, options: Options, refusals: Counter[str], proved
     asked = " with " + " and ".join(_shown(options, name) for name in shape) if shape else ""
     at_order = f" at order {options.order}" if options.order else ""
     fixes = ["order=1" if options.order == 2 else "a lower order"] if options.order and options.order > 1 else []
-    fixes += [f"a change to {_named(shape)}"] * bool(shape)
+    if shape:
+        fixes.append(f"a change to {_named(shape)}")
+    if options.grammar:
+        at_order += " under grammar=True"
+        fixes.append("leaving `grammar` automatic")
     blamed = next((name for name in reversed(_FILTERS) if refusals[name]), None)
     every = f"every output{asked}{at_order}" if proved else f"every output found{asked}{at_order}"
     if blamed is None and options.max_copy_words and options.max_copy_words <= (options.order or 1):
@@ -48,7 +55,7 @@ def refusal(snapshot: Snapshot, options: Options, refusals: Counter[str], proved
         cause = f"{every} is a copy of the source"
         if proved and not shape:
             cause = f"the text is too small to make anything new{at_order}, and allows only copies of itself"
-        blamed = shape[-1] if shape else "order" if fixes else "max_copy"
+        blamed = shape[-1] if shape else "grammar" if options.grammar else "order" if fixes else "max_copy"
         fixes += ["more text", "max_copy=1 to allow copies"]
     elif blamed == "unique":
         cause = (
@@ -61,6 +68,7 @@ def refusal(snapshot: Snapshot, options: Options, refusals: Counter[str], proved
     else:
         fault, fix = {
             "not_copying": ("copies the texts in `not_copying`", "more text"),
+            "mix": ("is in one voice: the sources never meet in a word that leads on", "sources with more in common"),
             "tidy": ("has a quote or bracket left open", "tidy=False"),
             "accept": ("was refused by `accept`", "a looser test"),
         }[blamed]

@@ -1,4 +1,7 @@
-"""Answer a message with a passage built around its rarest known word."""
+"""Answer a message with a passage on its subject.
+
+"Who is the bishop?" is answered as `about="bishop"` would be. If that gives nothing, the next likeliest word is tried.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,12 +11,13 @@ import numpy as np
 from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
 from burble.generation.search import one_off, passages
-from burble.options import MAX_PHRASE, Options
+from burble.generation.subjects import subject_of
+from burble.options import Options
 from burble.text.lexicon import keys_of
 from burble.text.passages import normalise
 from burble.text.tokens import Tokenizer
 
-_MAX_KEYWORDS = 6
+_MAX_TOPICS = 6
 
 
 def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.Generator) -> str:
@@ -24,9 +28,11 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
         return not is_echo and (options.accept is None or bool(options.accept(text)))
 
     request = replace(options, accept=is_answer)
-    for keyword in _rarest_first(said, snapshot.by_word)[:_MAX_KEYWORDS]:
+    for topic in subject_of(snapshot, message, or_frames=True)[:_MAX_TOPICS] if len(snapshot.corpus) else ():
         with suppress(NoText):
-            return one_off(snapshot, replace(request, contains=(*options.contains, keyword)), rng)
+            if options.about:
+                return one_off(snapshot, replace(request, contains=(*options.contains, topic.forms[0])), rng)
+            return one_off(snapshot, replace(request, about=topic.forms[0]), rng)
     try:
         return next(passages(snapshot, request, rng))
     except NoText as error:
@@ -40,9 +46,3 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
 
 def _keys(text: str) -> list[str]:
     return [key for key in keys_of(Tokenizer().tokens([normalise(text)])[0]) if key]
-
-
-def _rarest_first(keys: list[str], snapshot: Snapshot) -> list[str]:
-    tokens, counts = snapshot.lexicon.tokens, snapshot.corpus.counts
-    known = [key for key in dict.fromkeys(keys) if key in tokens and len(key) <= MAX_PHRASE]
-    return sorted(known, key=lambda key: (int(counts[tokens[key]].sum()), -len(key)))

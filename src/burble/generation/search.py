@@ -1,37 +1,44 @@
-"""The endless stream of passages that meet a request, or the reason why there are none."""
+"""The endless stream of passages that meet a request, or the reason why there are none.
+
+One loop, `Attempt.outputs`, draws drafts, filters them and delivers what passes, until it runs out of patience. It is
+first run as a probe at each of the settings in turn: if `contains="walrus"` gives the same four sentences over and over
+at order 2, and twenty different ones at order 1, the search starts at order 1. It goes on down the list if those
+settings run dry. At the last resort, all that can be made is listed, which may prove that there is nothing.
+"""
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Floats, choose
-from burble.generation.drafts import Drafter
-from burble.generation.judge import Judge
-from burble.generation.ladder import Rung, ladder_of
-from burble.generation.merit import Merit
+from burble.generation import tuning
+from burble.generation.drafts import Drafter, Method, patience_of
+from burble.generation.filters import Filter
 from burble.generation.refusals import nothing_learned, refusal
-from burble.generation.variety import Variety, is_repetitive
+from burble.generation.sentences import for_passages
+from burble.generation.settings import Settings, fallbacks_for
+from burble.generation.vetting import Vetter
 from burble.limits import check_time
 from burble.options import Options
 
-# A rung has plenty if so many outputs come with few repeats, at no more than so many drafts for each.
-_PLENTY, _PLENTY_WITH_PHRASE = (100, 150), (6, 30)
-_DISTINCT = 0.83
-_STRICT_ORDER, _STRICT_SHARE = 3, 0.5
-_WORK_PER_DRAFT = 300  # steps, in turning a patience in drafts into one in work
-_BUDGET_PER_DRAFT, _BUDGET = (5_000, 40_000_000)  # steps on the floor without an output: a second or two at most
-_ACCEPT_PATIENCE, _ACCEPT_BUDGET = 2_000, 20_000  # refusals in a row, above the floor and on it
-
 
 class Plan(NamedTuple):
-    rungs: list[Rung]  # from the first with plenty
-    floors: int  # how many of them, at the end, are searched to exhaustion
-    guided: bool = False  # whether the first needs a table
+    fallbacks: list[Settings]  # from the first that yields enough
+    method: Method = Method.FREE  # the sampler that those turned out to need
+
+
+class Patience(NamedTuple):
+    """What each output earns, to be spent on finding the next."""
+
+    drafts: int
+    work: int
+    saved: int = 1  # how many outputs' earnings can be saved up
+    refusals: int = tuning.REFUSALS  # by `accept`, in a row
 
 
 class Listing(NamedTuple):
@@ -52,166 +59,129 @@ def passages(
 
     A hasty search has another request to fall back on. `seen` holds what `unique` must not repeat.
     """
-    return _following(None, snapshot, options, rng, hasty, set() if seen is None else seen)
+    snapshot = for_passages(snapshot, options)
+    yield from _searched(plan_for(snapshot, options), snapshot, options, rng, Vetter(options, seen), hasty)
+
+
+def repeating(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> Iterator[str]:
+    """Like `passages`, for callers that each take a few. It would sooner repeat itself than step down."""
+    snapshot = for_passages(snapshot, options)
+    vetter = Vetter(options, avoids_repeats=False)
+    yield from _searched(plan_for(snapshot, options), snapshot, options, rng, vetter, False)
 
 
 def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> str:
-    """One passage, hastily, for a request that is unlikely to come again. The probe's own drafts will do for it."""
-    plan, texts = _probed(snapshot, options, rng)
-    return next(chain(filter(options.accept, texts), _following(plan, snapshot, options, rng, True, set())))
-
-
-def _following(
-    plan: Plan | None, snapshot: Snapshot, options: Options, rng: np.random.Generator, hasty: bool, seen: set[str]
-) -> Iterator[str]:
-    search = _Search(snapshot, options, rng, seen)
-    plan = plan or plan_for(snapshot, options)
-    for rung in plan.rungs[: -plan.floors]:
-        yield from search.draw_at(rung, plan.guided and rung == plan.rungs[0])
-    for rung in plan.rungs[-plan.floors :]:
-        proved = yield from search.exhaust(rung, hasty)
-    raise refusal(snapshot, options, search.refusals, proved, len(search.seen))
+    """One passage, hastily, for a request that is unlikely to come again. The probe's own outputs will do for it."""
+    snapshot = for_passages(snapshot, options)
+    plan, texts = _probed(snapshot, options, rng, tuning.REPLY_PROBE)
+    return next(chain(filter(options.accept, texts), _searched(plan, snapshot, options, rng, Vetter(options), True)))
 
 
 def plan_for(snapshot: Snapshot, options: Options) -> Plan:
-    """Where on the ladder to begin. It depends on neither the seed nor the temperature, so it is kept."""
-    if not len(snapshot.corpus):
-        raise nothing_learned()
+    """Where among the settings to begin. It depends on neither the seed nor the temperature, so it is kept."""
     options = replace(options, seed=None, accept=None, unique=False, temperature=1)
     return snapshot.cache.get(("plan", options), lambda: _probed(snapshot, options, np.random.default_rng(0))[0])
 
 
-def _probed(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> tuple[Plan, list[str]]:
-    """The plan, and the outputs that showed its first rung to have plenty."""
-    ladder = ladder_of(snapshot, options)
-    for place, rung in enumerate(ladder.choices):
-        drafter = Drafter(snapshot, options, rung)
-        if texts := _plenty(snapshot, options, rung, drafter, rng):
-            return Plan(ladder.rungs[place:], len(ladder.floors), drafter.guided), texts
-    return Plan(ladder.floors, len(ladder.floors)), []
+class Attempt:
+    """The search at one choice of settings."""
+
+    def __init__(self, snapshot: Snapshot, options: Options, settings: Settings, method: Method = Method.FREE) -> None:
+        self._snapshot, self._options, self._settings = snapshot, options, settings
+        self.drafter, self.filter = Drafter(snapshot, options, settings, method), Filter(snapshot, options, settings)
+
+    def outputs(self, rng: np.random.Generator, patience: Patience, vetter: Vetter) -> Iterator[str]:
+        drafter, credit = self.drafter, 1.0
+        repeats = tuning.LAST_REPEATS if self._settings.is_last_resort else tuning.REPEATS
+        vetter.begin(self.filter.refusals, patience.refusals, repeats)
+        while credit > 0 and not drafter.proves_none and not vetter.has_given_up:
+            tries, work, offered = drafter.tries, drafter.work, vetter.offered
+            yield from vetter.wanted(self.filter.passing(drafter.draw(rng))[0])
+            spent = max((drafter.tries - tries) / patience.drafts, (drafter.work - work) / patience.work)
+            credit = min(credit - spent + vetter.offered - offered, patience.saved)
+
+    def listed(self) -> Listing:
+        def make() -> Listing:
+            drafts, own_filter = self.drafter.list_all(), Filter(self._snapshot, self._options, self._settings)
+            texts, places = own_filter.passing(drafts.nodes)
+            return Listing(texts, drafts.weights[places], drafts.complete, own_filter.refusals)
+
+        key = ("listing", self._settings, replace(self._options, seed=None, accept=None, unique=False))
+        return self._snapshot.cache.get(key, make)
 
 
-def _plenty(snapshot: Snapshot, options: Options, rung: Rung, drafter: Drafter, rng: np.random.Generator) -> list[str]:
-    """Some outputs of the rung, or none if it lacks plenty."""
-    wanted, drafts_each = _PLENTY_WITH_PHRASE if options.has_phrase else _PLENTY
-    if snapshot.is_huge and not options.has_phrase:  # its drafts are dear, and seldom alike
-        wanted //= 5
-    judge = Judge(snapshot, options, rung)
-    found: list[list[int]] = []
-    texts: list[str] = []
-    while len(found) < wanted:
-        is_slow = drafter.tries > drafts_each * (len(found) + 1)
-        if is_slow or drafter.work > _WORK_PER_DRAFT * drafter.patience * (len(found) + 1) or drafter.is_barren:
-            return []
-        drafts = drafter.draw(rng)
-        passed, places = judge.passing(drafts)
-        texts += passed
-        found += drafts[places[: wanted - len(found)]].lists()
-        if len(found) - len(set(map(tuple, found))) > (1 - _DISTINCT) * wanted:
-            return []
-        # The strictest limits are a luxury, not worth outputs that only rearrange the same phrases.
-        if rung.varied and rung.copy_share <= _STRICT_SHARE and is_repetitive(found, snapshot.tokens_per_word):
-            return []
-    return texts
+def _probed(
+    snapshot: Snapshot, options: Options, rng: np.random.Generator, size: tuple[int, int] | None = None
+) -> tuple[Plan, list[str]]:
+    """The plan, and the outputs which showed that its first settings yield enough."""
+    if not len(snapshot.corpus):
+        raise nothing_learned()
+    fallbacks = fallbacks_for(snapshot, options)
+    for place, settings in enumerate(fallbacks):
+        if settings.is_last_resort or _is_sure_to_yield(snapshot, options, settings):
+            break
+        wanted, drafts_each = size or _probe_size(snapshot, options, settings)
+        attempt = Attempt(snapshot, options, settings)
+        patience = Patience(drafts_each, tuning.WORK_PER_DRAFT * patience_of(snapshot), wanted)
+        texts = list(islice(attempt.outputs(rng, patience, Vetter(Options(), avoids_repeats=False)), wanted))
+        if len(texts) == wanted and len(set(texts)) >= tuning.DISTINCT * wanted:
+            return Plan(fallbacks[place:], attempt.drafter.method), texts
+    return Plan(fallbacks[place:]), []
 
 
-def _chooser(snapshot: Snapshot, rung: Rung) -> Merit | Variety | None:
-    """What passes over some of the drafts. Only a source that meets strict settings has many to spare."""
-    if not rung.varied:
-        return None
-    is_strict = rung.order >= _STRICT_ORDER and rung.copy_share <= _STRICT_SHARE
-    if is_strict and snapshot.tokens_per_word == 1 and snapshot.corpus.has_text:
-        return Merit(snapshot.index)
-    return Variety(snapshot.tokens_per_word)
+def _is_sure_to_yield(snapshot: Snapshot, options: Options, settings: Settings) -> bool:
+    is_steered = options.has_phrase or options.mix or options.order or options.max_copy or options.max_copy_words
+    is_tight = (
+        options.min_words or options.min_chars or (options.max_words or 99) < 16 or (options.max_chars or 99) < 99
+    )
+    is_large = len(snapshot.corpus.tokens) >= tuning.UNPROBED_SOURCE * snapshot.tokens_per_word
+    return settings.spliced and is_large and not is_steered and not is_tight
 
 
-class _Search:
-    def __init__(self, snapshot: Snapshot, options: Options, rng: np.random.Generator, seen: set[str]) -> None:
-        self._snapshot, self._options, self._rng = snapshot, options, rng
-        self._refused_in_a_row = 0
-        self._delivered = 0
-        self.seen = seen
+def _probe_size(snapshot: Snapshot, options: Options, settings: Settings) -> tuple[int, int]:
+    if settings.spliced:
+        return tuning.SPLICED_PROBE
+    # A huge source's drafts are dear, and seldom alike.
+    return tuning.STEERED_PROBE if options.has_phrase or snapshot.is_huge or settings.grammar else tuning.PROBE
 
-    def draw_at(self, rung: Rung, guided: bool = False) -> Iterator[str]:
-        """Outputs for as long as they come readily."""
-        self._drafter = Drafter(self._snapshot, self._options, rung, guided and self._options.temperature == 1)
-        self._judge = Judge(self._snapshot, self._options, rung)
-        self._chooser = _chooser(self._snapshot, rung)
-        self.refusals = self._judge.refusals
-        self._refused_in_a_row = 0
-        patience = self._drafter.patience
-        return self._drawn(patience, _WORK_PER_DRAFT * patience, _ACCEPT_PATIENCE)
 
-    def exhaust(self, rung: Rung, hasty: bool) -> Generator[str, None, bool]:
-        """All that the rung can give, within the budget. Returns whether it is proved to have no more."""
-        yield from self.draw_at(rung)
-        if self._drafter.is_barren:
-            return True
-        key = ("listing", rung, replace(self._options, seed=None, accept=None, unique=False))
-        listing = self._snapshot.cache.get(key, lambda: self._list(rung))
-        if not listing.complete and not hasty:
-            budget = min(_BUDGET_PER_DRAFT * self._drafter.patience, _BUDGET)
-            yield from self._drawn(budget, budget, _ACCEPT_BUDGET)
-        self.refusals.update(listing.refusals)
-        was_emptied = yield from self._picked(listing)
-        return listing.complete and was_emptied
+def _searched(
+    plan: Plan, snapshot: Snapshot, options: Options, rng: np.random.Generator, vetter: Vetter, hasty: bool
+) -> Iterator[str]:
+    drafts = patience_of(snapshot)
+    patience = Patience(drafts, tuning.WORK_PER_DRAFT * drafts)
+    while True:
+        method = plan.method if options.temperature == 1 else Method.FREE
+        for settings in plan.fallbacks:
+            attempt, method = Attempt(snapshot, options, settings, method), Method.FREE
+            yield from attempt.outputs(rng, patience, vetter)
+            if settings.is_last_resort and vetter.can_repeat:
+                break  # what else could be dug up would read worse than a repeat
+            if settings.is_last_resort:
+                proved = yield from _exhausted(attempt, drafts, rng, vetter, hasty)
+        if not vetter.can_repeat:
+            raise refusal(snapshot, options, attempt.filter.refusals, proved, len(vetter.seen))
+        vetter.allow_repeats()
 
-    def _drawn(self, max_drafts: int, max_work: int, max_refused: int) -> Iterator[str]:
-        """Outputs, until one of these amounts has been spent without any."""
-        drafter = self._drafter
-        shaped, work = drafter.shaped, drafter.work
-        while drafter.shaped - shaped < max_drafts and drafter.work - work < max_work and not drafter.is_barren:
-            delivered = self._delivered
-            drafts = drafter.draw(self._rng)
-            texts, places = self._judge.passing(drafts)
-            if self._chooser:
-                texts = list(compress(texts, self._chooser.admitted(drafts[places])))
-            yield from self._wanted(texts, max_refused)
-            if self._refused_in_a_row >= max_refused:
-                return
-            if self._delivered > delivered:
-                shaped, work = drafter.shaped, drafter.work
 
-    def _list(self, rung: Rung) -> Listing:
-        drafts, judge = self._drafter.list_all(), Judge(self._snapshot, self._options, rung)
-        texts, places = judge.passing(drafts.nodes)
-        return Listing(texts, drafts.weights[places], drafts.complete, judge.refusals)
-
-    def _picked(self, listing: Listing) -> Generator[str, None, bool]:
-        """Listed outputs by their weights. Returns whether every one of them was turned down in the end."""
-        weights = listing.weights.copy()
-        self._refused_in_a_row = 0
-        while (left := np.flatnonzero(weights)).size:
-            check_time()
-            if self._refused_in_a_row >= _ACCEPT_BUDGET:
-                return False
-            for place in left[choose(weights[left], max(256, len(left) // 8), self._rng)].tolist():
-                if weights[place]:
-                    delivered = self._delivered
-                    yield from self._wanted([listing.texts[place]], _ACCEPT_BUDGET)
-                    weights[place] *= self._delivered > delivered
-        return True
-
-    def _wanted(self, texts: list[str], max_refused: int) -> Iterable[str]:
-        if self._options.unique or self._options.accept:
-            return self._vetted(texts, max_refused)
-        self._delivered += len(texts)
-        return texts
-
-    def _vetted(self, texts: list[str], max_refused: int) -> Iterator[str]:
-        """Lazy, so that the user's function sees no more texts than it must."""
-        unique, accept = self._options.unique, self._options.accept
-        for text in texts:
-            if self._refused_in_a_row >= max_refused:
-                return
-            if unique and text in self.seen:
-                self.refusals["unique"] += 1
-            elif accept and not accept(text):
-                self.refusals["accept"] += 1
-                self._refused_in_a_row += 1
+def _exhausted(
+    attempt: Attempt, drafts: int, rng: np.random.Generator, vetter: Vetter, hasty: bool
+) -> Generator[str, None, bool]:
+    """All else that a last resort can give, within the budget. Returns whether it is proved to have no more."""
+    if attempt.drafter.proves_none:
+        return attempt.drafter.covers_source
+    listing = attempt.listed()
+    if not listing.complete and not hasty:
+        budget = min(tuning.LAST_WORK_PER_DRAFT * drafts, tuning.LAST_WORK)
+        yield from attempt.outputs(rng, Patience(budget, budget, refusals=tuning.LAST_REFUSALS), vetter)
+    attempt.filter.refusals.update(listing.refusals)
+    vetter.begin(attempt.filter.refusals, tuning.LAST_REFUSALS)
+    weights = listing.weights.copy()
+    while (left := np.flatnonzero(weights)).size and not vetter.has_given_up:
+        check_time()
+        for place in left[choose(weights[left], max(256, len(left) // 8), rng)].tolist():
+            if weights[place] and (texts := list(vetter.wanted([listing.texts[place]]))):
+                yield from texts
             else:
-                if unique:
-                    self.seen.add(text)
-                self._refused_in_a_row = 0
-                self._delivered += 1
-                yield text
+                weights[place] = 0
+    return listing.complete and not weights.any() and attempt.drafter.covers_source

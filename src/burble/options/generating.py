@@ -35,6 +35,9 @@ class Options(Checked):
     start_anywhere: bool = False
     not_copying: Iterable[str] = ()
     accept: Callable[[str], object] | None = None
+    grammar: bool | None = None
+    about: str | None = None
+    mix: bool = False
 
     def __post_init__(self) -> None:
         for name, (low, high) in _WHOLE_NUMBERS.items():
@@ -46,11 +49,11 @@ class Options(Checked):
             raise BadOption(f"temperature must be a number above 0, not {self.temperature!r}.")
         for name in ("contains", "avoid", "not_copying"):
             object.__setattr__(self, name, strings_of(name, getattr(self, name)))
-        for name in ("start", "end"):
+        for name in ("start", "end", "about"):
             if not isinstance(value := getattr(self, name), str | None):
                 raise BadOption(f"{name} must be a string, not {value!r}.")
             object.__setattr__(self, name, (value or "").strip() or None)
-        for name in ("start", "end", "contains", "avoid"):
+        for name in ("start", "end", "about", "contains", "avoid"):
             if any(len(phrase) > MAX_PHRASE for phrase in strings_of(name, getattr(self, name))):
                 raise BadOption(f"{name} can hold at most {MAX_PHRASE:,} characters in one phrase.")
         for unit in ("words", "chars"):
@@ -59,17 +62,29 @@ class Options(Checked):
                 raise BadOption(f"min_{unit} ({least}) is above max_{unit} ({most}).")
         if self.accept is not None and not callable(self.accept):
             raise BadOption(f"accept must be a function of the text, not {self.accept!r}.")
+        if self.grammar not in (None, True, False):
+            raise BadOption(f"grammar must be True or False, not {self.grammar!r}.")
         check_switches(self)
 
     @property
     def has_phrase(self) -> bool:
         """Whether the output must hold certain words."""
-        return bool(self.start or self.end or self.contains)
+        return bool(self.start or self.end or self.contains or self.about)
 
     @property
     def has_length(self) -> bool:
         """Whether the length of a passage is limited."""
         return any((self.min_words, self.max_words, self.min_chars, self.max_chars))
+
+    @property
+    def is_automatic(self) -> bool:
+        """False if the textbook chain seems to be meant, whose outputs keep to its probabilities."""
+        return self.order is None and self.max_copy != 1
+
+    @property
+    def wants_grammar(self) -> bool:
+        """Whether sentences must stay sound: by default yes, at automatic settings."""
+        return self.is_automatic if self.grammar is None else self.grammar
 
     @property
     def wants_tidy(self) -> bool:

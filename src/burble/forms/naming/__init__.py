@@ -9,8 +9,8 @@ from burble.corpus.corpus import Corpus
 from burble.errors import NoText
 from burble.forms.naming.entries import entries_among, entries_of
 from burble.forms.naming.letters import Letters
+from burble.forms.naming.request import Request
 from burble.forms.naming.search import Search
-from burble.forms.naming.shape import Shape
 from burble.model import Model, snapshot_of
 from burble.options import Options, whole_number
 
@@ -53,7 +53,7 @@ def names(
         temperature=temperature,
     )
     letters = _letters_of(source)
-    search = Search(letters, Shape(letters, options, contains, avoid), options)
+    search = Search(letters, Request(letters, options, contains, avoid), options)
     found = list(islice(search.names(), count))
     if count and not found:
         limits = vars(options) | {"contains": contains, "avoid": avoid}

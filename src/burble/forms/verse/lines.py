@@ -17,7 +17,7 @@ from burble.engine.transitions import Transitions
 from burble.forms.verse.grammar import Kind
 from burble.forms.verse.material import Material, Splice
 from burble.forms.verse.plans import ANY, BEAT
-from burble.generation.ladder import COPY_WORDS
+from burble.generation.tuning import COPY_WORDS
 from burble.limits import check_time
 
 COPY_SHARE = 0.75

@@ -1,4 +1,7 @@
-"""Refuse the drafts that copy too much or read badly. None is ever edited."""
+"""Refuse the drafts that copy too much, read badly or lack a second voice. None is ever edited.
+
+Under a share of 0.5, a draft of ten words is refused if six of them stand together in the source.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -11,30 +14,36 @@ from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans
 from burble.engine.copies import copies_too_much, longest_allowed
 from burble.engine.index import Index
-from burble.generation.ladder import Rung, habits_of
+from burble.generation.habits import habits_of
+from burble.generation.settings import Settings
+from burble.generation.voices import voices_of
 from burble.options import Options
 from burble.text.documents import Document
 from burble.text.punctuation import ends_sentence, is_balanced, starts_sentence
 
 
-class Judge:
-    def __init__(self, snapshot: Snapshot, options: Options, rung: Rung) -> None:
-        self._snapshot, self._options, self._rung = snapshot, options, rung
+class Filter:
+    def __init__(self, snapshot: Snapshot, options: Options, settings: Settings) -> None:
+        self._snapshot, self._options, self._settings = snapshot, options, settings
         self.refusals: Counter[str] = Counter()  # by the option that is to blame
-        self._tests: list[Callable[[str], bool]] = [is_balanced] * options.wants_tidy
-        if rung.polished:
+        self._tests: list[Callable[[str], bool]] = [is_balanced] if options.wants_tidy else []
+        if settings.polished:
             habits = habits_of(snapshot)
-            self._tests += [starts_sentence] * (
-                habits.starts_sentences and not rung.mid_start and not options.start_anywhere
-            )
-            self._tests += [ends_sentence] * habits.ends_sentences
+            if habits.starts_sentences and not settings.mid_start and not options.start_anywhere:
+                self._tests.append(starts_sentence)
+            if habits.ends_sentences:
+                self._tests.append(ends_sentence)
 
     def passing(self, drafts: Spans) -> tuple[list[str], Ints]:
         """The texts of the drafts that pass, and their places among the drafts."""
         places = np.arange(len(drafts))
-        if self._rung.copy_share < 1 or self._rung.copy_count:
-            allowed = longest_allowed(drafts.lengths, self._rung.copy_share, self._rung.copy_count)
+        if self._settings.copy_share < 1 or self._settings.copy_count:
+            allowed = longest_allowed(drafts.lengths, self._settings.copy_share, self._settings.copy_count)
             places = places[self.are_original(drafts, allowed)]
+        if self._options.mix:
+            are_mixed = voices_of(self._snapshot).are_mixed(drafts[places])
+            self.refusals["mix"] += len(places) - int(are_mixed.sum())
+            places = places[are_mixed]
         texts = self._snapshot.corpus.spell(drafts[places])
         for test in self._tests:
             passed = list(map(test, texts))

@@ -1,33 +1,45 @@
-"""The length of running text, in words or in characters."""
+"""The length of running text, in words, characters or paragraphs: `words=200, paragraphs=3` sets two."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from burble.errors import BadOption
+from burble.generation import tuning
 from burble.options import Options, whole_number
 from burble.text.tokens import Tokenizer
 
 DEFAULT_WORDS = 100
-MAX_WORDS, MAX_CHARS = 20_000_000, 100_000_000
+MAX_WORDS, MAX_CHARS, MAX_PARAGRAPHS = 20_000_000, 100_000_000, 100_000
 
 
 @dataclass(frozen=True)
 class Size:
     unit: Literal["words", "chars"]
-    amount: int | None  # None runs until nothing is left
+    amount: int | None  # None runs to the end of the paragraphs, or until nothing is left
     tokenizer: Tokenizer
+    paragraphs: int | None = None
     progress: Callable[[str, int, int], None] | None = None
 
     @classmethod
-    def asked(cls, words: int | None, chars: int | None, options: Options, tokenizer: Tokenizer) -> "Size":
+    def asked(
+        cls, words: int | None, chars: int | None, paragraphs: int | None, options: Options, tokenizer: Tokenizer
+    ) -> "Size":
         if words is not None and chars is not None:
             raise BadOption("Give the length in words or in chars, not both.")
+        if paragraphs is not None:
+            paragraphs = whole_number("paragraphs", paragraphs, 1, MAX_PARAGRAPHS)
         if chars is not None:
-            return cls("chars", whole_number("chars", chars, 1, MAX_CHARS), tokenizer)
+            return cls("chars", whole_number("chars", chars, 1, MAX_CHARS), tokenizer, paragraphs)
         if words is None:
-            return cls("words", None if options.no_reuse else DEFAULT_WORDS, tokenizer)
-        return cls("words", whole_number("words", words, 1, MAX_WORDS), tokenizer)
+            return cls("words", None if options.no_reuse or paragraphs else DEFAULT_WORDS, tokenizer, paragraphs)
+        return cls("words", whole_number("words", words, 1, MAX_WORDS), tokenizer, paragraphs)
+
+    def tokens(self, tokens_per_word: int) -> int:
+        """Roughly."""
+        if self.amount is None:
+            return (self.paragraphs or 0) * tuning.PARAGRAPH_WORDS * tokens_per_word
+        return self.amount if self.unit == "words" or tokens_per_word > 1 else self.amount // 6
 
     @property
     def noun(self) -> str:

@@ -8,19 +8,22 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
+from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
-from burble.generation.leftovers import Leftovers
-from burble.generation.no_reuse import Ledger
-from burble.generation.phrases import holds
-from burble.generation.pieces import Joiner, Piece, Pool, adding_up, joined, size_of
+from burble.generation.phrases import Steering, holds
+from burble.generation.running.flow import Flow, can_flow
+from burble.generation.running.no_reuse import Ledger
+from burble.generation.running.outline import outline_of
+from burble.generation.running.pieces import Joiner, Piece, Pool, adding_up, in_paragraphs, joined, size_of
+from burble.generation.running.size import Size
 from burble.generation.search import passages
-from burble.generation.size import Size
 from burble.options import Options
+from burble.text.passages import Break
 from burble.text.punctuation import is_balanced
 
 _FEWEST, _FEW, _MANY = 12, 32, 512  # passages to choose the last ones from: at first, and if no choice adds up
@@ -40,32 +43,48 @@ class Steered(NamedTuple):
         return self.opening + self.middle + self.closing
 
 
-def running_text(leftovers: Leftovers, options: Options, size: Size, rng: np.random.Generator) -> str:
-    return _Composer(leftovers, options, size, rng).compose()
-
-
-class _Composer:
-    def __init__(self, leftovers: Leftovers, options: Options, size: Size, rng: np.random.Generator) -> None:
-        self._snapshot = snapshot = leftovers.snapshot
-        self._size, self._rng = size, rng
-        plain = replace(options, start=None, end=None, contains=(), start_anywhere=False)
-        self._ledger = Ledger(snapshot, plain) if options.no_reuse else None
-        order = self._ledger.order if self._ledger else options.order
-        self._options, self._plain = replace(options, order=order), replace(plain, order=order)
+class Composer:
+    def __init__(self, snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> None:
+        self._snapshot, self._size, self._rng = snapshot, size, rng
+        unsteered = replace(options, start=None, end=None, contains=(), start_anywhere=False)
+        self._ledger = Ledger(snapshot, unsteered) if options.no_reuse else None
+        if self._ledger:
+            options, unsteered = self._ledger.at_order(options), self._ledger.at_order(unsteered)
+        self._options, self._plain = options, replace(unsteered, about=None)
         # The ends come first, because their passages may happen to hold what the middle ones would be drawn for.
-        self._roles = [replace(self._plain, end=options.end)] * bool(options.end)
+        self._roles = []
         if options.start or options.start_anywhere:
-            self._roles.insert(0, replace(self._plain, start=options.start, start_anywhere=options.start_anywhere))
+            self._roles.append(replace(self._plain, start=options.start, start_anywhere=options.start_anywhere))
+        if options.end:
+            self._roles.append(replace(self._plain, end=options.end))
         self._roles += [replace(self._plain, contains=text) for text in options.contains]
+        if options.about:
+            self._roles.append(unsteered)
         self._joiner = Joiner(snapshot, size, rng)
-        supply = self._ledger.passages([], rng) if self._ledger else leftovers.passages(self._plain, rng)
-        self._pool = Pool(supply, self._joiner, size)
+        self._flows = not self._ledger and can_flow(snapshot, unsteered)
+        self._pool = self._pool_of(
+            self._ledger.passages([], rng) if self._ledger else passages(snapshot, unsteered, rng)
+        )
+        if self._flows:
+            self._pool = Pool(chain(self._flowing(unsteered), self._pool.supply), size, True)
+        # Blank lines take the place of narrower gaps, which in characters needs room to be kept for them.
+        self._gap_size = len(self._pool.some(count=1)[0].gap) if size.paragraphs and self._pool.some(count=1) else 0
+        self._reserved = ((size.paragraphs or 1) - 1) * size.of("\n" * (2 - self._gap_size))
 
     def compose(self) -> str:
+        size = self._size
         if not self._roles and not self._pool.some(count=1):
             raise self._too_little(0)
-        if (amount := self._size.amount) is None:
-            return self._laid_out(self._steered(self._streams()), self._pool.some())
+        if size.amount is None:
+            steered = self._steered(self._streams())
+            fillers = self._pool.paragraphs(size.paragraphs) if size.paragraphs else self._pool.some()
+            if size.paragraphs and sum(piece.ends_paragraph for piece in fillers[:-1]) < size.paragraphs - 1:
+                raise self._too_little(size_of(fillers))
+            if steered.closing and fillers and size.paragraphs:
+                fillers[-1] = fillers[-1]._replace(gap=steered.closing[0].gap)
+            return self._laid_out(steered, fillers)
+        if (amount := size.amount - self._reserved) <= 0:
+            raise self._too_short()
         # Each steered passage is first held to its share of the room, then only to the whole.
         longest = dict.fromkeys([max(1, amount // max(1, len(self._roles))), amount])
         attempts: list[Callable[[int], str | None]] = [partial(self._from_pool, each) for each in longest]
@@ -74,6 +93,18 @@ class _Composer:
                 if text := attempt(amount):
                     return text
         return self._cut_short(amount)
+
+    def _flowing(self, options: Options) -> Iterator[Piece]:
+        steering = Steering.of(self._snapshot, self._options)
+        flow = Flow(self._snapshot, options, steering.start or next(iter(steering.required), None), self._rng)
+        for sentences, after in flow.runs(self._size.tokens(self._snapshot.tokens_per_word)):
+            text = "".join(each + self._joiner.gap(each, Break.SPACE) for each in sentences[:-1]) + sentences[-1]
+            yield self._joiner.piece(text, after)
+
+    def _pool_of(self, texts: Iterator[str]) -> Pool:
+        return Pool(
+            map(self._joiner.piece, texts), self._size, bool((outline_of(self._snapshot).breaks == Break.STANZA).any())
+        )
 
     def _from_pool(self, longest: int, amount: int) -> str | None:
         streams = self._streams(longest)
@@ -85,7 +116,7 @@ class _Composer:
     def _from_one_passage(self, amount: int) -> str | None:
         exact = self._size.exactly(self._options, amount)
         is_hard = len(self._roles) > 2 and len(self._snapshot.corpus.tokens) << len(self._roles) > _MAX_COMBINATIONS
-        if exact is None or is_hard or amount > _LONGEST_MADE_TO_MEASURE:
+        if exact is None or is_hard or amount > _LONGEST_MADE_TO_MEASURE or (self._size.paragraphs or 1) > 1:
             return None
         return self._free(self._drawn(exact), [])
 
@@ -112,13 +143,15 @@ class _Composer:
             message = f"no passages add up to exactly {amount:,} {size.noun} with this `{blamed}`"
             raise NoText(f"The search ran out of budget: {message}. Try another length.", option=blamed)
         if room <= 0:
+            if (size.paragraphs or 1) > 1:
+                raise self._too_short()
             return size.cut(steered.opening[0].text + steered.opening[0].gap, amount)
         fillers = self._pool.enough_for(room)
         left = room - size_of(fillers[:-1])
         if not fillers or fillers[-1].bare < left:
             raise self._too_little(amount - room + size_of(fillers))
         if left <= 0:
-            return size.cut(self._laid_out(steered, fillers), amount)
+            return size.cut(self._laid_out(steered, fillers), amount + self._reserved)
 
         def neatness(piece: Piece) -> tuple[bool, bool, bool]:
             cut = size.cut(piece.text, left)
@@ -133,7 +166,7 @@ class _Composer:
         room = amount - size_of(steered.pieces)
         last_gap = sum(piece.full - piece.bare for piece in steered.pieces[-1:])
         if steered.pieces and room + last_gap == 0:
-            return joined(steered.pieces)
+            return self._laid_out(steered, [])
         room += last_gap * len(steered.closing)
         if room <= 0:
             return None
@@ -153,13 +186,16 @@ class _Composer:
         steered = Steered([], [], [])
         texts: list[str] = []
         for role, stream in zip(self._roles, streams, strict=True):
-            if not (role.contains and holds(self._snapshot, role, texts)):
+            if not ((role.contains or role.about) and holds(self._snapshot, role, texts)):
                 texts.append(self._free(stream, texts))
                 place = steered.middle if role.contains else steered.closing if role.end else steered.opening
-                place.append(self._joiner.piece(texts[-1]))
+                if role.about and steered.opening:
+                    place = steered.middle
+                is_inline = self._flows or self._size.paragraphs
+                place.append(self._joiner.piece(texts[-1], self._joiner.inner if is_inline else None))
         if self._ledger and texts:
-            self._pool = Pool(self._ledger.passages(texts, self._rng), self._joiner, self._size)
-        self._pool.barred = set(texts) if self._options.unique else set()
+            self._pool = self._pool_of(self._ledger.passages(texts, self._rng))
+        self._pool.barred = set(texts) if self._options.unique or self._flows else set()
         return steered
 
     def _free(self, stream: Iterator[str], texts: list[str]) -> str:
@@ -177,7 +213,17 @@ class _Composer:
         body = fillers.copy()
         for piece in steered.middle if fillers else ():  # never after the last filler, whose gap was not counted
             body.insert(self._rng.integers(len(body)), piece)
-        return joined(steered.opening + (body or steered.middle) + steered.closing)
+        pieces = steered.opening + (body or steered.middle) + steered.closing
+        if self._size.paragraphs and self._size.amount:
+            if not (parted := in_paragraphs(pieces, self._size.paragraphs, self._gap_size)):
+                raise self._too_short()
+            return joined(parted)
+        return joined(pieces)
+
+    def _too_short(self) -> NoText:
+        size = self._size
+        message = f"{size.amount:,} {size.noun} gave too few sentences for {size.paragraphs:,} paragraphs"
+        return NoText(f"The search ran out of budget: {message}. Try fewer `paragraphs`.", option="paragraphs")
 
     def _too_little(self, found: int) -> NoText:
         if self._pool.shortage:

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans
+from burble.engine.arrays import BOUNDARY, Spans
 from burble.engine.patterns import Automaton, Pattern, Slot
-from burble.engine.tables import Length, Table, product
+from burble.engine.tables import Length, Table
 from burble.engine.transitions import Transitions
 from burble.errors import BadOption, BadSource, NoText
 from burble.forms.naming.letters import Letters, letters_in
+from burble.generation.shape import Shape, one_each
 from burble.options import Options
 
 LONGEST_NAME = 100  # letters
 MAX_CONTAINS = 8
 MAX_AVOIDED = 3_000  # letters in all
 _ODD_SHARE = 20  # one entry in so many, at each end, is too short or too long to go by
-_MAX_TABLE_WORK = 60_000_000  # edges times lengths: a second or so
 _EDGE = (Slot(frozenset({BOUNDARY})),)
 
 
-class Shape:
+class Request:
     def __init__(self, letters: Letters, options: Options, contains: list[str], avoid: list[str]) -> None:
         self._letters = letters
         if len(contains) > MAX_CONTAINS:
@@ -27,35 +27,25 @@ class Shape:
             raise BadOption(f"avoid takes at most {MAX_AVOIDED:,} letters in all.")
         start, end = self._required("start", options.start or ""), self._required("end", options.end or "")
         pieces = [self._required("contains", text) for text in contains]
-        self.least, self.most = _lengths(letters, options, max([len(start) + len(end), *map(len, pieces)]))
+        least, most = _lengths(letters, options, max([len(start) + len(end), *map(len, pieces)]))
         size = len(letters.vocabulary)
-        patterns = [*pieces, *[_EDGE + start] * bool(start), *[end + _EDGE] * bool(end)]
-        self._automata = [Automaton([pattern], size) for pattern in patterns]
+        patterns = pieces + [pattern for pattern in (_EDGE + start, end + _EDGE) if pattern != _EDGE]
         banned = [pattern for pattern in map(self._pattern, avoid) if all(slot.tokens for slot in pattern)]
-        self._banned = Automaton(banned, size) if banned else None
-        self._combinations = 2 ** len(pieces)
+        self.shape = Shape(
+            [Automaton([pattern], size) for pattern in patterns],
+            Automaton(banned, size) if banned else None,
+            [Length(one_each, least, most)],
+            most,
+        )
         # If no entry opens as `start` does, names begin wherever its first letter stands.
         self.openers = np.array(sorted(start[0].tokens)) if start and not self._opens_an_entry(start[:2]) else None
 
-    def fits(self, walks: Spans) -> Bools:
-        fits = (walks.lengths >= self.least) & (walks.lengths <= self.most)
-        for automaton in self._automata:
-            fits[fits] = automaton.first_match(walks[fits]) >= 0
-        if self._banned:
-            fits[fits] = self._banned.first_match(walks[fits]) < 0
-        return fits
-
     def table(self, chain: Transitions) -> Table | None:
         """A chain of just the walks that fit, unless it would take too long to make."""
-        if len(chain.merged.targets) * self._combinations * max(self.most, 30) > _MAX_TABLE_WORK:
-            return None
-        openings = None
-        if self.openers is not None:
-            states = chain.states_writing(self.openers)
-            openings = states, chain.outflow[states]
-        graph = product(chain, openings, self._automata, self._banned)
-        length = Length(_one_each, self.least, self.most)
-        return Table(graph, length) if graph and Table.fits(graph, length) else None
+        if self.openers is None:
+            return self.shape.table(chain, None)
+        states = chain.states_writing(self.openers)
+        return self.shape.table(chain, (states, chain.outflow[states]))
 
     def _pattern(self, text: str) -> Pattern:
         return tuple(Slot(self._letters.cases(letter)) for letter in letters_in(text))
@@ -78,10 +68,6 @@ class Shape:
         entries = self._letters.entries
         openings = Spans(entries.values, entries.starts, np.minimum(entries.lengths, len(pattern)))
         return bool((automaton.first_match(openings) >= 0).any())
-
-
-def _one_each(before: Ints, tokens: Ints) -> Ints:
-    return np.where(tokens == BOUNDARY, 0, 1)
 
 
 def _lengths(letters: Letters, options: Options, required: int) -> tuple[int, int]:

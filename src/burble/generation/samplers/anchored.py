@@ -1,8 +1,12 @@
 """Draw walks that hold a phrase, however rare: pick an occurrence, and walk out from it both ways.
 
+For "walrus", one walker runs backwards to "My aunt says that the", and one forwards to "is asleep."
+
 In a balanced chain this gives each walk its usual probability times the number of occurrences in it.
 Keeping only the walks in which the chosen occurrence is the first takes that factor out again.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +15,7 @@ from burble.engine.paths import Paths, list_paths
 from burble.engine.patterns import Automaton, Pattern
 from burble.engine.transitions import START, Transitions
 from burble.engine.walk import walk
+from burble.generation.samplers import NOTHING, Drawn
 
 _MAX_SKIPS = 12  # fillers within one occurrence; a loop of them would otherwise give occurrences without end
 
@@ -48,29 +53,40 @@ def occurrences(chain: Transitions, pattern: Pattern, automaton: Automaton) -> P
     return paths._replace(nodes=paths.nodes.holding(paths.nodes.values % state_count))
 
 
-def walk_on(
-    chain: Transitions, openings: Paths, count: int, limit: int, rng: np.random.Generator
-) -> tuple[Spans, Bools]:
-    """The tokens of walks that begin with one of the openings, and whether each came to an end."""
-    opening = openings.nodes[choose(openings.weights, count, rng)].packed()
-    after, arrived = _walk_from(chain, opening.last, limit, rng)
-    states = Spans.joined(_without_boundaries(opening), after)
-    return states.holding(chain.tokens(states.values)), arrived
+class OpeningSampler(NamedTuple):
+    """For walks that begin with one of these sequences of states."""
+
+    chain: Transitions
+    openings: Paths
+
+    def draw(self, count: int, limit: int, rng: np.random.Generator) -> Drawn:
+        if not len(self.openings.nodes):
+            return NOTHING
+        opening = self.openings.nodes[choose(self.openings.weights, count, rng)].packed()
+        after, arrived = _walk_from(self.chain, opening.last, limit, rng)
+        states = Spans.joined(_without_boundaries(opening), after)
+        return Drawn(states.holding(self.chain.tokens(states.values)), arrived)
 
 
-def walk_through(
-    chain: Transitions, places: Paths, automaton: Automaton, count: int, limit: int, rng: np.random.Generator
-) -> tuple[Spans, Bools]:
-    """The tokens of walks through one of the places where a phrase occurs, and which of them to keep."""
-    middle = places.nodes[choose(places.weights, count, rng)].packed()
-    before, began = _walk_from(chain.balanced.backwards, middle.first, limit, rng)
-    after, arrived = _walk_from(chain, middle.last, limit, rng)
-    states = Spans.joined(before.reversed(), _without_boundaries(middle), after)
-    tokens = states.holding(chain.tokens(states.values))
-    keep = began & arrived & (tokens.lengths <= limit)
-    chosen_end = before.lengths + middle.lengths - (middle.first == START)
-    keep[keep] = automaton.first_match(tokens[keep]) == chosen_end[keep]
-    return tokens, keep
+class AnchoredSampler(NamedTuple):
+    """For walks through one of the places where a phrase occurs."""
+
+    chain: Transitions
+    places: Paths
+    automaton: Automaton
+
+    def draw(self, count: int, limit: int, rng: np.random.Generator) -> Drawn:
+        if not len(self.places.nodes):
+            return NOTHING
+        middle = self.places.nodes[choose(self.places.weights, count, rng)].packed()
+        before, began = _walk_from(self.chain.balanced.backwards, middle.first, limit, rng)
+        after, arrived = _walk_from(self.chain, middle.last, limit, rng)
+        states = Spans.joined(before.reversed(), _without_boundaries(middle), after)
+        tokens = states.holding(self.chain.tokens(states.values))
+        kept = began & arrived & (tokens.lengths <= limit)
+        chosen_end = before.lengths + middle.lengths - (middle.first == START)
+        kept[kept] = self.automaton.first_match(tokens[kept]) == chosen_end[kept]
+        return Drawn(tokens, kept)
 
 
 def _walk_from(chain: Transitions, states: Ints, limit: int, rng: np.random.Generator) -> tuple[Spans, Bools]:

@@ -3,6 +3,7 @@
 The walk grows by stretches. Many walkers try each, and the first that keeps to the rules is taken.
 """
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -11,14 +12,16 @@ from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans, choose
 from burble.engine.transitions import START
 from burble.engine.walk import advance, long_walk
-from burble.generation.drafts import MAX_TOKENS, Drafter
-from burble.generation.judge import Judge
-from burble.generation.ladder import COPY_WORDS, Rung, automatic_orders
+from burble.generation import tuning
+from burble.generation.drafts import Drafter
+from burble.generation.filters import Filter
 from burble.generation.phrases import Steering
 from burble.generation.refusals import refusal
-from burble.generation.size import Size
+from burble.generation.running.size import Size
+from burble.generation.settings import Settings, automatic_orders
 from burble.limits import check_time
 from burble.options import Options
+from burble.text.layout import find_wrapping
 
 _WALKERS, _WALKERS_FOR_ENDING = 96, 1024
 _LONGEST_STRETCH = 512
@@ -31,16 +34,16 @@ def is_classic(snapshot: Snapshot, options: Options) -> bool:
     """Whether running text is one walk. Options that speak of passages need it made of passages."""
     of_passages = any(
         (options.end, options.contains, options.unique, options.no_reuse, options.tidy, options.has_length)
-    )
+    ) or any((options.grammar, options.about, options.mix))
     return snapshot.corpus.tokenizer.split == "document" and not of_passages
 
 
 def classic_text(snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> str:
     refusals: Counter[str] = Counter()
-    rungs = _rungs(snapshot, options, size)
-    for rung in rungs:
-        walk = _Walk(snapshot, options, rung, size, rng)
-        if rung == rungs[-1] or walk.has_plenty():
+    fallbacks = _fallbacks(snapshot, options, size)
+    for settings in fallbacks:
+        walk = _Walk(snapshot, options, settings, size, rng)
+        if settings == fallbacks[-1] or walk.yields_enough():
             for turn in range(_ACCEPT_TRIES):
                 if (text := walk.text()) is None:
                     break
@@ -49,49 +52,51 @@ def classic_text(snapshot: Snapshot, options: Options, size: Size, rng: np.rando
                 if not options.accept or options.accept(text):
                     return text
                 refusals["accept"] += 1
-        refusals.update(walk.judge.refusals)
+        refusals.update(walk.filter.refusals)
     raise refusal(snapshot, options, refusals, False, 0)
 
 
-def _rungs(snapshot: Snapshot, options: Options, size: Size) -> list[Rung]:
+def _fallbacks(snapshot: Snapshot, options: Options, size: Size) -> list[Settings]:
     """Here the copy limit is a count. A share is one of the whole text, and the floor is less than a document."""
-    assert size.amount is not None
     scale = snapshot.tokens_per_word
-    tokens = size.amount if size.unit == "words" or scale > 1 else size.amount // 6
+    tokens = size.tokens(scale)
     orders = automatic_orders(snapshot, options)
     limit = options.max_copy_words
     if options.max_copy == 1:
-        return [Rung(order, 1, limit, True) for order in orders]
+        return [Settings(order, 1, limit, True) for order in orders]
     if options.max_copy:
         limit = min(limit or tokens, max(1, int(options.max_copy * tokens)))
-    floor = min(limit or MAX_TOKENS, max(1, int(snapshot.corpus.passages.lengths.max()) - 1))
-    rungs = []
+    floor = min(limit or tuning.MAX_TOKENS, max(1, int(snapshot.corpus.passages.lengths.max()) - 1))
+    fallbacks = []
     for order in orders:
         new_throughout = min(floor, max(order + 1, tokens - 1))
-        counts = [new_throughout if options.max_copy_words else min(COPY_WORDS * scale, new_throughout)]
+        counts = [new_throughout if options.max_copy_words else min(tuning.COPY_WORDS * scale, new_throughout)]
         # A text of a word or two cannot help being a piece of the source.
-        counts += [new_throughout, floor if tokens <= order + 2 else new_throughout] * (order == orders[-1])
-        rungs += [Rung(order, 1, count, True) for count in counts]
-    return list(dict.fromkeys(rungs))
+        if order == orders[-1]:
+            counts += [new_throughout, floor if tokens <= order + 2 else new_throughout]
+        fallbacks += [Settings(order, 1, count, True) for count in counts]
+    return list(dict.fromkeys(fallbacks))
 
 
 class _Walk:
-    def __init__(self, snapshot: Snapshot, options: Options, rung: Rung, size: Size, rng: np.random.Generator) -> None:
-        self._snapshot, self._options, self._rung, self._size, self._rng = snapshot, options, rung, size, rng
+    def __init__(
+        self, snapshot: Snapshot, options: Options, settings: Settings, size: Size, rng: np.random.Generator
+    ) -> None:
+        self._snapshot, self._options, self._settings, self._size, self._rng = snapshot, options, settings, size, rng
         self._vocabulary = vocabulary = snapshot.corpus.vocabulary
-        self._chain = snapshot.chain(rung.order, options.temperature)
+        self._chain = snapshot.chain(settings.order, options.temperature)
         self._banned = Steering.of(snapshot, options).banned
         gaps = (gap for gap in ("\n\n", "\n", " ") if gap in vocabulary.numbers)
         ends_unspaced = vocabulary.unspaced[snapshot.corpus.passages.last].all()
         self._gap = next(gaps, "" if ends_unspaced else " ")  # between documents
         # How many tokens a rule can look back on.
-        self._memory = max(rung.copy_count or 0, *map(len, options.avoid), 1)
-        self.judge = Judge(snapshot, options, rung)
+        self._memory = max(settings.copy_count or 0, *map(len, options.avoid), 1)
+        self.filter = Filter(snapshot, options, settings)
 
-    def has_plenty(self) -> bool:
+    def yields_enough(self) -> bool:
         """Whether a fair share of short walks keep to the rules, and differ."""
         states = choose(self._chain.outflow, 256, self._rng)
-        tokens = self._chain.tokens(advance(self._chain, states, 2 * (self._rung.copy_count or 12), self._rng).T)
+        tokens = self._chain.tokens(advance(self._chain, states, 2 * (self._settings.copy_count or 12), self._rng).T)
         clean = tokens[self._are_clean(Spans.of_rows(tokens))]
         return len(np.unique(clean, axis=0)) >= 24
 
@@ -112,7 +117,19 @@ class _Walk:
         lengths = np.diff(np.flatnonzero(tokens == BOUNDARY), prepend=-1, append=len(tokens)) - 1
         documents = self._vocabulary.spell(tokens[tokens != BOUNDARY], lengths[lengths > 0])
         text = "".join(document + self._gap for document in documents if document)
-        return self._size.cut(text, amount)
+        return self._size.cut(self._unwrapped(text), amount)
+
+    def _unwrapped(self, text: str) -> str:
+        """The line breaks of a hard-wrapped source mean nothing, and would land in the middle of the new lines."""
+        corpus = self._snapshot.corpus
+
+        def is_wrapped() -> bool:
+            longest = corpus.passages[np.array([corpus.passages.lengths.argmax()])]
+            return bool(
+                find_wrapping(corpus.spell(longest.trimmed(0, np.maximum(longest.lengths - 20_000, 0)))[0].split("\n"))
+            )
+
+        return re.sub(r"(?<!\n)\n(?!\n)", " ", text) if self._snapshot.cache.get("is wrapped", is_wrapped) else text
 
     def _open(self) -> bool:
         options = self._options
@@ -120,7 +137,7 @@ class _Walk:
             self._state = self._sentence_end()
             return True
         for mid_start in (False, True)[options.start_anywhere :]:
-            openings = Drafter(self._snapshot, options, self._rung._replace(mid_start=mid_start)).openings()
+            openings = Drafter(self._snapshot, options, self._settings._replace(mid_start=mid_start)).openings()
             if len(openings.nodes):
                 states = openings.nodes[choose(openings.weights, _WALKERS, self._rng)].packed()
                 states = states.trimmed(states.first == START)
@@ -132,7 +149,7 @@ class _Walk:
 
     def _extend(self, goal: int) -> bool:
         """Walk on until the text has reached this size."""
-        count, stretch, dead_ends = self._rung.copy_count, 32, 0
+        count, stretch, dead_ends = self._settings.copy_count, 32, 0
         # Walkers go further than is kept, so that the walk seldom stops where every way on is a copy.
         lookahead = min(count or 4, 40)
         while self._written < goal:
@@ -174,7 +191,7 @@ class _Walk:
         """A state from which the next token begins a sentence."""
         chain = self._chain
         states = np.append(START, chain.states_writing(np.flatnonzero(self._snapshot.final_tokens)))
-        return int(states[choose(self._snapshot.chain(self._rung.order).outflow[states], 1, self._rng)[0]])
+        return int(states[choose(self._snapshot.chain(self._settings.order).outflow[states], 1, self._rng)[0]])
 
     def _take(self, states: Ints, goal: int | None = None) -> None:
         """Add these states to the walk, or as many as it takes to reach the goal."""
@@ -203,6 +220,6 @@ class _Walk:
         clean = np.ones(len(walks), np.bool_)
         if self._banned:
             clean = self._banned.first_match(walks) < 0
-        if count := self._rung.copy_count:
-            clean[clean] = self.judge.are_original(walks[clean], np.full(clean.sum(), count))
+        if count := self._settings.copy_count:
+            clean[clean] = self.filter.are_original(walks[clean], np.full(clean.sum(), count))
         return clean

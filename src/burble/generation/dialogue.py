@@ -1,0 +1,160 @@
+"""Have the authors of a chat or a script speak in turn.
+
+If Ben answered Ann three times in the source and Cy answered her once, Ben is three times as likely to follow her here.
+Each turn is drawn from that person's passages alone, on a word of the turn before if they have ever used one.
+"""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import Floats, Ints, Spans, firsts
+from burble.engine.copies import copies_too_much, longest_allowed
+from burble.errors import BadOption, NoText, near_spellings
+from burble.generation import tuning
+from burble.generation.search import one_off, passages
+from burble.generation.subjects import subject_of
+from burble.options import Options
+from burble.text.documents import Document, author_key, author_label
+
+
+class Speaker:
+    def __init__(self, snapshot: Snapshot, number: int, options: Options, rng: np.random.Generator) -> None:
+        corpus, is_own = snapshot.corpus, _speakers(snapshot)[1] == number
+        self.snapshot = snapshot.cache.get(("speaker", number), lambda: Snapshot(corpus.keeping(is_own)))
+        self.origin = corpus.origins[np.bincount(corpus.origin_numbers[is_own]).argmax()]
+        self.unprompted = passages(self.snapshot, options, rng)
+
+
+def dialogue(
+    snapshot: Snapshot, count: int, authors: Sequence[str] | None, options: Options, rng: np.random.Generator
+) -> list[Document]:
+    """`start`, `contains` and `about` steer the first turn, `end` the last, and the other options every one."""
+    if options.mix:
+        raise BadOption("mix does not go with a dialogue, in which each turn keeps to one voice.")
+    said: list[Document] = []
+    texts: set[str] = set()
+
+    def is_wanted(text: str) -> bool:
+        is_new = not options.unique or text not in texts
+        return is_new and _is_original(snapshot, options, text) and (not options.accept or bool(options.accept(text)))
+
+    plain = replace(options, start=None, end=None, contains=(), about=None, accept=is_wanted, unique=False)
+    speakers = _able(snapshot, authors, plain, rng)
+    numbers = list(speakers)
+    following = _turn_taking(_speakers(snapshot)[1], numbers)
+    chances = following.sum(axis=0)
+    for turn in range(count):
+        steered = replace(plain, end=options.end if turn == count - 1 else None)
+        if not turn:
+            steered = replace(steered, start=options.start, contains=options.contains, about=options.about)
+        order = np.argsort(rng.exponential(size=len(numbers)) / np.maximum(chances, 1e-300))[
+            : np.count_nonzero(chances)
+        ]
+        if steered.has_phrase:
+            place, text = _steered([(at, speakers[numbers[at]]) for at in order.tolist()], steered, rng)
+        else:
+            place = int(order[0])
+            cues = [said[-1].text, options.about or ""] if said else []
+            text = _answer(speakers[numbers[place]], cues, plain, texts, rng)
+        said.append(Document(text, *speakers[numbers[place]].origin))
+        texts.add(text)
+        chances = following[place]
+    return said
+
+
+def _speakers(snapshot: Snapshot) -> tuple[list[str], Ints]:
+    """The authors' keys, and the place among them of each passage's."""
+
+    def find() -> tuple[list[str], Ints]:
+        keys = [author_key(origin.author or "") for origin in snapshot.corpus.origins]
+        distinct, numbers = np.unique(["", *keys], return_inverse=True)
+        return distinct.tolist(), numbers[1:][snapshot.corpus.origin_numbers]
+
+    return snapshot.cache.get("speakers", find)
+
+
+def _able(
+    snapshot: Snapshot, authors: Sequence[str] | None, options: Options, rng: np.random.Generator
+) -> dict[int, Speaker]:
+    """Those who were asked for, or else the most talkative of those who have said enough."""
+    keys, of_passages = _speakers(snapshot)
+    if authors is None:
+        busiest = Counter(of_passages[of_passages > 0].tolist()).most_common(tuning.MOST_SPEAKERS)
+        numbers = [number for number, _ in busiest]
+    else:
+        numbers = list(dict.fromkeys(_number_of(author, keys) for author in authors))
+    speakers, faults = {number: Speaker(snapshot, number, options, rng) for number in numbers}, {}
+    for number, speaker in speakers.items():
+        try:
+            next(speaker.unprompted)
+        except NoText as error:
+            faults[number] = error
+    names = ", ".join(repr(speakers.pop(number).origin.author) for number in faults)
+    if faults and (authors is not None or len(speakers) < 2):
+        cause = next(iter(faults.values()))
+        raise NoText(
+            f"There is too little text by {names} for a turn of their own. {cause}", cause.impossible, "authors"
+        )
+    if len(speakers) < 2:
+        message = "a dialogue needs two authors or more. Try a chat, a script, or documents that have authors"
+        raise NoText(f"Impossible: {message}.", True, "authors")
+    if faults:
+        warnings.warn(f"There is too little text by {names}, who will not speak.", stacklevel=4)
+    return speakers
+
+
+def _number_of(author: str, keys: list[str]) -> int:
+    if not (key := author_key(author_label(author))) or key not in keys:
+        hint = near_spellings(key, keys[1:]) or f" Its authors are: {', '.join(keys[1:31]) or 'none'}."
+        raise NoText(f"Impossible: nothing in the source is by {author!r}.{hint}", True, "authors")
+    return keys.index(key)
+
+
+def _turn_taking(of_passages: Ints, numbers: list[int]) -> Floats:
+    """(speakers, speakers) how often each followed each. One whom nobody followed may be followed by any other."""
+    places = np.full(of_passages.max() + 1, -1)
+    places[numbers] = np.arange(len(numbers))
+    turns = places[of_passages][places[of_passages] >= 0]
+    turns = turns[firsts(turns)]
+    counts = np.bincount(turns[:-1] * len(numbers) + turns[1:], minlength=len(numbers) ** 2).reshape(len(numbers), -1)
+    return np.where(counts.any(axis=1, keepdims=True), counts, 1 - np.eye(len(numbers)))
+
+
+def _steered(choices: list[tuple[int, Speaker]], options: Options, rng: np.random.Generator) -> tuple[int, str]:
+    """The first of these speakers who can say what is asked."""
+    for place, speaker in choices[:-1]:
+        with suppress(NoText):
+            return place, next(passages(speaker.snapshot, options, rng, hasty=True))
+    return choices[-1][0], next(passages(choices[-1][1].snapshot, options, rng))
+
+
+def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str], rng: np.random.Generator) -> str:
+    def is_new(text: str) -> bool:
+        return text not in said and (not options.accept or bool(options.accept(text)))
+
+    for topic in _topics(speaker, cues, rng):
+        with suppress(NoText):
+            return one_off(speaker.snapshot, replace(options, about=topic, accept=is_new), rng)
+    return next(speaker.unprompted)
+
+
+def _topics(speaker: Speaker, cues: list[str], rng: np.random.Generator) -> Iterator[str]:
+    """A word of each cue that the speaker has used. It is one of the likeliest few, or the talk would never move on."""
+    for cue in filter(None, cues):
+        if topics := subject_of(speaker.snapshot, cue)[: tuning.TOPICS_TAKEN_UP]:
+            yield topics[rng.integers(len(topics))].forms[0]
+
+
+def _is_original(snapshot: Snapshot, options: Options, text: str) -> bool:
+    """A copy limit that was set covers what the others said too."""
+    if not options.max_copy and not options.max_copy_words:
+        return True
+    tokens = Spans.of_rows(snapshot.corpus.number(snapshot.corpus.tokens_of(text))[None])
+    allowed = longest_allowed(tokens.lengths, options.max_copy or 1, options.max_copy_words)
+    return not copies_too_much(snapshot.index, tokens, allowed)[0]

@@ -1,0 +1,32 @@
+"""Running text: many passages that are read as one.
+
+`composing` lays passages end to end to an exact size. They come from `flow` in prose, from `no_reuse` under that
+option, and else one at a time. A model of whole documents takes one long walk instead, in `classic`.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from burble.corpus.snapshot import Snapshot
+from burble.errors import NoText
+from burble.generation.refusals import nothing_learned
+from burble.generation.running.classic import classic_text, is_classic
+from burble.generation.running.composing import Composer
+from burble.generation.running.size import Size
+from burble.generation.sentences import for_passages
+from burble.options import Options
+
+
+def running_text(
+    snapshot: Snapshot, options: Options, size: Size, progress: Callable[[str, int, int], None] | None
+) -> str:
+    if not len(snapshot.corpus):
+        raise nothing_learned()
+    if size.amount and size.of(options.start or "") > size.amount:
+        raise NoText(f"Impossible: `start` is longer than {size.amount:,} {size.noun}. Ask for more.", True, "start")
+    size, rng = replace(size, progress=progress), np.random.default_rng(options.seed)
+    if is_classic(snapshot, options) and not size.paragraphs:
+        return classic_text(snapshot, options, size, rng)
+    return Composer(snapshot if options.no_reuse else for_passages(snapshot, options), options, size, rng).compose()

@@ -1,0 +1,80 @@
+"""The constants that trade quality against speed, each with its reason. Lengths are in words."""
+
+# Automatic settings
+
+LARGE_SOURCE = 40_000  # from here on, a source has enough splices to afford the stricter share
+ORDER_2_SOURCE = 12_000  # below this, splices after two shared words give only a few hundred sentences
+UNPROBED_SOURCE = 3_000  # from here on, unsteered splicing always yields enough, and a probe would only cost time
+STRICT_SHARE, LOOSE_SHARE = 0.58, 0.7  # one splice near the middle of a sentence can meet either
+STEERED_SHARE, PLAIN_SHARES, NAME_SHARE = 0.6, (0.5, 0.7), 0.8  # a stricter share strings several names together
+COPY_WORDS = 12
+SPLICED_COPY_WORDS = 15  # each splice is a risk, and at 12 a long sentence would need three
+LONG_PASSAGE = 32  # longer outputs lose their thread
+LONG_SPLICED = 27  # two pieces within the copy limit come to about this
+SHORT_SPLICED = 8  # in fewer words a splice changes little, unless the source's own passages are as short
+REPEATS_NEEDED = 0.05  # the share of places whose context must recur, for an order to have enough forks
+HABIT = 0.8  # the share of passages that must start or end like sentences, for outputs to be held to that
+
+# Probing. Settings are accepted if so many outputs come, at so many drafts each, and this share of them differ.
+
+PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 80), (5, 40)
+DISTINCT = 0.83
+
+# Patience. Work is counted in steps and not in seconds, so that a seed means the same on any machine.
+
+FEWEST_DRAFTS, MOST_DRAFTS, TOKENS_PER_DRAFT = 1_000, 100_000, 8  # drafts without an output, by the source's size
+WORK_PER_DRAFT = 300
+LAST_WORK_PER_DRAFT, LAST_WORK = 5_000, 40_000_000  # at the last settings: about a second at most
+REFUSALS, LAST_REFUSALS = 2_000, 20_000  # by `accept`, in a row
+REPEATS, LAST_REPEATS = 12, 60  # in a row, after which new outputs no longer come readily
+REMEMBERED = 1_000_000  # outputs that are not to be repeated; each takes about 70 bytes
+
+# Drawing
+
+MAX_TOKENS = 10_000  # in one passage, unless more are asked for
+TIMES_LONGEST, LOWEST_CAP = 20, 500  # a source of short passages gets a lower cap
+FIRST_BATCH, LARGEST_BATCH, BATCH_STEPS = 192, 8_192, 1_000_000  # small at first, so that one output is quick
+FIRST_SPLICED_BATCH = 12  # smaller still, since each draft has some passages labelled
+ROUND_WORK = 200  # what NumPy charges, in steps, to move even one walker
+GUIDED_STEP, SPLICED_DRAFT, ROUTE_WORK = 20, 200, 15  # in plain steps; the last is for each edge of the chain
+TOO_FEW_FIT = 0.003  # the share of walks below which guided steps, though far slower, become cheaper
+TABLE_EDGES, TABLE_CELLS, TABLE_WORK = 600_000, 12_000_000, 100_000_000  # on a novel, half a second and 100 MB
+TABLE_SOURCE = 150_000  # edges. A larger chain may have a table that is larger in proportion
+DETOUR = 0.02  # the weight that a routed step keeps for each step that it adds to the way
+
+# Splicing
+
+CUTS_TRIED = 20  # partners for each gap. With fewer, the gaps after rare words would make most of the splices
+MOST_SPLICES = 8
+FINISHING_MERIT = 3  # a cut that needs no further one is sounder
+UNFINISHED_SHARE = 2  # of the cuts that need a further one, one in so many is considered
+DEEPER_MERIT = 4  # and so is one that shares a word more than the order asks
+MOST_ANCHORS = 20_000  # passages with a required phrase to start from
+TEMPERED_SHARE = 4  # at a temperature other than 1, one spliced draft in so many is kept
+
+# The chain with split states has to be labelled before it is walked, at some 80,000 words a second.
+
+SPLIT_SAMPLE, LAST_SPLIT_SAMPLE = 20_000, 200_000
+
+# Running prose
+
+OPENINGS = 8  # passages after each cursor that may open the next sentence. About one in five can be spliced
+OUT_OF_PLACE = 0.3  # the merit of one that opens a paragraph in the source and would not here, or the reverse
+GREETING = 1_000  # the merit of a document's first passage at the start of a text
+ON_TOPIC = 3  # the power of its score for the subject in a draft's merit
+FADING = 0.5  # what is left of a word's part in the subject after each sentence
+COMMON_BITS = 8  # a word that is more than one in 2**8 of the text tells nothing of the subject
+MOST_STEMS = 16_384  # further ones share a number, to bound the memory of each thread
+NEAR = 1_500  # a partner so near in the source is likely to be from the same scene
+MISSES_PER_ORDER, MOST_MISSES = 4, 24  # rounds without a sentence, before a thread steps down and before it ends
+RESTING_SHARE, LONGEST_REST = 16, 300  # a passage is not used again for one sentence to so many of the source
+LONGEST_SPEECH = 6  # sentences in one quotation
+THREAD_WORDS, MOST_THREADS = 800, 64  # a new thread is a change of scene, so there are no more than speed needs
+SHORT_DOCUMENT = 15_000  # a speech or a story, and not a book
+LONG_DOCUMENT = 20  # passages
+PARAGRAPH_WORDS = 80  # only to guess how much text is wanted
+
+# Dialogue
+
+MOST_SPEAKERS = 20  # unless they are named
+TOPICS_TAKEN_UP = 3
