@@ -9,6 +9,8 @@ import pytest
 from readers.reader_helpers import json_lines, parquet, read, read_file, said, texts, write
 
 from burble import BadOption, BadSource, Model, OutOfTime, ReadOptions, time_limit
+from burble.bots.config import read_settings
+from burble.cli import main
 from burble.readers import containers, files, read_sources, selecting, streaming
 from burble.readers.reasons import LeftOut
 
@@ -63,6 +65,17 @@ def test_an_option_need_apply_to_only_one_of_the_sources(source, tmp_path):
 def test_several_columns_are_read_row_by_row(tmp_path):
     reading = read_file(tmp_path, "a.csv", TABLE, column=["title", "3"], author="ben")
     assert said(reading) == [("ben", "Dogs"), ("ben", "big dogs sat")]
+
+
+def test_the_command_line_and_a_bots_settings_take_several_of_each(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(write(tmp_path, {"a.csv": TABLE}))
+    flags = "--author ann --author ben --column title --column text --exclude Cats --exclude big"
+    with pytest.raises(SystemExit):
+        main(["read", "a.csv", *flags.split()])
+    assert capsys.readouterr().out.splitlines() == ["red cats sat", "Dogs"]
+    lists = "author = ['ann', 'ben']\ncolumn = ['title', 'text']\nexclude = ['Cats', 'big']\n"
+    write(tmp_path, {"bot.toml": f"platform = 'discord'\nsources = ['a.csv']\n[read]\n{lists}"})
+    assert passages("a.csv", **read_settings(tmp_path / "bot.toml")["read"]) == ["red cats sat", "Dogs"]
 
 
 def test_in_wrapped_prose_exclude_takes_sentences_and_splices_none(tmp_path):
@@ -139,6 +152,13 @@ def test_a_sample_counts_the_rest_and_shows_progress_within_a_file(tmp_path, low
     assert reading.left_out[LeftOut.UNSAMPLED] == COUNT - 100
     assert calls == sorted(calls)
     assert {int(10 * share) for share in calls} == set(range(11))
+
+
+def test_progress_shows_within_a_parquet_file(tmp_path):
+    calls = []
+    path = write(tmp_path, {"a.parquet": BIG["a.parquet"]}) / "a.parquet"
+    read_sources([path], ReadOptions(), lambda done, total: calls.append(done / total))
+    assert calls == [0.5, 1]
 
 
 def test_a_sample_finds_a_rare_author(tmp_path, low_limit):

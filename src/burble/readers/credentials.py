@@ -26,6 +26,9 @@ def holds_credentials(file: File, format: str) -> bool:
 
 def _sets_a_secret(head: str) -> bool:
     """Whether a third of the lines are settings, and one of those is a secret. A story may name a password too."""
+    starts = " ".join([line[:50] for line in head.split("\n") if "=" in line or ":" in line]).lower()
+    if not any(word in starts for word in ("passw", "secret", "token", "key")):  # far quicker than the patterns
+        return False
     settings = re.findall(_SETTING, head)
     lines = sum(1 for line in head.split("\n") if line.strip())
     return 3 * len(settings) >= lines and any(re.match(rf"(?i)\s*{_SECRET} ?[=:]", line) for line in settings)

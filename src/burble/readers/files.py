@@ -110,6 +110,7 @@ class File:
         self.name = re.sub(r"\.(gz|bz2|xz|zst)$", "", posixpath.basename(slashed(source)).lower())
         self.suffix = posixpath.splitext(self.name)[1]
         self.first: File | None = None  # for a later part of a stream: the part that showed how to read it
+        self.share_read = 0.0  # set by a reader that goes through a huge file by itself
         self.text_columns: list[str] = []  # once they are chosen, for the later parts of a table
         self._views: dict[object, Any] = {}
 
@@ -127,7 +128,11 @@ class File:
 
     @cached_property
     def data(self) -> bytes:
-        return self.job.load(self.entry)
+        start: bytes | None = vars(self).get("start")
+        if start is None or len(start) == _HEAD:
+            return self.job.load(self.entry)
+        self.job.spend(self.source, len(start))  # the start was all of it, which saves opening a small file again
+        return start
 
     @cached_property
     def decoded(self) -> Decoded:

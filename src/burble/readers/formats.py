@@ -70,11 +70,15 @@ def looks_like_json(file: File) -> bool:
 
 
 def looks_like_table(file: File) -> bool:
+    return file.view(_looks_like_table)  # several formats ask
+
+
+def _looks_like_table(file: File) -> bool:
     """By its name, by a first line of bare column names with a usual one among them, or by numbered rows."""
     if file.suffix in (".csv", ".tsv"):
         return True
-    line, _, rest = file.head.lower().partition("\n")
-    cells = [cell.strip('"') for cell in line.replace(";", ",").replace("\t", ",").split(",")]
+    line, _, rest = file.head.partition("\n")
+    cells = [cell.strip('"') for cell in line.lower().replace(";", ",").replace("\t", ",").split(",")]
     names = {"id", "text", "full_text", "content", "contents", "tweet", "message", "body", "review", "comment"}
     names.update(map(str.lower, file.options.columns), ("lyrics", "speaker"))
     if len(cells) > 1 and ", " not in line and "; " not in line and not names.isdisjoint(cells):
@@ -100,14 +104,16 @@ def _might_be_lyrics(file: File) -> bool:
 def _has_labels(file: File) -> bool:
     """Whether a fair share of the lines have a colon or an equals sign near their start."""
     starts = [line[:50] for line in file.head.split("\n") if line]
-    labelled = [":" in start or "=" in start or "：" in start for start in starts]
-    return sum(labelled) >= max(2, len(starts) / 10) or any(labelled[:1])
+    labelled = [start for start in starts if ":" in start or "=" in start or "：" in start]
+    if len(labelled) >= max(2, len(starts) / 10):
+        return True
+    return any(start.partition(":")[0].isupper() for start in labelled)  # a speech can fill the rest of the head
 
 
 def might_be_structured(file: File) -> bool:
     """Whether text that no format has claimed could be a log, records or markup."""
-    openings = ("<", "[", "{", "\\", "%", "@", "--", "/*", "CREATE ", "INSERT ", "DROP ", "PRAGMA ", "SET ")
-    return file.head.startswith(openings) or _has_labels(file)
+    openings = ("<", "[", "{", "\\", "%", "@", "--", "/*", "CREATE ", "INSERT ", "DROP ", "PRAGMA ", "SET ", "0:")
+    return file.head.startswith(openings) or file.view(_has_labels)
 
 
 # The first format that recognises a file reads it. Binary ones lead, since the others decode the file.
@@ -191,7 +197,7 @@ FORMATS = {
     "aozora": Format(lambda file: "底本：" in file.text or "［＃" in file.text),
     "gutenberg": Format(lambda file: "Project Gutenberg" in file.text or "PROJECT GUTENBERG" in file.text),
     "lyrics": Format(_might_be_lyrics, ("lrc", "genius")),
-    "script": Format(_has_labels, ("transcript",)),
+    "script": Format(lambda file: file.view(_has_labels), ("transcript",)),
     "text": Format(lambda file: True, ("txt",)),
 }
 

@@ -5,6 +5,7 @@ from io import BufferedReader, BytesIO
 from typing import Any
 
 from burble.extras import needing
+from burble.limits import check_time
 from burble.readers.files import File, reporting_damage
 from burble.readers.json import innermost_table
 from burble.readers.reasons import Records
@@ -47,7 +48,10 @@ class _Columns:
         names = [it.name for it in fields if it.name not in lists]
         flat = Table(names, lambda position: self._column(names[position]))
         is_nested = bool(lists) and flat.find(*(self._file.options.columns or TEXT_NAMES)) is None
-        for _ in range(0, self._parquet.metadata.num_rows, _ROWS):
+        rows = self._parquet.metadata.num_rows
+        for done in range(0, rows, _ROWS):
+            check_time()
+            self._file.share_read = done / rows
             # Columns that served only to choose the text among them are not read on.
             self._open = {name: self._open[name] for name in self._cells}
             self._cells = {}

@@ -166,6 +166,8 @@ class SourceWalk:
             for part, share in chain([(file, 1.0)], later_parts):
                 for records in _records(part, format):
                     self._take(records, share)
+                    if part.share_read:
+                        self.step(0, 0, part.share_read)
         except NotText:
             if file.shelf.all_read and is_named_as_text(file.name):
                 raise
