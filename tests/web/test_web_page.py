@@ -641,3 +641,13 @@ def test_people_and_lines_are_left_out(page, chat, run_command):
     expect(page.locator("#source-size")).to_have_text("12 words · 2 passages")
     assert set(sentences(page)) <= {"big dogs sat on thin ice", "tall goats sat on cold logs"}
     assert run_command(page) == sentences(page)
+
+
+def test_fields_stand_in_line_and_an_empty_chat_stays_within_its_card(visit):
+    page = visit(viewport={"width": 1000, "height": 800})
+    option(page, "Order")
+    boxes = [field.bounding_box() for field in page.locator("#sentences .fields :is(input, select)").all()]
+    assert len({round(box["y"]) for box in boxes}) == -(-len(boxes) // 4)  # four to a row
+    message = open_tab(page, "Chat").get_by_label("Message").bounding_box()
+    card = page.locator("#playground").bounding_box()
+    assert message["y"] + message["height"] + 16 <= card["y"] + card["height"]  # the radius of its corner
