@@ -83,7 +83,7 @@ def encoded(texts):
 
 
 TARGETS = {
-    "model": (model, [SAMPLE.read_bytes(), SAMPLE.with_name("format-1.burble").read_bytes()]),
+    "model": (model, [SAMPLE.read_bytes()]),
     "member": (member, members()),
     "markovify": (
         model,
