@@ -184,7 +184,7 @@ class Drafter:
             return snapshot.chain(order, temperature, snapshot.has_long_documents)
 
         def make() -> Transitions:
-            chain = split_chain(snapshot, order, self._sample)
+            chain = split_chain(snapshot, order, self._sample, self._settings.is_lenient)
             return chain if temperature == 1 else chain.tempered(temperature)
 
         return snapshot.cache.get(("split chain", self._chain_key), make)
@@ -202,7 +202,7 @@ class Drafter:
     @cached_property
     def _chain_key(self) -> Hashable:
         sample = self._sample.tobytes() if self._settings.grammar else None
-        return self._settings.order, self._options.temperature, sample
+        return self._settings.order, self._options.temperature, self._settings.is_lenient, sample
 
     def _places(self, phrase: Phrase) -> Paths:
         key = ("places", self._chain_key, phrase.pattern)

@@ -23,6 +23,7 @@ from burble.generation.refusals import nothing_learned, refusal
 from burble.generation.sentences import for_passages
 from burble.generation.settings import Settings, fallbacks_for
 from burble.generation.vetting import Vetter
+from burble.grammar.labels import labels_of
 from burble.limits import check_time
 from burble.options import Options
 
@@ -91,7 +92,7 @@ class Attempt:
         self.drafter, self.filter = Drafter(snapshot, options, settings, method), Filter(snapshot, options, settings)
 
     def outputs(self, rng: np.random.Generator, patience: Patience, vetter: Vetter) -> Iterator[str]:
-        drafter, credit = self.drafter, 1.0
+        drafter, credit = self.drafter, float(min(patience.saved, tuning.FIRST_CREDIT))
         repeats = tuning.LAST_REPEATS if self._settings.is_last_resort else tuning.REPEATS
         vetter.begin(self.filter.refusals, patience.refusals, repeats)
         while credit > 0 and not drafter.proves_none and not vetter.has_given_up:
@@ -135,12 +136,14 @@ def _is_sure_to_yield(snapshot: Snapshot, options: Options, settings: Settings) 
         options.min_words or options.min_chars or (options.max_words or 99) < 16 or (options.max_chars or 99) < 99
     )
     is_large = len(snapshot.corpus.tokens) >= tuning.UNPROBED_SOURCE * snapshot.tokens_per_word
-    return settings.spliced and is_large and not is_steered and not is_tight
+    if not settings.spliced or not is_large or is_steered or is_tight:
+        return False
+    return labels_of(snapshot).are_dear  # other labels are scarcer, and cheap to probe
 
 
 def _probe_size(snapshot: Snapshot, options: Options, settings: Settings) -> tuple[int, int]:
     if settings.spliced:
-        return tuning.SPLICED_PROBE
+        return tuning.LAST_SOUND_PROBE if settings.is_lenient else tuning.SPLICED_PROBE
     # A huge source's drafts are dear, and seldom alike.
     return tuning.STEERED_PROBE if options.has_phrase or snapshot.is_huge or settings.grammar else tuning.PROBE
 

@@ -2,8 +2,8 @@
 
 For `sentence(contains="goat")` on a novel they are:
 
-    spliced, with grammar      order 2, then order 1
-    walked, with grammar       order 2, then order 1
+    spliced, with grammar      cut once at order 2; once at order 1; twice; and then with guessed labels too
+    spliced, without           order 2, then order 1
     walked, without            order 3, then 2, then 1
     the last resort            order 1, and anything but a copy from end to end
 """
@@ -27,7 +27,9 @@ class Settings(NamedTuple):
     max_tokens: int | None = None  # keeps outputs as short as most of the source's passages
     polished: bool = False  # whether outputs must start and end as most of those do
     grammar: bool = False  # whether an output may cross between passages only where their labels agree
+    is_lenient: bool = False  # whether labels that are only guesses count too
     spliced: bool = False  # whether drafts are spliced from a few pieces, and not walked a step at a time
+    is_cut_once: bool = False  # whether a spliced draft has only two pieces
     is_last_resort: bool = False  # these are searched to exhaustion; the others are taken only if they yield enough
 
 
@@ -35,13 +37,13 @@ def fallbacks_for(snapshot: Snapshot, options: Options) -> list[Settings]:
     """The last resorts come last, and there is at least one."""
     if not uses_grammar(snapshot, options):
         plain = _plain(snapshot, options)
-        # A walk seldom strays from a large source into a small one, but a splice can be aimed.
         return _aimed(snapshot, options, plain) + plain if options.mix else plain
     sound = _with_grammar(snapshot, options)
     if not options.grammar:
-        return sound + _plain(snapshot, options)
+        plain = _plain(snapshot, options)
+        return sound + _aimed(snapshot, options, plain) + plain
     order = options.order or _grammar_orders(snapshot, options)[-1]
-    return [*sound, _last_resort(options, order)._replace(grammar=True)]
+    return [*sound, _last_resort(options, order)._replace(grammar=True, is_lenient=True)]
 
 
 def uses_grammar(snapshot: Snapshot, options: Options) -> bool:
@@ -78,15 +80,20 @@ def _with_grammar(snapshot: Snapshot, options: Options) -> list[Settings]:
         return []
     scale, orders = snapshot.tokens_per_word, _grammar_orders(snapshot, options)
     is_large = len(snapshot.corpus.tokens) >= tuning.LARGE_SOURCE * scale
-    share = options.max_copy or (tuning.LOOSE_SHARE if options.has_phrase or not is_large else tuning.STRICT_SHARE)
+    share = options.max_copy or (tuning.STRICT_SHARE if is_large and not options.has_phrase else tuning.LOOSE_SHARE)
     count = options.max_copy_words or tuning.SPLICED_COPY_WORDS * scale
     preferred = _preferred(snapshot, options)._replace(copy_share=share, copy_count=count, grammar=True)
-    found = []
+    found, lowest = [], preferred._replace(order=orders[-1])
     if _can_splice(options):
-        found += [preferred._replace(order=order, spliced=True) for order in orders]
+        # Each cut is a risk, and under a loose share one is often enough.
+        is_loose = share >= tuning.LOOSE_SHARE
+        found += [preferred._replace(order=order, spliced=True, is_cut_once=is_loose) for order in orders]
+        found += [lowest._replace(spliced=True), lowest._replace(spliced=True, is_lenient=True)]
+    # A free walk crosses too often to be worth a probe, unless splices cannot be aimed at what is asked.
     for mid_start in _starts(options):
-        found += [preferred._replace(order=order, mid_start=mid_start) for order in orders]
-    return found
+        if mid_start or options.has_length or not _can_splice(options):
+            found += [each._replace(mid_start=mid_start) for each in (lowest, lowest._replace(is_lenient=True))]
+    return list(dict.fromkeys(found))
 
 
 def _grammar_orders(snapshot: Snapshot, options: Options) -> list[int]:
@@ -98,10 +105,13 @@ def _grammar_orders(snapshot: Snapshot, options: Options) -> list[int]:
 
 
 def _aimed(snapshot: Snapshot, options: Options, plain: list[Settings]) -> list[Settings]:
+    """Splices with no labels. They cross less often than a walk, and can seek out a small source."""
     if not _can_splice(options) or not snapshot.corpus.has_text:
         return []
-    loosest = {each.order: each for each in plain if not each.mid_start and not each.is_last_resort}
-    return [each._replace(spliced=True) for each in loosest.values()]
+    usable = [each for each in plain if not each.mid_start and each.copy_share != ALMOST_ALL]
+    by_order = {each.order: each._replace(spliced=True, is_last_resort=False) for each in usable}
+    share = options.max_copy or tuning.LOOSE_SHARE
+    return [each._replace(copy_share=share) for each in by_order.values()][-2:]
 
 
 def _can_splice(options: Options) -> bool:

@@ -11,6 +11,7 @@ a library as on a page.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import ceil
 from typing import NamedTuple
 
@@ -45,13 +46,14 @@ class Splicer:
     least: int  # tokens in a draft
     most: int
     is_balanced: bool  # whether a draft must end inside a quotation just if it begins inside one
-    tries: int = tuning.CUTS_TRIED
 
     def spliced(self, anchors: Anchors, rng: np.random.Generator, preference: Preference | None = None) -> Spliced:
         """At most one draft for each anchor."""
         order, share = self.settings.order, self.settings.copy_share
         longest_run = int(longest_allowed(np.array([self.most]), share, self.settings.copy_count)[0])
         rounds = min(max(2, ceil(1 / share), ceil(self.least / max(longest_run - 2 * order, 1))), tuning.MOST_SPLICES)
+        if self.settings.is_cut_once:
+            rounds = 1
         drafts = Patchwork(self.snapshot.corpus.passages, anchors, rounds, order)
         live: Ints = np.arange(len(anchors.passages))
         finished = []
@@ -75,9 +77,10 @@ class Splicer:
         snapshot, tokens = self.snapshot, self.snapshot.corpus.tokens
         gaps = Spans.end_to_end(ranges(room.starts, room.lengths), room.lengths)
         first_rows, counts = contexts_of(snapshot, self.settings.order).at(gaps.values)
-        tries = np.minimum(counts - 1, self.tries)
+        is_cheap = self.settings.grammar and not labels_of(snapshot).are_dear
+        tries = np.minimum(counts - 1, tuning.CHEAP_CUTS_TRIED if is_cheap else tuning.CUTS_TRIED)
         if self.settings.grammar:
-            labels = labels_of(snapshot).at(gaps.values)
+            labels = labels_of(snapshot).at(gaps.values, self.settings.is_lenient)
             tries[labels == UNSURE] = 0
         chosen = owners(tries)
         places = gaps.values.take(chosen)
@@ -122,8 +125,8 @@ class Splicer:
             merits[kept] *= preference(cuts.keeping(kept))
             kept = np.flatnonzero(merits)
         if settings.grammar:
-            labels = labels_of(self.snapshot)
-            kept = kept[labels.at(cuts.partners[kept]) == labels.at(cuts.places[kept])]
+            at = partial(labels_of(self.snapshot).at, is_lenient=settings.is_lenient)
+            kept = kept[at(cuts.partners[kept]) == at(cuts.places[kept])]
         # The least of these in each draft is a choice in proportion to merit.
         kept = kept[np.lexsort((rng.exponential(size=len(kept)) / merits[kept], cuts.drafts[kept]))]
         kept = kept[firsts(cuts.drafts[kept])]

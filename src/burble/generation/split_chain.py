@@ -32,13 +32,13 @@ def sample_of(snapshot: Snapshot, tokens: int, wanted: list[Ints]) -> Ints:
     return np.unique(np.concatenate([spread, *chosen]))
 
 
-def split_chain(snapshot: Snapshot, order: int, numbers: Ints) -> Transitions:
+def split_chain(snapshot: Snapshot, order: int, numbers: Ints, is_lenient: bool) -> Transitions:
     """The chain of these passages."""
     corpus, passages = snapshot.corpus, snapshot.corpus.passages[numbers]
     places = ranges(passages.starts - 1, passages.lengths + 1)
     tokens = corpus.tokens[places]
     words = np.flatnonzero(tokens != BOUNDARY)
-    labels = labels_of(snapshot).at(places[words])
+    labels = labels_of(snapshot).at(places[words], is_lenient)
     # Labels are odd, so even numbers are free to name the gaps that have none. Rows ascend by token, as states must.
     keys = np.zeros(len(places), np.int64)
     keys[words] = paired(

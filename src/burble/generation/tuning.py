@@ -3,8 +3,8 @@
 # Automatic settings
 
 LARGE_SOURCE = 40_000  # from here on, a source has enough splices to afford the stricter share
-ORDER_2_SOURCE = 12_000  # below this, splices after two shared words give only a few hundred sentences
-UNPROBED_SOURCE = 3_000  # from here on, unsteered splicing always yields enough, and a probe would only cost time
+ORDER_2_SOURCE = 40_000  # below this, splices after two shared words give only a few hundred sentences
+UNPROBED_SOURCE = 8_000  # from here on, unsteered splicing always yields enough, and a probe would only cost time
 STRICT_SHARE, LOOSE_SHARE = 0.58, 0.7  # one splice near the middle of a sentence can meet either
 STEERED_SHARE, PLAIN_SHARES, NAME_SHARE = 0.6, (0.5, 0.7), 0.8  # a stricter share strings several names together
 COPY_WORDS = 12
@@ -17,7 +17,9 @@ HABIT = 0.8  # the share of passages that must start or end like sentences, for 
 
 # Probing. Settings are accepted if so many outputs come, at so many drafts each, and this share of them differ.
 
-PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 80), (5, 40)
+PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 80), (4, 40)
+LAST_SOUND_PROBE = (6, 80)  # a dozen sound sentences are worth more than a thousand broken ones
+FIRST_CREDIT = 3  # a probe may spend as much as for so many outputs on its first, which can be unlucky
 DISTINCT = 0.83
 
 # Patience. Work is counted in steps and not in seconds, so that a seed means the same on any machine.
@@ -45,10 +47,11 @@ DETOUR = 0.02  # the weight that a routed step keeps for each step that it adds 
 # Splicing
 
 CUTS_TRIED = 20  # partners for each gap. With fewer, the gaps after rare words would make most of the splices
+CHEAP_CUTS_TRIED = 200  # labels that need no network agree more seldom, and cost little to try
 MOST_SPLICES = 8
-FINISHING_MERIT = 3  # a cut that needs no further one is sounder
+FINISHING_MERIT = 3  # one cut is sounder than two, but some with two are wanted, to bring the copied share down
 UNFINISHED_SHARE = 2  # of the cuts that need a further one, one in so many is considered
-DEEPER_MERIT = 4  # and so is one that shares a word more than the order asks
+DEEPER_MERIT = 10  # and so is one that shares a word more than the order asks
 MOST_ANCHORS = 20_000  # passages with a required phrase to start from
 TEMPERED_SHARE = 4  # at a temperature other than 1, one spliced draft in so many is kept
 

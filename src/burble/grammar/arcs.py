@@ -19,6 +19,7 @@ import numpy as np
 from burble.engine.arrays import Ints
 
 UNSURE = 2  # for a gap that has no label. Labels are odd numbers
+DOUBTFUL = np.uint32(2**31)  # is added to a label that is only a guess
 # spaCy's types, which the core does not import.
 Doc: TypeAlias = Any
 Token: TypeAlias = Any
@@ -35,7 +36,7 @@ _AGREEMENT = ("Case", "Gender", "Number", "Person")
 
 def numbered(labels: Sequence[str]) -> Ints:
     """uint32: numbers that depend on nothing but the labels, so that models can be joined without renumbering."""
-    return np.array([crc32(label.encode("utf-8", "surrogatepass")) | 1 for label in labels], np.uint32)
+    return np.array([crc32(label.encode("utf-8", "surrogatepass")) >> 1 | 1 for label in labels], np.uint32)
 
 
 def for_parser(words: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Label English with a small network that has learned to imitate a dependency parser.
 
-It is a two-way LSTM, trained by `training/train.py`, and its labels are those of `arcs`. A gap gets a label only if
-the network is sure of it: "As she swept into | the room" does, and most gaps deep in a long sentence do not.
+It is a two-way LSTM, trained by `training/train.py`, and its labels are those of `arcs`. It is sure of the label in
+"As she swept into | the room", and of about four gaps in ten. The rest are marked as doubtful.
 
 A seed must give the same text on every machine, so nothing here depends on how a processor rounds. Matrices hold whole
 numbers whose products sum exactly in any order, and all else is arithmetic that IEEE 754 defines to the last bit.
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burble.engine.arrays import Ints, Spans
-from burble.grammar.arcs import UNSURE, numbered
+from burble.grammar.arcs import DOUBTFUL, UNSURE, numbered
 from burble.grammar.features import FEATURES, HASHED, features_of, kind_row, parts_of, spelled
 from burble.text.vocabulary import Vocabulary
 
@@ -108,7 +108,9 @@ class Network:
         gaps, best = np.arange(len(scores)), scores.argmax(axis=1)
         highest = scores[gaps, best]
         scores[gaps, best] = -np.inf
-        return np.where(highest - scores.max(axis=1) > _MARGIN, self._labels[best], UNSURE)
+        labels: Ints = self._labels[best]
+        labels[(highest - scores.max(axis=1) <= _MARGIN) & (best > 0)] |= DOUBTFUL
+        return labels
 
     def scores(self, embedded: Matrix, lengths: Ints) -> Matrix:
         """(words, labels). Those after a passage's last word mean nothing."""

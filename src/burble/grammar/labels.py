@@ -10,7 +10,7 @@ from burble.corpus.corpus import Corpus
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Bools, Ints, ranges
 from burble.engine.cores import on_all_cores
-from burble.grammar.arcs import UNSURE
+from burble.grammar.arcs import DOUBTFUL, UNSURE
 from burble.grammar.english import EnglishLabeller, network
 from burble.grammar.features import spelled
 from burble.grammar.neutral import NeutralLabeller
@@ -28,22 +28,23 @@ class Labels:
         self._longest = _LONGEST * snapshot.tokens_per_word
         self._labels = np.zeros(len(corpus.tokens), np.uint32)  # pages that are never touched take no memory
         self._quotations = quotations_of(snapshot)
-        self.is_english = _is_english(corpus)
-        self._labeller = EnglishLabeller(corpus.vocabulary) if self.is_english else NeutralLabeller(snapshot)
+        is_english = _is_english(corpus)
+        self._labeller = EnglishLabeller(corpus.vocabulary) if is_english else NeutralLabeller(snapshot)
+        self.are_dear = is_english and corpus.labels is None  # whether the network has to work them out
         self.nbytes = self._labels.nbytes + 17 * len(corpus.vocabulary)
 
-    def at(self, places: Ints) -> Ints:
-        """The label of the gap after each place, none of which may be a boundary."""
+    def at(self, places: Ints, is_lenient: bool = False) -> Ints:
+        """The label of the gap after each place, none of which may be a boundary. A guess counts only if lenient."""
         labels = self._labels.take(places)
-        if labels.all():
-            return labels
-        self._label(np.unique(self._corpus.passage_at(places[labels == _NOT_YET])))
-        return self._labels.take(places)
+        if not labels.all():
+            self._label(np.unique(self._corpus.passage_at(places[labels == _NOT_YET])))
+            labels = self._labels.take(places)
+        return labels & ~DOUBTFUL if is_lenient else np.where(labels >= DOUBTFUL, UNSURE, labels)
 
     def may_agree(self, places: Ints, labels: Ints, others: Ints) -> Bools:
         """Which of the other gaps can have the same labels as these. This labels nothing, so it is quick."""
         found = self._labels.take(others)
-        may: Bools = found == labels
+        may: Bools = found & ~DOUBTFUL == labels
         if len(unknown := np.flatnonzero(found == _NOT_YET)):
             may[unknown] = self._surroundings(places[unknown]) == self._surroundings(others[unknown])
         return may

@@ -15,11 +15,12 @@ from burble.corpus.corpus import Corpus
 from burble.engine.arrays import Ints
 from burble.errors import BadOption, MissingExtra
 from burble.extras import needing
-from burble.grammar.arcs import UNSURE, Doc, first_tokens, for_parser, labels_of, numbered
+from burble.grammar.arcs import DOUBTFUL, UNSURE, Doc, first_tokens, for_parser, labels_of, numbered
 from burble.limits import check_time
 from burble.text.scripts import has_unspaced
 
 _LONGEST = 400  # tokens. A longer passage is no sentence, and would only cost the parser time
+_SAFE_AFTER = ("DET", "ADJ", "ADP", "SCONJ", "CCONJ")
 
 
 def parsed(corpus: Corpus, name: str | None, progress: Callable[[str, int, int], None] | None = None) -> Corpus:
@@ -59,13 +60,14 @@ def pipeline(name: str) -> Any:
 
 
 def _labels(doc: Doc, words: list[str], gap: str) -> Ints:
-    """As for English, the next word's part of speech is part of a label, and there is none before a conjunction."""
-    following = [token.pos_ if token else "" for token in first_tokens(doc, words, gap)[1:]] + [""]
-    owed = labels_of(doc, words, gap)
-    labels = numbered([f"{arcs}|{kind}" for arcs, kind in zip(owed, following, strict=True)])
+    """A parser is never unsure, and often wrong. So the words on both sides of a gap must play the same roles too."""
+    tokens, owed = first_tokens(doc, words, gap), labels_of(doc, words, gap)
+    roles = [f"{token.tag_} {token.dep_} {token.morph} {token.head.tag_}" if token else "" for token in tokens]
+    labels = numbered([f"{arcs}|{own}|{after}" for arcs, own, after in zip(owed, roles, [*roles[1:], ""], strict=True)])
+    # After a verb or an adverb, what may follow depends on that word's own habits, which no label shows.
+    is_safe = np.array([bool(each) and (each.pos_ in _SAFE_AFTER or each.dep_ in ("sb", "nsubj")) for each in tokens])
+    is_safe &= ~np.roll([bool(token) and token.pos_ == "CCONJ" for token in tokens], -1)
     # Where nothing is owed in mid-sentence, the parser has lost its way.
-    is_lost = [
-        not arcs.strip("?") and not word.endswith((".", "!", "?")) for arcs, word in zip(owed, words, strict=True)
-    ]
-    labels[np.array(is_lost) | np.isin(following, ["CCONJ", ""])] = UNSURE
+    is_safe &= np.array([bool(arcs.strip("?")) for arcs in owed])
+    labels[~is_safe] |= DOUBTFUL
     return labels

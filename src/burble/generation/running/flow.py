@@ -56,7 +56,8 @@ def can_flow(snapshot: Snapshot, options: Options) -> bool:
     """Whether unsteered passages under these options can be written so. Else each is drawn alone."""
     if options.mix or options.temperature != 1 or not options.wants_grammar or not outline_of(snapshot).is_prose:
         return False
-    return plan_for(snapshot, replace(options, about=None)).fallbacks[0].spliced
+    first = plan_for(snapshot, replace(options, about=None)).fallbacks[0]
+    return first.spliced and first.grammar
 
 
 class Flow:
@@ -67,7 +68,9 @@ class Flow:
         self._subject = steering.required[0] if options.about else None
         self._lead = lead
         self._vetter = Vetter(options)
-        self._fallbacks = [each for each in plan_for(snapshot, self._options).fallbacks if each.spliced]
+        self._fallbacks = [
+            each for each in plan_for(snapshot, self._options).fallbacks if each.spliced and each.grammar
+        ]
         # For each passage, how many sentences will have been written when it may be used again.
         self._rests_until, self._written = np.zeros(len(snapshot.corpus), np.int64), 0
         self._opens_paragraph = self._outline.opens_paragraph
