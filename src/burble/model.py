@@ -68,10 +68,20 @@ class Model:
 
     @classmethod
     def from_text(
-        cls, text: Text, *, unit: Unit = "word", split: Split = "auto", fold: bool = False, parser: str | None = None
+        cls,
+        text: Text,
+        *,
+        unit: Unit = "word",
+        split: Split = "auto",
+        fold: bool = False,
+        parser: str | None = None,
+        clean: bool = False,
     ) -> Self:
-        """Learn one string, or an iterable of documents, which is read once."""
-        return cls._of(_learned(documents_of(text), ReadOptions(unit, split, fold, parser=parser)))
+        """Learn one string, or an iterable of documents, which is read once.
+
+        `clean` takes links, mentions and markup out of each, as is done for the cells of a table.
+        """
+        return cls._of(_learned(documents_of(text, clean=clean), ReadOptions(unit, split, fold, parser=parser)))
 
     @classmethod
     def from_files(
@@ -231,9 +241,9 @@ class Model:
         """How the model reads text, and how much it has learned from where and whom."""
         return summarise(self._current().corpus)
 
-    def learn(self, text: Text, *, source: str = "", author: str | None = None) -> None:
+    def learn(self, text: Text, *, source: str = "", author: str | None = None, clean: bool = False) -> None:
         """Add a string or an iterable of documents. The index is updated once, when it is next needed."""
-        documents = list(documents_of(text, _string("source", source), author and _string("author", author)))
+        documents = list(documents_of(text, _string("source", source), author and _string("author", author), clean))
         if parser := self._snapshot.corpus.parser:
             pipeline(parser)  # this call, and not the next request, is the one to say that it is missing
         with self._lock:

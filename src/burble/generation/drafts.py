@@ -175,7 +175,7 @@ class Drafter:
 
     @cached_property
     def _spliced_lengths(self) -> tuple[int, int]:
-        return lengths_for(self._snapshot, self._options)
+        return lengths_for(self._snapshot, self._options, self._settings)
 
     @property
     def _chain(self) -> Transitions:

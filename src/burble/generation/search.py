@@ -75,6 +75,7 @@ def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> s
     """One passage, hastily, for a request that is unlikely to come again. The probe's own outputs will do for it."""
     snapshot = for_passages(snapshot, options)
     plan, texts = _probed(snapshot, options, rng, tuning.REPLY_PROBE)
+    texts[: tuning.ENOUGH_REPLIES] = rng.permutation(np.array(texts[: tuning.ENOUGH_REPLIES], object)).tolist()
     return next(chain(filter(options.accept, texts), _searched(plan, snapshot, options, rng, Vetter(options), True)))
 
 
@@ -114,10 +115,11 @@ class Attempt:
 def _probed(
     snapshot: Snapshot, options: Options, rng: np.random.Generator, size: tuple[int, int] | None = None
 ) -> tuple[Plan, list[str]]:
-    """The plan, and the outputs which showed that its first settings yield enough."""
+    """The plan, and the different outputs that were seen on the way, the soundest first."""
     if not len(snapshot.corpus):
         raise nothing_learned()
     fallbacks = fallbacks_for(snapshot, options)
+    found: dict[str, None] = {}
     for place, settings in enumerate(fallbacks):
         if settings.is_last_resort or _is_sure_to_yield(snapshot, options, settings):
             break
@@ -125,9 +127,10 @@ def _probed(
         attempt = Attempt(snapshot, options, settings)
         patience = Patience(drafts_each, tuning.WORK_PER_DRAFT * patience_of(snapshot), wanted)
         texts = list(islice(attempt.outputs(rng, patience, Vetter(Options(), avoids_repeats=False)), wanted))
-        if len(texts) == wanted and len(set(texts)) >= tuning.DISTINCT * wanted:
-            return Plan(fallbacks[place:], attempt.drafter.method), texts
-    return Plan(fallbacks[place:]), []
+        found |= dict.fromkeys(texts)
+        if len(set(texts)) >= tuning.DISTINCT * wanted or (size and len(found) >= tuning.ENOUGH_REPLIES):
+            return Plan(fallbacks[place:], attempt.drafter.method), list(found)
+    return Plan(fallbacks[place:]), list(found)
 
 
 def _is_sure_to_yield(snapshot: Snapshot, options: Options, settings: Settings) -> bool:

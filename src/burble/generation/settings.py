@@ -2,7 +2,7 @@
 
 For `sentence(contains="goat")` on a novel they are:
 
-    spliced, with grammar      cut once at order 2; once at order 1; twice; and then with guessed labels too
+    spliced, with grammar      cut once at order 2; once at order 1; with more copied; twice; with guessed labels too
     spliced, without           order 2, then order 1
     walked, without            order 3, then 2, then 1
     the last resort            order 1, and anything but a copy from end to end
@@ -88,7 +88,12 @@ def _with_grammar(snapshot: Snapshot, options: Options) -> list[Settings]:
         # Each cut is a risk, and under a loose share one is often enough.
         is_loose = share >= tuning.LOOSE_SHARE
         found += [preferred._replace(order=order, spliced=True, is_cut_once=is_loose) for order in orders]
-        found += [lowest._replace(spliced=True), lowest._replace(spliced=True, is_lenient=True)]
+        spliced = lowest._replace(spliced=True)
+        if options.has_phrase:  # a rare word may be in just one long sentence, which has few gaps that can be cut
+            count = options.max_copy_words or tuning.RARE_COPY_WORDS * scale
+            spliced = spliced._replace(copy_share=options.max_copy or tuning.RARE_SHARE, copy_count=count)
+            found.append(spliced._replace(is_cut_once=True))
+        found += [spliced, spliced._replace(is_lenient=True)]
     # A free walk crosses too often to be worth a probe, unless splices cannot be aimed at what is asked.
     for mid_start in _starts(options):
         if mid_start or options.has_length or not _can_splice(options):

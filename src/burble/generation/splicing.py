@@ -51,7 +51,7 @@ class Splicer:
         """At most one draft for each anchor."""
         order, share = self.settings.order, self.settings.copy_share
         longest_run = int(longest_allowed(np.array([self.most]), share, self.settings.copy_count)[0])
-        rounds = min(max(2, ceil(1 / share), ceil(self.least / max(longest_run - 2 * order, 1))), tuning.MOST_SPLICES)
+        rounds = ceil(min(max(2, 1 / share, self.least / max(longest_run - 2 * order, 1)), tuning.MOST_SPLICES))
         if self.settings.is_cut_once:
             rounds = 1
         drafts = Patchwork(self.snapshot.corpus.passages, anchors, rounds, order)

@@ -9,6 +9,7 @@ STRICT_SHARE, LOOSE_SHARE = 0.58, 0.7  # one splice near the middle of a sentenc
 STEERED_SHARE, PLAIN_SHARES, NAME_SHARE = 0.6, (0.5, 0.7), 0.8  # a stricter share strings several names together
 COPY_WORDS = 12
 SPLICED_COPY_WORDS = 15  # each splice is a risk, and at 12 a long sentence would need three
+RARE_SHARE, RARE_COPY_WORDS = 0.8, 24  # around a rare word, copying more is better than a broken sentence
 LONG_PASSAGE = 32  # longer outputs lose their thread
 LONG_SPLICED = 27  # two pieces within the copy limit come to about this
 SHORT_SPLICED = 8  # in fewer words a splice changes little, unless the source's own passages are as short
@@ -17,8 +18,9 @@ HABIT = 0.8  # the share of passages that must start or end like sentences, for 
 
 # Probing. Settings are accepted if so many outputs come, at so many drafts each, and this share of them differ.
 
-PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 80), (4, 40)
+PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 80), (3, 40)
 LAST_SOUND_PROBE = (6, 80)  # a dozen sound sentences are worth more than a thousand broken ones
+ENOUGH_REPLIES = 2  # to choose from. A reply is seldom asked for twice, so soundness counts for more than variety
 FIRST_CREDIT = 3  # a probe may spend as much as for so many outputs on its first, which can be unlucky
 DISTINCT = 0.83
 

@@ -9,7 +9,7 @@ from burble.options import Split
 from burble.text.decoding import with_lf
 from burble.text.documents import Document
 from burble.text.layout import LONG_LINE, find_wrapping, has_paragraph_lines, join_blocks, unwrap
-from burble.text.sentences import split_sentences
+from burble.text.sentences import sentences_and_ends
 
 
 class Break(IntEnum):
@@ -17,7 +17,7 @@ class Break(IntEnum):
 
     SPACE = 0
     LINE = 1
-    STANZA = 2
+    STANZA = 2  # or a paragraph
 
 
 # Plain integers: quicker to look up than members, and quicker to turn into an array.
@@ -62,10 +62,13 @@ def split_passages(document: Document, split: Split) -> tuple[list[str], list[in
     layout = document.layout
     if not text or text.isspace():
         return [], []
+    lines = text.splitlines()
     if split == "document":
+        # A hard wrap means nothing, and as a token it would land in the middle of new lines.
+        if layout in ("unknown", "prose") and (wrapping := find_wrapping(lines)):
+            text = "\n\n".join(unwrap(lines, wrapping))
         return [text.strip()], [_STANZA]
 
-    lines = text.splitlines()
     is_short_post = layout == "post" and len(text) <= LONG_LINE
     if split == "line" or (split == "auto" and (layout == "lines" or is_short_post)):
         return _keep_lines(lines)
@@ -82,14 +85,19 @@ def split_passages(document: Document, split: Split) -> tuple[list[str], list[in
         paragraphs = join_blocks(lines)
     else:
         return _keep_lines(lines)
-    sentences = split_sentences(paragraphs)
-    return sentences, [_SPACE] * len(sentences)
+    sentences, ends = sentences_and_ends(paragraphs)
+    breaks = [_SPACE] * len(sentences)
+    # The last sentence ends a paragraph only if there are others, so a list of short texts reads on as one.
+    for end in [*ends, len(sentences)] if ends and ends[0] < len(sentences) else ():
+        breaks[end - 1] = _STANZA
+    return sentences, breaks
 
 
 def rejoined(document: Document, passages: list[tuple[str, int]]) -> Document:
     """The document with only these of its passages, each with its `Break`, laid out so as to be split alike again."""
     if any(after == _SPACE for _, after in passages):
-        return document._replace(text="\n\n".join(text for text, _ in passages), layout="prose")
+        paragraphs = "".join(text + (" " if after == _SPACE else "\n\n") for text, after in passages)
+        return document._replace(text=paragraphs, layout="prose")
     lines = (f"{text}\n" if after == _STANZA else text for text, after in passages)
     return document._replace(text="\n".join(lines), layout="lines")
 

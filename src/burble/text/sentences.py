@@ -77,18 +77,26 @@ _LONG_SENTENCE = 40  # words
 
 def split_sentences(paragraphs: list[str]) -> list[str]:
     """The sentences of paragraphs that hold no line ends, stripped and never blank."""
+    return sentences_and_ends(paragraphs)[0]
+
+
+def sentences_and_ends(paragraphs: list[str]) -> tuple[list[str], list[int]]:
+    """The sentences, and how many of them come before each gap between paragraphs. A gap may be listed twice."""
     text = "\n\n".join(paragraphs).strip()
     if compiled(_INNER_STOP).search(text):  # spares one-sentence documents the cost of setting up
         text = "\n".join(_cut_at_stops(text))
     if has_unspaced(text):
         text = compiled(_WIDE_END).sub(lambda end: end[0] + "\n", text)
     sentences: list[str] = []
+    ends = []
     for sentence in map(str.strip, text.split("\n")):
         if len(sentence) > 2 * _LONG_SENTENCE and _lacks_stops(sentence):
             sentences += _runs(sentence)
         elif sentence:
             sentences.append(sentence)
-    return sentences
+        else:
+            ends.append(len(sentences))
+    return sentences, ends
 
 
 def ends_sentence(text: str) -> bool:

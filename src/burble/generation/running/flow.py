@@ -44,6 +44,7 @@ class _Thread:
     cursors: list[int]  # the passages after which to look for the next opening
     runs: list[Run] = field(default_factory=list)
     pending: list[str] = field(default_factory=list)  # the sentences of a quotation that is still open
+    last: int = -2  # the passage that the last sentence closed with
     tokens: int = 0
     misses: int = 0  # rounds in a row without a sentence
 
@@ -124,7 +125,7 @@ class Flow:
         snapshot, options = self._snapshot, self._options
         anchors, owner, merits = self._openings([threads[n] for n in numbers])
         owner = np.array(numbers)[owner]
-        splicer = Splicer(snapshot, settings, *lengths_for(snapshot, options), is_balanced=False)
+        splicer = Splicer(snapshot, settings, *lengths_for(snapshot, options, settings), is_balanced=False)
         drafts = splicer.spliced(anchors, self._rng, partial(self._preference, topics, owner))
         fitting = np.flatnonzero(Drafter(snapshot, options, settings).shape.fits(drafts.tokens))
         texts, places = Filter(snapshot, replace(options, tidy=False), settings).passing(drafts.tokens[fitting])
@@ -184,6 +185,9 @@ class Flow:
         ends_quoted = bool(outline.ends_quoted[last])
         if self._is_resting(np.array(passages)).any() or outline.starts_quoted[first] != bool(thread.pending):
             return False
+        # The two sentences would share one long copied run, which someone who sets a limit would not expect.
+        if first == thread.last + 1 and (self._options.max_copy or self._options.max_copy_words):
+            return False
         if ends_quoted and len(thread.pending) >= tuning.LONGEST_SPEECH:
             return False
         if self._options.wants_tidy and not ends_quoted and not is_balanced(" ".join([*thread.pending, text])):
@@ -196,7 +200,7 @@ class Flow:
         if not ends_quoted:
             thread.runs.append((thread.pending, int(outline.breaks[last])))
             thread.pending = []
-        thread.cursors, thread.misses = [last, first], 0
+        thread.cursors, thread.last, thread.misses = [last, first], last, 0
         self._written += 1
         self._rests_until[passages] = self._written + self._rest
         return True

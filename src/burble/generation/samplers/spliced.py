@@ -16,6 +16,7 @@ from burble.generation.habits import habits_of
 from burble.generation.patchwork import Anchors, Cuts
 from burble.generation.phrases import Phrase
 from burble.generation.samplers import NOTHING, Drawn
+from burble.generation.settings import Settings
 from burble.generation.splicing import Splicer
 from burble.generation.voices import voices_of
 from burble.options import Options
@@ -75,7 +76,7 @@ def anchors_of(snapshot: Snapshot, phrase: Phrase) -> Anchors:
     return snapshot.cache.get(("anchors", phrase.pattern), find)
 
 
-def lengths_for(snapshot: Snapshot, options: Options) -> tuple[int, int]:
+def lengths_for(snapshot: Snapshot, options: Options, settings: Settings) -> tuple[int, int]:
     """The fewest and the most tokens to splice for. Limits in characters can only be aimed at."""
     corpus, scale, habits = snapshot.corpus, snapshot.tokens_per_word, habits_of(snapshot)
     per_word = scale if corpus.tokenizer.unit == "char" else 1  # in an unspaced script, a word is one token
@@ -85,7 +86,7 @@ def lengths_for(snapshot: Snapshot, options: Options) -> tuple[int, int]:
         size = sum(map(len, corpus.spell(sample))) / sample.lengths.sum()
         least = max(least, int((options.min_chars or 0) / size / 1.1))
         most = min(most, 1 + int(min(options.max_chars or 2**31, 2**31) / size * 1.1))
-    most = min(most, max(tuning.LONG_SPLICED * scale, least * 4 // 3))
+    most = min(most, max(tuning.LONG_SPLICED * scale, 3 * (settings.copy_count or 0) // 2, least * 4 // 3))
     return least or min(tuning.SHORT_SPLICED * scale, habits.usual_passage * 2 // 3, most * 2 // 3), most
 
 
