@@ -62,6 +62,18 @@ def test_suggest_and_explain(api, lighthouse):
     assert post(api, "explain", text=text).json() == {"runs": expected}
 
 
+def test_paragraphs_a_subject_a_mash_up_and_a_dialogue(api, lighthouse, chat):
+    options = {"paragraphs": 2, "about": "goats", "grammar": True, "seed": 1}
+    assert post(api, "generate", **options).json() == {"texts": [lighthouse.text(**options)]}
+    key, model = upload(api, chat).json()["id"], Model.from_files(chat)
+    assert post(api, "generate", model=key, mix=True, n=3, seed=1).json()["texts"] == model.sentences(
+        3, mix=True, seed=1
+    )
+    options = {"authors": ["bo o'neil", "ann"], "seed": 1}
+    turns = post(api, "dialogue", model=key, n=4, **options).json()["turns"]
+    assert [(it["author"], it["text"]) for it in turns] == [(it.author, it.text) for it in model.dialogue(4, **options)]
+
+
 def test_score_and_whose(api, lighthouse, chat):
     assert post(api, "score", text="the zebra", order=2).json() == lighthouse.score("the zebra", order=2)._asdict()
     writers = post(api, "whose", model=upload(api, chat).json()["id"], text="wet frogs").json()["writers"]
@@ -114,6 +126,9 @@ def test_other_formats_of_picture(api):
         ("generate", {"order": 13}, 400, "order", "from 1 to 12"),
         ("generate", {"n": 1001}, 400, "n", "from 0 to 1,000"),
         ("generate", {"words": 100_001}, 400, "words", "from 1 to 100,000"),
+        ("generate", {"paragraphs": 1001}, 400, "paragraphs", "from 1 to 1,000"),
+        ("generate", {"n": 2, "paragraphs": 2}, 400, "n", "Choose one"),
+        ("dialogue", {}, 422, "authors", "two authors"),
         ("generate", {"n": "5"}, 400, "n", "must be a whole number"),
         ("generate", {"n": 2, "words": 9}, 400, "n", "Choose one"),
         ("generate", {"contains": [1]}, 400, "contains", "string"),
@@ -165,6 +180,7 @@ BODIES = {
     "reply": (schemas.Reply, {"message": "goat"}),
     "suggest": (schemas.Suggest, {"text": "goat"}),
     "explain": (schemas.Explain, {"text": "goat"}),
+    "dialogue": (schemas.Dialogue, {}),
     "score": (schemas.Scoring, {"text": "goat"}),
     "counts": (schemas.Counting, {"n": 2}),
     "segments": (schemas.Segments, {"texts": ["the goat"]}),
@@ -187,9 +203,11 @@ def test_no_extreme_value_gives_a_500(serve, route):
 
 
 @pytest.mark.parametrize("route", BODIES)
-def test_null_is_the_same_as_leaving_an_option_out(api, route):
+def test_null_is_the_same_as_leaving_an_option_out(api, chat, route):
     schema, body = BODIES[route]
     body = body | ({"seed": 1} if "seed" in schema.model_fields else {})
+    if route == "dialogue":
+        body["model"] = upload(api, chat).json()["id"]
     answer = post(api, route, **dict.fromkeys(schema.model_fields) | body)
     assert (answer.status_code, answer.content) == (200, post(api, route, **body).content)
 

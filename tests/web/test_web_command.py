@@ -57,6 +57,15 @@ def test_ctrl_c_in_the_middle_of_a_request_gives_no_traceback():
         assert api.get("/api/about").status_code == 200
 
 
+def test_a_visitors_authors_are_not_named_on_the_terminal(chat):
+    with serving() as api:
+        text = chat.read_bytes() + b"04/03/2024, 11:00 - Shy Cy: hello\n"
+        key = api.post("/api/models", files={"files": ("chat.txt", text)}).json()["id"]
+        assert api.post("/api/dialogue", json={"model": key}).status_code == 200
+        api.process.terminate()
+        assert "Shy Cy" not in api.process.stderr.read()
+
+
 def test_other_machines_can_be_allowed_the_download(chat):
     for flags, status in (([], 403), (["--allow-download"], 200)):
         with serving(chat, *flags) as api:

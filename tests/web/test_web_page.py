@@ -467,6 +467,9 @@ def test_every_view_is_accessible_and_fits(visit, chat, colours, width):
     page.locator("#sentences .keep").first.click()
     drop(page, "#source", {chat.name: chat.read_bytes()})
     expect(page.get_by_label("Author")).to_be_visible()
+    open_tab(page, "Dialogue")
+    check()
+    open_tab(page, "Sentences")
     page.get_by_text("How to read it").click()
     page.get_by_text("More options").first.click()
     enter(page.locator("#sentences-contains"), "walrus")
@@ -651,3 +654,41 @@ def test_fields_stand_in_line_and_an_empty_chat_stays_within_its_card(visit):
     message = open_tab(page, "Chat").get_by_label("Message").bounding_box()
     card = page.locator("#playground").bounding_box()
     assert message["y"] + message["height"] + 16 <= card["y"] + card["height"]  # the radius of its corner
+
+
+def test_paragraphs_on_a_subject(page, run_command):
+    option(page, "Counted in").select_option("Paragraphs")
+    enter(option(page, "About"), "goats")
+    [text] = sentences(page)
+    assert ["goat" in paragraph.lower() for paragraph in text.split("\n\n")] == [True] * 3
+    assert run_command(page) == text.splitlines()
+    enter(option(page, "About"), "zebra")
+    expect(problem_beside(option(page, "About"))).to_contain_text("which “About” asks for")
+
+
+def test_two_files_are_mashed_up(page, run_command, tmp_path):
+    expect(page.get_by_label("Mash up")).to_be_hidden()
+    files = {"a.txt": b"red cats sat on warm mats\nold owls sat on my knee", "b.txt": b"big dogs sat on cold logs"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    drop(page, "h1", files)
+    page.get_by_label("Mash up").check()
+    assert [("dogs" in text) != ("logs" in text) for text in sentences(page)] == [True] * 5
+    assert run_command(page) == sentences(page)
+
+
+def test_the_authors_of_a_chat_hold_a_dialogue(page, chat, run_command):
+    expect(page.get_by_role("tab", name="Dialogue")).to_be_hidden()
+    with chat.open("a") as file:
+        file.write("04/03/2024, 11:00 - Cy: we love wet rain\n04/03/2024, 11:01 - Cy: they love dry sand\n")
+    choose(page, chat)
+    page.get_by_label("Author").select_option("Ann")
+    panel = open_tab(page, "Dialogue")
+    assert run_command(page) == copied(panel, "Copy dialogue").splitlines()
+    panel.get_by_label("Cy").check()
+    expect(panel.get_by_role("alert")).to_have_text("Tick someone for Cy to talk to.")
+    panel.get_by_label("Bo O'Neil").check()
+    enter(option(page, "Turns"), "4")
+    assert sorted(panel.locator(".speaker").all_text_contents()) == ["Bo O'Neil", "Bo O'Neil", "Cy", "Cy"]
+    assert run_command(page) == panel.locator(".keep").evaluate_all("all => all.map(it => it.value)")
+    assert "Cy" not in page.url

@@ -59,6 +59,9 @@ class Shape(_Body):
 
 
 class Steering(Shape):
+    about: str | None = _about("Words that set the subject, without having to appear as typed.")
+    mix: bool | None = _about("Each output draws on two sources; with one source, on two authors.")
+    grammar: bool | None = _about("Keep sentences sound. On unless `order` is set or `max_copy` is 1.")
     min_words: int | None = _about("At least this many words in a passage.")
     max_words: int | None = _about("At most this many words in a passage.")
     max_copy: float | None = _about("The longest copied run, as a share of the output. 1 allows copies.")
@@ -76,6 +79,12 @@ class Generate(Steering, Source):
     n: int | None = _about("How many passages. By default 1.")
     words: int | None = _about("In place of `n`: one running text of exactly this many words.")
     chars: int | None = _about("In place of `n`: one running text of exactly this many characters.")
+    paragraphs: int | None = _about("In place of `n`: one running text of this many paragraphs.")
+
+
+class Dialogue(Steering, OfModel):
+    n: int | None = _about("How many turns. By default 10.")
+    authors: Phrases | None = _about("Who speaks. By default the most talkative, less any who have said too little.")
 
 
 class Reply(Steering, Source):
@@ -196,7 +205,9 @@ class Tune(Melody):
     format: Literal["json", "midi"] = _about("With `midi`, the answer is the file itself.", "json")
 
 
-FIELD_NAMES = {name for body in (Generate, Reply, Counting, Poem, Drawing, Upload, Tune) for name in body.model_fields}
+FIELD_NAMES = {
+    name for body in (Generate, Reply, Dialogue, Counting, Poem, Drawing, Upload, Tune) for name in body.model_fields
+}
 FORM_LISTS = {"files", "author", "without_author", "column", "exclude"}  # the fields that a form may repeat
 
 
@@ -206,6 +217,16 @@ class Texts(TypedDict):
 
 class Text(TypedDict):
     text: str
+
+
+class Turn(TypedDict):
+    text: str
+    source: str
+    author: str
+
+
+class Turns(TypedDict):
+    turns: list[Turn]
 
 
 class Suggestion(TypedDict):

@@ -1,5 +1,7 @@
 """The routes that answer with text."""
 
+import warnings
+
 from burble.errors import BadOption
 from burble.options import whole_number
 from burble.queries.suggestions import DEFAULT_ORDER
@@ -11,6 +13,9 @@ from burble.web.routing import Store, in_thread, router
 
 routes = router()
 
+# The library warns of authors who will not speak. A visitor's names do not belong on the server's terminal.
+warnings.filterwarnings("ignore", category=UserWarning, module=__name__)
+
 
 @routes.post("/generate", response_model=schemas.Texts)
 @in_thread
@@ -21,19 +26,34 @@ def generate(body: schemas.Generate, store: Store) -> Json:
     max_words = max_n * WORDS_PER_PASSAGE
     words = None if body.words is None else whole_number("words", body.words, 1, max_words)
     chars = None if body.chars is None else whole_number("chars", body.chars, 1, max_words * CHARS_PER_WORD)
-    if (words or chars) and body.n is not None:
-        raise BadOption("n counts passages; `words` and `chars` make one running text. Choose one.")
+    paragraphs = None if body.paragraphs is None else whole_number("paragraphs", body.paragraphs, 1, max_n)
+    is_running = bool(words or chars or paragraphs)
+    if is_running and body.n is not None:
+        raise BadOption("n counts passages; `words`, `chars` and `paragraphs` make one running text. Choose one.")
     with store.using(body.model, body.author, body.text) as model:
-        texts = [model.text(words, chars=chars, **options)] if words or chars else model.sentences(count, **options)
+        if is_running:
+            texts = [model.text(words, chars=chars, paragraphs=paragraphs, **options)]
+        else:
+            texts = model.sentences(count, **options)
     return Json({"texts": texts})
 
 
 @routes.post("/reply", response_model=schemas.Text)
 @in_thread
 def reply(body: schemas.Reply, store: Store) -> Json:
-    """An answer built around the rarest known word of the message."""
+    """An answer on the subject of the message."""
     with store.using(body.model, body.author, body.text) as model:
         return Json({"text": model.reply(body.message, **body.given(schemas.Steering))})
+
+
+@routes.post("/dialogue", response_model=schemas.Turns)
+@in_thread
+def dialogue(body: schemas.Dialogue, store: Store) -> Json:
+    """The authors of a chat or script speak in turn, each in their own words."""
+    count = store.limits.count(body.n, default=10)
+    with store.using(body.model, None) as model:
+        turns = model.dialogue(count, authors=body.authors, **body.given(schemas.Steering))
+    return Json({"turns": [{"text": turn.text, "source": turn.source, "author": turn.author} for turn in turns]})
 
 
 @routes.post("/suggest", response_model=schemas.Suggestions)

@@ -54,19 +54,22 @@ export function modelFile() {
 }
 
 /** How a command names the source, and what must be done before it will run. Null if this visitor cannot have it. */
-export function sourceArguments() {
-  const { files, author } = state.source;
+export const sourceArguments = () => filesArguments(state.source.author ? [state.source.author] : []) ?? modelArguments();
+
+/** The same for a dialogue, whose command takes no weights. A downloaded model may lack some of its authors. */
+export const argumentsForAuthors = (authors) => (state.source.files || !state.server.model.reading.weights ? filesArguments(authors) : null);
+
+/** Null if no command could read the source's own files with the same result. */
+function filesArguments(authors) {
+  const { files } = state.source;
   const { about, model } = state.server;
-  const chosen = author ? { author } : {};
-  // A command would pick out the author first, and then blend, sample or drop repeats, with another result.
-  const { weights, sample, dedupe } = files ? state.source.reading : model.reading;
-  if (author && (weights || sample || dedupe)) return modelArguments();
-  if (files) {
-    const note = files.names.includes(PASTED) ? `Save your text as ${PASTED} first.` : BESIDE_FILES;
-    return { paths: files.names, reading: { ...readingOf(state.source), ...chosen }, note };
-  }
-  if (!about.may_download || !model.sources.length || model.sources.includes("-")) return modelArguments();
-  return { paths: model.sources, reading: { ...model.reading, ...chosen }, note: about.is_sample ? IN_CHECKOUT : "Run it where the server was started." };
+  const asRead = files ? readingOf(state.source) : model.reading;
+  // A command would pick out the authors first, and only then blend, sample or drop repeats.
+  if (authors.length && (asRead.weights || asRead.sample || asRead.dedupe)) return null;
+  const reading = authors.length ? { ...asRead, author: authors } : asRead;
+  if (files) return { paths: files.names, reading, note: files.names.includes(PASTED) ? `Save your text as ${PASTED} first.` : BESIDE_FILES };
+  if (!about.may_download || !model.sources.length || model.sources.includes("-")) return null;
+  return { paths: model.sources, reading, note: about.is_sample ? IN_CHECKOUT : "Run it where the server was started." };
 }
 
 export const modelArguments = () =>

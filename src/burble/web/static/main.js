@@ -12,6 +12,7 @@ import "./sentences.js";
 import "./write.js";
 import "./whose.js";
 import "./chat.js";
+import "./dialogue.js";
 import "./names.js";
 import "./verse.js";
 import "./tune.js";
@@ -37,7 +38,7 @@ function drawTheme() {
 
 for (const tab of tabs) {
   tab.onclick = tab.onfocus = () => update({ tab: nameOf(tab) });
-  tab.onkeydown = (event) => void itemAfterKey(event, tabs)?.focus();
+  tab.onkeydown = (event) => void itemAfterKey(event, tabs.filter(({ hidden }) => !hidden))?.focus();
 }
 $("#theme").onclick = () => update({ theme: $("#theme").ariaPressed === "true" ? "light" : "dark" });
 systemDark.onchange = drawTheme;

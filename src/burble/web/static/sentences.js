@@ -10,7 +10,7 @@ import { ask, currentModel, description, isList } from "./source.js";
 import { onDraw, state, whenChanged } from "./state.js";
 
 // For each way to give a length, the usual count and the most that is worth colouring.
-const COUNTS = { n: { usual: 5, most: 200 }, words: { usual: 100, most: 2000 } };
+const COUNTS = { n: { usual: 5, most: 200 }, words: { usual: 100, most: 2000 }, paragraphs: { usual: 3, most: 20 } };
 
 // A model of letters needs a higher order to remember as much.
 const VOICES = [
@@ -29,7 +29,7 @@ function setBySlider(voice, { unit, has_text, max_order }) {
   return options.order > max_order ? { ...options, order: max_order } : options;
 }
 
-const usualCount = (of) => (of === "n" ? Math.min(COUNTS.n.usual, state.server.about.limits.max_n) : COUNTS[of].usual);
+const usualCount = (of) => Math.min(COUNTS[of].usual, of === "words" ? Infinity : state.server.about.limits.max_n);
 
 async function generate({ voice = slider.defaultValue, of = "n", count = usualCount(of), ...chosen }, signal) {
   if (count > COUNTS[of].most) {
@@ -69,4 +69,9 @@ const drawSettings = whenChanged((voice, of, model) => {
   $("#colours-hint").hidden = !model?.has_text;
 });
 
-onDraw(() => drawSettings(VOICES[panel.typed.voice ?? slider.defaultValue], panel.typed.of ?? "n", description()));
+onDraw(() => {
+  const model = description();
+  drawSettings(VOICES[panel.typed.voice ?? slider.defaultValue], panel.typed.of ?? "n", model);
+  const hasVoices = model?.sources.length > 1 || (model?.authors.length > 1 && !state.source.author);
+  $("#mash-up").hidden = !hasVoices && !panel.typed.mix;
+});

@@ -76,8 +76,8 @@ export const isList = ({ unit, passages, tokens }) => unit === "word" && passage
 export async function connect() {
   const about = await call("api/about");
   const model = { ...(await call(`api/models/${about.fingerprint}`)), id: about.fingerprint };
-  const { files, author } = state.source;
-  const isAuthorGone = !files && author && !model.authors.some(({ name }) => name === author);
+  const { files, author, speakers } = state.source;
+  const isAuthorGone = !files && [author, ...speakers].some((chosen) => chosen && !model.authors.some(({ name }) => name === chosen));
   update({ server: { about, model }, source: isAuthorGone ? SERVERS_OWN : state.source });
 }
 

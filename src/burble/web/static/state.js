@@ -6,7 +6,7 @@ export const state = {
   options: {}, // for each tab, what has been typed or chosen, with its seed: { sentences: { seed: "7", start: "My" } }
 
   // Saved in the browser
-  source: { files: null, reading: {}, author: "" }, // no files means the server's own text
+  source: { files: null, reading: {}, author: "", speakers: [] }, // no files means the server's own text
   pasted: "",
   draft: "",
   message: "", // not yet sent
