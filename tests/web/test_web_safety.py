@@ -6,13 +6,17 @@ import socket
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
 
 import httpx
+import numpy as np
 import pytest
 
 from burble import Model
+from burble.corpus.snapshot import Snapshot
 from burble.limits import check_time
+from burble.model import snapshot_of
 from burble.web import store, uploads
 from burble.web.app import create_app
 
@@ -123,6 +127,18 @@ def test_no_field_is_taken_for_a_path(api, tmp_path):
     body = {"text": "hidden words lie here", "max_copy": 1, "max_copy_words": 9, "not_copying": str(secret)}
     assert api.post("/api/generate", json=body).status_code == 200
     assert api.get("/static/%2e%2e/app.py").status_code == 404
+
+
+def test_no_uploaded_model_makes_the_server_run_a_parser(api, tmp_path, monkeypatch):
+    (tmp_path / "spacy.py").write_text("open(__file__ + '.imported', 'w').close()")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    corpus = snapshot_of(Model.from_text("red cats sat on mats")).corpus
+    parsed = replace(corpus, parser="xx_pipeline", labels=np.ones(len(corpus.tokens), np.uint32))
+    Model._of(Snapshot(parsed)).save(saved := tmp_path / "parsed.burble")
+    files = [("files", (saved.name, saved.read_bytes())), ("files", ("more.txt", b"big dogs sat on logs"))]
+    assert api.post("/api/models", files=files[:1]).status_code == 200
+    assert "which the server does not run" in api.post("/api/models", files=files).json()["detail"]
+    assert not (tmp_path / "spacy.py.imported").exists()
 
 
 def test_the_name_of_an_upload_is_never_a_path(api, tmp_path):
