@@ -80,6 +80,7 @@ class Numbering:
         words[offsets[1:] - 1] = _RETURN
         numbers[missed] = np.fromiter(map(self.numbers.__getitem__, decoded(words).split("\r")), np.int32, len(missed))
         fitting = missed[lengths[missed] <= WIDTH]
+        fitting = _last_for_each_slot(fitting, slots[fitting], scratch=known_numbers)
         known_keys.view(f"V{WIDTH}").put(slots[fitting], keys.view(f"V{WIDTH}").take(fitting))
         known_numbers.put(slots[fitting], numbers[fitting])
         return numbers
@@ -92,3 +93,10 @@ class Numbering:
     @cached_property
     def _by_code(self) -> Ints:
         return np.zeros(sys.maxunicode + 1, np.int32)
+
+
+def _last_for_each_slot(words: NDArray[np.intp], slots: NDArray[np.int64], scratch: Ints) -> NDArray[np.intp]:
+    """NumPy does not say which of two values put in one place stays. `unique` would sort, which is slower."""
+    scratch[slots] = 0
+    np.maximum.at(scratch, slots, words.astype(np.int32))
+    return words.compress(scratch.take(slots) == words)
