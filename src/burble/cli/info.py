@@ -19,7 +19,7 @@ _MAX_ROWS = 30
 @flags.reading
 @flags.as_json
 def command(sources: tuple[str, ...], json_lines: bool, **given: Any) -> None:
-    """Show what the sources hold, who wrote it, and what was left out. Checks a model for damage.
+    """Show what the sources hold, who wrote it, and what was left out.
 
     \b
     Examples:

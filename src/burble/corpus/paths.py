@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from burble.errors import BadOption
+from burble.text.documents import source_label
 
 Parts = tuple[str, ...]
 
@@ -23,7 +24,7 @@ def sources_meant(sources: Iterable[str], path: str) -> set[str]:
     if not path:
         return set()
     known = {source: _parts(source) for source in sources if source}
-    for parts in (_parts(path), Path(os.path.abspath(path)).parts):  # noqa: PTH100 (it also removes "..")
+    for parts in (_parts(path), _absolute_parts(path)):
         if parts and (exact := {source for source, whole in known.items() if whole[: len(parts)] == parts}):
             return exact
     places = _ending(known, path) or _holding(known, path)
@@ -36,7 +37,7 @@ def sources_meant(sources: Iterable[str], path: str) -> set[str]:
 
 def _ending(known: dict[str, Parts], path: str) -> dict[Parts, set[str]]:
     """The sources that begin as the path ends, by the longest such overlap."""
-    parts = Path(os.path.abspath(path)).parts  # noqa: PTH100
+    parts = _absolute_parts(path)
     for start in range(1, len(parts)):
         tail = parts[start:]
         found = {source for source, whole in known.items() if whole[: len(tail)] == tail}
@@ -65,4 +66,9 @@ def _are_different_files(path: str, other: Path) -> bool:
 
 
 def _parts(path: str) -> Parts:
-    return Path(os.path.normpath(path)).parts
+    """As a model keeps them, which is without the whole of a phone number."""
+    return Path(os.path.normpath(source_label(path))).parts
+
+
+def _absolute_parts(path: str) -> Parts:
+    return _parts(os.path.abspath(path))  # noqa: PTH100 (unlike resolve, it follows no link)
