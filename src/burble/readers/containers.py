@@ -31,7 +31,10 @@ _PIPE_START = 2**25  # bytes: enough to hold, packed or not, all that is looked 
 
 def on_disk(path: str) -> Entry | None:
     """The regular file at a path, if there is one."""
-    file = Path(path)
+    return _regular_file(path, Path(path))
+
+
+def _regular_file(path: str, file: Path | os.DirEntry[str]) -> Entry | None:
     if not file.is_file():
         return None
     size = file.stat().st_size
@@ -39,7 +42,7 @@ def on_disk(path: str) -> Entry | None:
 
     def open_file() -> IO[bytes]:
         nonlocal stream
-        stream = file.open("rb")
+        stream = open(file, "rb")  # noqa: PTH123, SIM115
         return stream
 
     return Entry(path, size, open_file, share_read=lambda: min(stream.tell() / size, 1) if stream and size else 0)
@@ -108,7 +111,7 @@ def folder_entries(folder: str) -> list[Entry]:
                     entries.append(_passed_over(child.path, LeftOut.OUTPUT))
                 else:
                     # Opening a pipe or a device could wait for ever, so they count as empty.
-                    entries.append(on_disk(child.path) or held_in_memory(child.path, b""))
+                    entries.append(_regular_file(child.path, child) or held_in_memory(child.path, b""))
     return entries
 
 

@@ -6,12 +6,15 @@ first test, so that a module and its libraries are imported when a file may need
 
 import re
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple, Protocol, cast
 
 from burble.readers.containers import is_car, is_zip
 from burble.readers.files import File
 from burble.readers.reasons import Records
+
+_CLOCK_TIME = re.compile(r"[:.h](?:(?<=\d[:.])|(?<=\d h) )\d\d")  # a set of marks is quicker to look for than \d
 
 
 class Reader(Protocol):
@@ -93,12 +96,13 @@ def _has_numbered_sentences(head: str) -> bool:
 
 
 def _has_clock_time(file: File) -> bool:
-    return re.search(r"\d(?:[:.]| h )\d\d", file.head[:400]) is not None
+    return _CLOCK_TIME.search(file.head, 0, 400) is not None
 
 
 def _might_be_lyrics(file: File) -> bool:
     has_brackets = "\n[" in file.head or file.head.startswith("[")
-    return has_brackets or "Lyrics" in file.head or file.suffix == ".lrc" or looks_like_json(file)
+    has_words = "Lyrics" in file.head or "erse 1" in file.head or "VERSE 1" in file.head
+    return has_brackets or has_words or file.suffix == ".lrc" or looks_like_json(file)
 
 
 def _has_labels(file: File) -> bool:
@@ -202,6 +206,7 @@ FORMATS = {
 }
 
 
+@cache
 def reader_of(name: str) -> Reader:
     return cast(Reader, import_module(f"burble.readers.{name.replace('-', '_')}"))
 

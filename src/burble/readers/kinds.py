@@ -18,14 +18,14 @@ _SETTINGS = (  # which may hold passwords
     "pem key ppk pub crt cer csr der p8 p12 pfx jks keystore kdbx gpg pgp"
 )
 _SECRET_NAME = (
-    r"id_(?:rsa|dsa|ecdsa|ed25519)[^.]*|authorized_keys|known_hosts|_netrc|shadow|htpasswd"
+    r"id_(?:rsa|dsa|ecdsa|ed25519)[^.]*|authorized_keys|known_hosts|_netrc|htpasswd"
     r"|(?:credentials?|secrets?|tokens?)(?:\.json|\.csv)?|client_secret.*\.json"
     r"|(?:credentials|passwords?|api[ _-]?keys?|.*(?:recovery|backup)[ _-]codes.*)\.(?:txt|csv|json)"
 )
 # Maildir hides its folders behind a dot, all but the inbox.
 _MAIL_FOLDER = r"(?i)(?<![^/])\.(?![^/]*(?:trash|junk|spam|drafts))(?=[^/]+/(?:cur|new)/)"
 
-_TEXT = "txt md html htm csv tsv json jsonl js srt vtt log lrc eml mbox"
+_TEXT = ("txt", "md", "html", "htm", "csv", "tsv", "json", "jsonl", "js", "srt", "vtt", "log", "lrc", "eml", "mbox")
 
 _REASONS = {
     **dict.fromkeys(_NO_TEXT.split(), LeftOut.NOT_TEXT),
@@ -55,7 +55,7 @@ def reason_to_skip(path: str) -> LeftOut | None:
 
 def is_named_as_text(path: str) -> bool:
     """Whether the file ought to hold text, so that it is an error if it turns out to be binary."""
-    return _suffix(path) in _TEXT.split()
+    return _suffix(path) in _TEXT
 
 
 def _suffix(path: str) -> str:

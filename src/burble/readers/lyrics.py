@@ -15,19 +15,21 @@ from burble.readers.formats import looks_like_json, table_reader
 from burble.readers.genius import is_genius, lyrics_and_artists
 from burble.readers.parsing import parse_json
 from burble.readers.reasons import LeftOut, Records
-from burble.readers.songs import SECTION, song
+from burble.readers.songs import BARE_LABEL, SECTION, song
 
 _TIME = r"\[\d{1,3}:\d\d(?:[.:,]\d{1,3})?\]"
 _TIMED_LINE = re.compile(rf"^[ \t]*+((?:{_TIME}[ \t]*+)++)(.*)|^[ \t]*+(\S.*)", re.MULTILINE)
 _WORD_TIME = re.compile(rf"<\d{{1,3}}:\d\d(?:[.:,]\d{{1,3}})?>|{_TIME}")
 _TAG = re.compile(r"\[(?:[A-Za-z]+|#) ?:.*\]")  # such as [ar:Artist]
 _CREDIT = re.compile(
-    r"(?i)(?:(?:lyrics|music|written|composed|arranged|produced|synced|lrc) by\b|(?:lyricist|composer|producer) ?:"
+    r"(?i)(?:(?:lyrics|music|written|composed|arranged|produced|synced|lrc) by\b(?! (?-i:[a-z]+ [a-z]))"
+    r"|(?:lyricist|composer|producer) ?:"
     r"|(?:作?[词詞曲]|[编編]曲|[制製]作人?|混音|演唱) ?[:：])"
 )
 _VOICE = re.compile(r"(?:[MFD]|v\d): ")  # who sings the line in a duet
 _GENIUS_OPENING = r"\d+\sContributors?(?!\s)|\d+\sContributors?\s*\n"
 _LONGEST_LINE = 100  # characters: nearly every sung line is shorter
+_SHORT_LINE = 55  # shorter than those of wrapped prose
 
 
 def recognises(file: File) -> bool:
@@ -38,9 +40,14 @@ def recognises(file: File) -> bool:
     if re.match(_GENIUS_OPENING, file.head) and "Lyrics" in file.head:
         return True
     lines = [line.strip() for line in file.head.split("\n") if line.strip()]
-    labels = [number for number, line in enumerate(lines) if re.search(rf"(?:^|(?<=Lyrics))\[{SECTION}\]$", line)]
+    label = rf"^\[{SECTION}\]|(?<=Lyrics)\[{SECTION}\]$"
+    if re.search(r"(?im)^\(?verse \d+[:)]? *$", file.head):  # "Chorus:" alone may be a speaker
+        label += f"|^{BARE_LABEL}$"
+    labels = [number for number, line in enumerate(lines) if re.search(label, line)]
     if not labels or sum(len(line) > _LONGEST_LINE for line in lines) > len(lines) / 4:
         return False
+    if sum(len(line) <= _SHORT_LINE for line in lines) >= 0.9 * len(lines):
+        return True
     # Prose may quote a song with its labels, but then they neither open it nor come every few lines.
     return labels[0] <= 2 or (len(labels) > 1 and len(labels) >= len(lines) / 12)
 

@@ -8,7 +8,7 @@ ening fast.                       We waited.
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
 from statistics import median
 from typing import NamedTuple
@@ -19,6 +19,9 @@ from burble.text.layout import join_blocks
 from burble.text.sentences import ends_sentence, starts_in_lower_case
 
 _PAGE_NUMBER = r"(?i)\W*(?:(?:page|p\.|seite|página) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/|von|de) ?\d{1,4})?\W*"
+# What a browser prints at the edges, which on a single page cannot be known by recurring.
+_PRINTED_BY_BROWSER = r"\d+[./-]\d+[./-]\d+,? \d\d?:\d\d\b.*|(?:https?|file)://\S+ \d+/\d+"
+_LEADER = r"(?:\. ?){5} *(?:\d+|[ivxlc]+)$"  # dots that lead to a page's number in contents
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _EDGE = 2  # lines at the top and at the foot of a page that may be its header or footer
 
@@ -67,9 +70,16 @@ def _without_margins(pages: list[list[Line]], file: File) -> list[list[Line]]:
 
     edges = [_edges(page) for page in pages]
     looks = Counter(look(line) for lines in edges for line in lines)
+
+    def is_margin(line: Line) -> bool:
+        if re.fullmatch(_PAGE_NUMBER, line.text) or (len(pages) == 1 and re.fullmatch(_PRINTED_BY_BROWSER, line.text)):
+            return True
+        # In a novel, "Yes." ends a few pages by chance.
+        return looks[look(line)] > (max(1, len(pages) / 10) if ends_sentence(line.text) else 1)
+
     kept = []
     for page, lines in zip(pages, edges, strict=True):
-        margins = [line for line in lines if re.fullmatch(_PAGE_NUMBER, line.text) or looks[look(line)] > 1]
+        margins = list(filter(is_margin, lines))
         file.count(LeftOut.MARGIN, len(margins))
         kept.append([line for line in page if line not in margins])
     return kept
@@ -92,16 +102,25 @@ def _body(page: list[Line], size: int, file: File) -> list[Line]:
     notes = [line.bottom for line in page if line.bottom < lowest and re.match(r"[\d*†‡¹²³⁴-⁹]", line.text)]
     first_note = max(notes, default=-inf)
     body = []
+    headings = _headings(page, size)
     for line in page:
-        # A paragraph can open with one large letter, but then its line is long, or runs on.
-        is_large = line.height > 1.15 * size and len(line.text) < 60 and not line.text.endswith((".", ",", "\xad"))
-        if is_large or ". . . . ." in line.text or "......" in line.text:  # dots lead to a page's number in contents
+        if line in headings or (line.text.count(".") > 4 and re.search(_LEADER, line.text)):
             file.count(LeftOut.HEADING)
         elif line.bottom <= first_note:
             file.count(LeftOut.ASIDE)
         else:
             body.append(line)
     return body
+
+
+def _headings(page: list[Line], size: int) -> list[Line]:
+    headings = []
+    for _, alike in groupby(page, lambda line: round(line.height)):
+        lines = [line for line in alike if line.height > 1.15 * size]
+        if len(lines) < 3 or not any(ends_sentence(line.text) for line in lines):  # or else a letter above small print
+            # A paragraph can open with one large letter, but then its line is long, or runs on.
+            headings += [line for line in lines if len(line.text) < 60 and not line.text.endswith((".", ",", "\xad"))]
+    return headings
 
 
 def _is_verse(lines: list[Line]) -> bool:

@@ -16,7 +16,8 @@ PHONE_SIGN = re.compile(rf"{_ANY_DIGIT}[\d ()./{_TYPESET}-]{{6}}")
 _BRACKET = r"(?:\((?=\+?\d{1,5}\)))?"  # around an area code, not around the whole number
 _DATE = r"""
     (?: \d\d?(?P<gap>[./-])\d\d?(?P=gap)\d\d(?:\d\d)? | \d{4}[./-]\d\d?[./-]\d\d? ) (?![./]?\d|-\d\d(?![./]))
-    | \d\d?[ ]\d\d?[ ](?:19|20)\d\d\b
+    | \d\d?[ -]\d\d?[ ](?:19|20)\d\d\b
+    | (?:19|20)\d\d (?:0[1-9]|1[0-2]) (?:[0-2]\d|3[01]) (?![ ./-]?\d)
 """
 _NUMBER = re.compile(
     rf"""
@@ -28,6 +29,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _RANGE_WORD = r"(?i)\b(?:pages|pp|lines|verses|between|years)\.? \Z"
+_SCORES = r"[1-9]\d?-\d\d?(?: \d\d?-\d\d?)+"
 _FEWEST_DIGITS = 7
 
 
@@ -46,6 +48,8 @@ def _is_phone(number: str, before: str) -> bool:
     if not number[0].isdigit():  # it opens with +, @ or an area code in brackets
         return True
     if "." in gaps and (len(groups) == 2 or len(gaps) > 1):  # 0.1234567, or 10.30-11.45
+        return False
+    if re.fullmatch(_SCORES, number):
         return False
     if number.startswith("0"):
         return not number.startswith("000")

@@ -53,6 +53,7 @@ _SIMPLE = re.compile(
     rf"([^\W\d_]{_PLAIN}*+(?:\.\Z|(?:(?:{_HARMLESS}){_PLAIN}*+)*+))"  # the words, and a link's "https"
     r"(|(?<= https)://[A-Za-z0-9./?=%-]++(?<![.?]))"  # the rest of the link, if any
 )
+_LONG = 1000  # characters, above which ten searches for a digit are quicker than one for a pattern
 _ALNUM = re.compile(r"[^\W_]")
 _new_tuple = tuple.__new__
 _ADDRESS, _NAME = LeftOut.ADDRESS, LeftOut.MENTION  # looking up a member takes as long as counting it
@@ -111,6 +112,8 @@ def without_addresses(text: str) -> str:
         text = _APP_LINKS.sub(GAP, text)
     if "." in text and _LINK_SIGN.search(text):
         text = _BARE_LINKS.sub(GAP, _EMAILS.sub(GAP, text) if "@" in text else text)
+    if len(text) > _LONG and text.isascii() and not any(map(text.__contains__, "0123456789")):
+        return text
     return _without_phones(text) if PHONE_SIGN.search(text) else text
 
 

@@ -40,6 +40,7 @@ class LeftOut(StrEnum):
     NOTE = "notes on pictures and sounds"
     DIRECTION = "stage directions and remarks in brackets"
     LABEL = "section labels, subjects and content warnings"
+    TIME = "dates and times of entries"
     CODE = "code blocks"
     QUOTE = "quotations of other messages"
     SIGNATURE = "signatures"

@@ -14,6 +14,7 @@ from burble.readers.tables import Table, is_json, named_columns, parse_csv
 
 _GONE = ("[deleted]", "[removed]", "[deleted by user]", "[ Removed by Reddit ]")
 _BOT_NAME = re.compile(r"AutoModerator|.*(?:[a-z\d]Bot|[_-](?i:bot)|-ModTeam)[_\d]*")
+_BOT_NOTICE = re.compile(r"(?<!think )(?<!if )(?<!like )I(?: am|['’]m) a bot\b(?!\?)")
 _QUOTE = re.compile(r"^ {0,3}>(?!!| ?\d|[:._<]).*(?:\n(?!\s*$).*)*", re.MULTILINE)  # it runs to a blank line
 _CODE = re.compile(r"(?:\A|\n\n)(?: {4}.*\n?)+")
 _TABLE = re.compile(r"^[^|\n]*+\|.*+\n[ |:]*+-[ |:-]*+$(?:\n.*\|.*)*", re.MULTILINE)
@@ -21,7 +22,7 @@ _PICTURE = re.compile(r"!\[\w{0,10}\]\([^()\s]*\)")
 _LINK = re.compile(r"\[([^\[\]\n]*)\] ?\(((?:https?:|/|#|www\.)(?:[^()\n]|\([^()\n]*\))*+)\)")
 _USER = re.compile(r"(?<![\w/])/?u/[\w\\-]{2,24}(?:[,:](?= )|['’]s\b)?")
 _LINE_MARK = re.compile(r"^ {0,3}(?:#{1,6}(?= |[A-Z])|[*+-] |[*_-]{3,} *$) *", re.MULTILINE)
-_RAISED = re.compile(r"(?<![\\^\d])\^+(?:\(([^()\n]*)\)|(?=[^\W_]))")
+_RAISED = re.compile(r"(?<![\\^\d])(?!(?<=\w)\^\d)\^+(?:\(([^()\n]*)\)|(?=[^\W_]))")
 _SPOILER = re.compile(r">!(.{0,1000}?)!<")
 _ESCAPE = re.compile(r"\\(?<!¯.)(?=[^\w\s]|_)")  # but not the arm of a shrug
 
@@ -51,7 +52,7 @@ def read(file: File) -> Records:
             for text in filter(None, texts):
                 if text in _GONE:
                     yield LeftOut.NOTICE
-                elif "I am a bot" in text or "I'm a bot" in text:
+                elif " a bot" in text and _BOT_NOTICE.search(text):
                     yield LeftOut.BOT
                 else:
                     yield post(text, None if author == "[deleted]" else author or None, file, _plain)

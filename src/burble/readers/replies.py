@@ -12,35 +12,40 @@ import re
 from burble.readers.files import File
 from burble.readers.posts import without
 from burble.readers.reasons import LeftOut
+from burble.readers.signatures import without_signature
 from burble.text.layout import join_blocks
 
 _WROTE = "wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev|napisał|писал|пишет|写道"
+_SIGN_OF_ONE = rf".*(?:[@>]|(?<!you )(?:{_WROTE}))|(?=.*\d:\d\d).*(?:\d{{4}}|\d[./-]\d)"
 # Who is quoted and when. It can be wrapped over two lines.
-_ATTRIBUTION = rf"(?:(?:On|Am|Le|El|Em|Il|Op) (?=.*\d).*\n)?(?=.*(?:@|\d:\d\d|{_WROTE})|.*>).*[:：] *"
+_ATTRIBUTION = rf"(?:(?:On|Am|Le|El|Em|Il|Op) (?=.*\d).*\n)?(?={_SIGN_OF_ONE}).*[:：] *"
 _QUOTED = re.compile(r"\n>(?! \d).*(?:\n>.*)*")
 _INTRODUCTION = re.compile(rf"\n{_ATTRIBUTION}\s*\Z")
-_EARLIER = "Original[ ]|Forwarded[ ]|Ursprüngliche|Weitergeleitete|Message[ ](?:d|transf)|Mensa[jg]e|Messaggio"
+_EARLIER = (
+    "Original[ ]|Forwarded[ ]|Ursprüngliche|Weitergeleitete|Message[ ](?:d|transf)|Mensa[jg]e|Messaggio"
+    "|邮件原件|原始邮件"
+)
 _FROM = "From|Von|De|Da|Van|Från|Od|От|发件人"
+# A journey has a From and a To as well, but none of these.
+_MAIL_HEADER = "Sent|Subject|Betreff|Objet|Asunto|Assunto|Oggetto|Onderwerp|Ämne|Temat|Тема|主题"
 # Below any of these, the rest is somebody else's.
 _EARLIER_MAIL = re.compile(
     rf"""\n(?:
       [ ]?-{{2,}}[ ]?(?:{_EARLIER})
     | Begin[ ]forwarded[ ]message:
-    | (?:[_-]{{10,}}\s*\n)?\*?(?:{_FROM})[ \xa0]?[:：].*\n+(?:\*?[\w ]{{1,12}}[ \xa0]?[:：].*\n+){{2}}
-    | (?:On|Am|Le|El|Em|Il|Op)[ ](?=.*\d)(?:.*\n)??.*(?:{_WROTE}).{{0,80}}:[ ]*\n(?!\s*>)
+    | (?:[_-]{{10,}}\s*\n)?\*?(?:{_FROM})[ \xa0]?[:：](?=.*@|(?:.*+\n++){{1,8}}?\*?(?:{_MAIL_HEADER})[ \xa0]?[:：])
+      .*\n+(?:\*?[\w ]{{1,12}}[ \xa0]?[:：].*\n+){{2}}
+    | (?:(?:On|Am|Le|El|Em|Il|Op)[ ](?=.*\d)(?:.*\n)??|(?=.*<\S{{1,64}}@))
+      .*(?:(?:schrieb|schreef).{{0,80}}|(?:{_WROTE})[ \xa0]?):[ ]*\n(?!\s*>)
     )""",
     re.VERBOSE,
 )
-_SIGNATURE = re.compile(
-    r"\n(?:--[ \xa0]?\n|_{20,}\n|-----BEGIN PGP SIGNATURE|(?:CONFIDENTIALITY NOTICE|DISCLAIMER)\b"
-    r"|This (?:e-?mail|message)\b.{0,120}\b(?:confidential|privileged)\b"
-    r"|(?:Sent from (?:my|Mail for|Yahoo|Outlook)|Get Outlook for|Von meinem|Envoyé de mon|Enviado d\w+ m\w+) "
-    r"(?:\S+ ?){1,6}(?<![.,!?])\n)"
-)
 _PGP_HEADER = re.compile(r"\n-----BEGIN PGP SIGNED MESSAGE-----\n(?:.+\n)*")
 _PICTURE = re.compile(r"\[(?:image|cid):[^\[\]\n]*\]")
-_QUOTED_MARKUP = r"""(?i)<div[^<>]{0,200}(?:gmail_quote|gmail_signature|divRplyFwdMsg|yahoo_quoted|moz-signature)"""
-_SIGNATURE_LINES = 8
+_QUOTED_MARKUP = (
+    r"(?is)<div[^<>]{0,200}(?:gmail_signature|divRplyFwdMsg|yahoo_quoted|moz-signature"
+    r"|gmail_quote(?!.{0,1000}?<blockquote))"  # answers can stand between its blockquotes
+)
 _WRAPPED = range(60, 81)  # the lengths of lines that a mail program broke
 
 
@@ -50,9 +55,8 @@ def own_words(body: str, sender: str, file: File) -> str:
     *pieces, rest = _QUOTED.split(text)
     file.count(LeftOut.QUOTE, len(pieces))
     text = "\n".join([*map(_without_attribution, pieces), rest])
-    text = _above(_SIGNATURE, text, LeftOut.SIGNATURE, file)
     text = without(_PICTURE, text, LeftOut.NOTE, file, "")
-    return _unwrapped(_above_name(text.strip().split("\n"), sender, file))
+    return _unwrapped(without_signature(text, sender, file).split("\n"))
 
 
 def without_quoted_markup(markup: str, file: File) -> str:
@@ -81,23 +85,11 @@ def _without_attribution(text: str) -> str:
     return text[:-400] + _INTRODUCTION.sub("", text[-400:])
 
 
-def _above_name(lines: list[str], sender: str, file: File) -> list[str]:
-    """A signature with no dashes above it starts at the sender's name, or at the "Best," before that."""
-    words = sender.replace(",", " ").casefold().split()
-    names = {*words, " ".join(words), " ".join(reversed(words))} - {""}
-    for number in range(max(len(lines) - _SIGNATURE_LINES, 1), len(lines)):
-        is_name = lines[number].strip(" -–—*\xa0").casefold() in names
-        if is_name and not any(line.startswith(("PS", "P.S")) for line in lines[number:]):
-            file.count(LeftOut.SIGNATURE)
-            above = "\n".join(lines[:number]).rstrip().split("\n")
-            return above[:-1] if len(above) > 1 and re.fullmatch(r"\S+(?: \S+){0,2}, *", above[-1]) else above
-    return lines
-
-
 def _unwrapped(lines: list[str]) -> str:
     """A line runs on into the next if it is nearly full. Any other break was typed."""
     marked = []
     for line in lines:
         marked += [line] if len(line.rstrip()) in _WRAPPED else [line, "\0"]
     paragraphs = "\n".join(marked).split("\0")
-    return "\n".join("\n\n".join(join_blocks(part.strip("\n").split("\n"))) for part in paragraphs).strip()
+    text = "\n".join("\n\n".join(join_blocks(part.strip("\n").split("\n"))) for part in paragraphs).strip()
+    return re.sub(r"\n\n\n+", "\n\n", text)

@@ -7,47 +7,74 @@ BEN: Not yet.                             BEN   "Not yet."
 
 import re
 from collections import Counter
+from itertools import compress, groupby, repeat
 
 from burble.readers.directions import TURN, without_directions
 from burble.readers.files import File
 from burble.readers.formats import table_reader
 from burble.readers.posts import GAP, close_gaps, without, without_addresses
 from burble.readers.reasons import LeftOut, Records
-from burble.readers.structured import FIELD_NAMES
+from burble.readers.structured import DAYS, FIELD_NAMES
 from burble.text.documents import Document
 from burble.text.layout import LONG_LINE, find_wrapping, join_blocks
+from burble.text.sentences import starts_in_lower_case
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]?"
 _NAME = r"[^\W\d_][\w.'’#&-]*+(?:[ \xa0][\w.'’#&-]++){0,3}+"
 _LABEL = re.compile(
-    rf"\n[ \t]*+(?:{_TIME}[ \t-]++)?({_NAME})(?:[ \xa0]?[\[(][^\[\]()\n]{{0,60}}[\])])?[ \xa0]?(?::(?=\s|\Z)|：)"
+    rf"\n[ \t]*+(?:{_TIME}[ \t-]++)?({_NAME})(?:[ \xa0]?[\[(][^\[\]()\n]{{0,60}}[\])])?[ \xa0]?"
+    r"(?::(?=\s|\Z|(?<=[A-Z]{2}:)[A-Z(\[])|：)"
 )
-_SCENE = re.compile(r"\n[ \t]*+(?:(?:INT|EXT)[./]|(?:ACT|SCENE|Act|Scene) [\dIVX]+\b|FADE |CUT TO\b|THE END\b).*")
+# Transcribers of meetings and chat apps put the name and the time on a line above the words.
+_DAY = r"(?:Today at|Yesterday at|\d{1,4}[./-]\d\d?[./-]\d{1,4},?) "
+_NAME_AND_TIME = (
+    rf"\n([^\W\d_][\w.'’-]*+(?: [\w.'’-]++){{0,3}}?)(?: [—–] | {{2,}}+|\t)(?:{_DAY})?{_TIME}(?:\s[AP]M)?\]? *(?=\n)"
+)
+_SCENE = re.compile(
+    r"\n(?=[A-Z \t])(?:[ \t]*+(?:(?:INT|EXT)[./]|(?:ACT|SCENE|Act|Scene) [\dIVX]+\b(?! [a-z])|FADE |CUT TO\b|THE END\b)"
+    r"|(?<=\n\n)[ \t]*+(?:(?:Enter|Re-enter|Exit) [A-Z]{2}|Exeunt\b|[A-Z]\w++ (?:enters|exits)\b)).*"
+)
 _SENTENCE_END = re.compile(r"[^\W\d][.!?…。！？—][\"'”’]?\s*?(?:\n|\Z|[\[(]| [A-Z])")
 _NOT_SPEAKERS = {"scene", "setting", "cut to", "fade in", "fade out", "fade to", "dissolve to", "written by", "cast"}
+_NOT_NAMES = FIELD_NAMES - {"user", "author"} | _NOT_SPEAKERS
 _PARTICLES = ("of", "the", "and", "de", "la", "van", "von", "der")
 _FEWEST_TURNS = 3
 
 
 def recognises(file: File) -> bool:
     """Prose has colons too, but its paragraphs do not mostly open with the same few names."""
-    start = _SCENE.sub("", "\n" + file.text[: 2**14].strip())
+    start = _SCENE.sub("", _with_colons("\n" + file.text[: 2**14].strip(), file))
     _, *parts = _LABEL.split(start)
     labels = Counter(parts[::2])
     speakers = _speakers(labels)
     turns = sum(labels[name] for name in speakers)
-    if len(speakers) < 2 or turns < labels.total() * 0.75:
+    if not speakers or turns < labels.total() * 0.75 or all(name.lower() in DAYS for name in speakers):
         return False
     lines, paragraphs = (_not_directions(start.split(gap)) for gap in ("\n", "\n\n"))
     is_punctuated = sum(_SENTENCE_END.search(speech[:500]) is not None for speech in parts[1::2]) >= turns / 2
+    is_glossary = all(map(starts_in_lower_case, parts[1::2]))
+    if is_punctuated and not is_glossary and all(map(str.isupper, speakers)) and turns == len(lines) > 1:
+        return True
+    runs = len(list(groupby(name for name in parts[::2] if name in speakers)))
+    if len(speakers) < 2 or (runs == len(speakers) and not is_punctuated):
+        return False  # nobody is answered and speaks again, as in a list of titles
+    if file.view(_has_times_above):
+        return turns >= _FEWEST_TURNS
     if not is_punctuated:  # then only a chat is told from records with named fields, by its look
         return turns >= max(_FEWEST_TURNS, 1.5 * len(speakers), 0.9 * len(lines)) and not _are_records(paragraphs)
-    if all(map(str.isupper, speakers)) and turns == len(lines):
-        return True
-    # Names in capitals are sure enough to allow for speeches of several paragraphs.
-    least = 0.25 if sum(map(str.isupper, speakers)) > len(speakers) / 2 else 0.6
+    # Names in capitals, or that keep coming back, are sure enough to allow for speeches of several paragraphs.
+    in_capitals = sum(map(str.isupper, speakers)) > len(speakers) / 2
+    least = 0.25 if in_capitals else 0.4 if turns >= 4 * len(speakers) else 0.6
     pieces = paragraphs if len(paragraphs) >= turns / 2 else lines
     return turns >= max(_FEWEST_TURNS, 1.5 * len(speakers), least * len(pieces))
+
+
+def _has_times_above(file: File) -> bool:
+    return len(re.findall(_NAME_AND_TIME, "\n" + file.head)) >= max(_FEWEST_TURNS, file.head.count("\n") / 20)
+
+
+def _with_colons(text: str, file: File) -> str:
+    return re.sub(_NAME_AND_TIME, r"\n\1:", text) if file.view(_has_times_above) else text
 
 
 def _not_directions(pieces: list[str]) -> list[str]:
@@ -63,7 +90,7 @@ def read(file: File) -> Records:
     if table := table_reader(file):
         yield from table.read(file)
         return
-    text = without(_SCENE, "\n" + file.text.replace(TURN, ""), LeftOut.DIRECTION, file, "\n")
+    text = without(_SCENE, _with_colons("\n" + file.text.replace(TURN, ""), file), LeftOut.DIRECTION, file, "\n")
     title, *parts = _LABEL.split(text)
     speakers = _speakers(Counter(parts[::2]), is_named=bool(file.options.format))
     if not speakers and not file.first:
@@ -79,13 +106,17 @@ def read(file: File) -> Records:
     speeches = _spoken(TURN.join(parts[1::2]), file).split(TURN)
     if find_wrapping(text.split("\n")):
         speeches = ["\n\n".join(join_blocks(speech.split("\n"))) for speech in speeches]
-    for name, speech in zip(parts[::2], map(str.strip, speeches), strict=True):
-        if name not in speakers:
-            yield LeftOut.DIRECTION
-        elif speech:
-            yield tuple.__new__(Document, (speech, file.source, name, "post"))  # as `post` makes one, for speed
-        else:
-            yield LeftOut.NO_WORDS
+    yield from _turns(parts[::2], list(map(str.strip, speeches)), speakers, file)
+
+
+def _turns(names: list[str], speeches: list[str], speakers: set[str], file: File) -> Records:
+    """Made with no Python call for each, which would take longer than finding them did."""
+    are_spoken = list(map(speakers.__contains__, names))
+    file.count(LeftOut.DIRECTION, are_spoken.count(False))
+    names, speeches = list(compress(names, are_spoken)), list(compress(speeches, are_spoken))
+    file.count(LeftOut.NO_WORDS, speeches.count(""))
+    fields = compress(zip(speeches, repeat(file.source), names, repeat("post")), speeches)
+    return map(tuple.__new__, repeat(Document), fields)
 
 
 def _split_at(speakers: set[str], text: str) -> list[str]:
@@ -110,7 +141,7 @@ def _spoken(speeches: str, file: File) -> str:
 
 def _speakers(labels: Counter[str], is_named: bool = False) -> set[str]:
     """The labels that are names: those in capitals, and others that recur. "He said: no" has neither kind."""
-    names = {it for it in labels if it.lower() not in FIELD_NAMES and it.lower() not in _NOT_SPEAKERS}
+    names = {it for it in labels if it.lower() not in _NOT_NAMES}
     in_capitals = sum(labels[name] for name in names if name.isupper()) > labels.total() / 2
     return {
         name

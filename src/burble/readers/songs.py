@@ -13,6 +13,7 @@ _PART = (
     r"|куплет|припев))"
 )
 SECTION = rf"(?:{_PART}\b|(?:Song|Track) \d+:)[^\[\]\n]{{0,200}}"  # what stands in a label's brackets
+BARE_LABEL = rf"(?:\({_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|(?:Verse|VERSE) \d+)"
 
 # Each pattern starts with a fixed character, which the matcher skips to quickly.
 _HEADER = re.compile(
@@ -22,13 +23,10 @@ _HEADER = re.compile(
 _TITLE = re.compile(r"\n[^\[\n]{1,200} Lyrics(?=\[)|\A\n[^\[\n]{1,200} Lyrics(?=\n)")
 _TICKETS = re.compile(r"See\s[^\n]{1,80}?\sLive\s*Get\stickets\sas\slow\sas\s\S?[\d.,]+")
 _SUGGESTION = re.compile(r"You\smight\salso\slike(?! [a-z])")
-_EMBED = re.compile(r"Embed(?:Share ?URL ?Copy ?Embed ?Copy)?(?=[ \t]*(?:\n|\Z))")
+_EMBED = re.compile(r"Embed(?<![a-z] Embed)(?:Share ?URL ?Copy ?Embed ?Copy)?(?=[ \t]*(?:\n|\Z))")
 _EMBED_COUNT = re.compile(r"(?:\d+(?:\.\d)?K|\d+)\Z")
 _LABEL = re.compile(r"\n[ \t]*+\[[^\[\]]{1,200}\][ \t]*+:?(?=[ \t]*+(?:[x×]\d+[ \t]*+)?(?:\n|\Z)).*")
-_BARE_LABEL = re.compile(
-    rf"\n(?=.{{4,20}}+(?!.))(?:\({_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|Verse \d+)"
-    r"[ \t]*+(?=\n|\Z)"
-)
+_BARE_LABEL = re.compile(rf"\n(?=.{{4,20}}+(?!.)){BARE_LABEL}[ \t]*+(?=\n|\Z)")
 _REMARK = re.compile(rf"\[(?:\?|[x×] ?\d+|\d+ ?[x×]|\*[^\[\]\n]*|{SECTION})\] ?|\((?:[x×] ?\d+|\d+[x×])\)")
 
 

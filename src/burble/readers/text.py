@@ -12,10 +12,15 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> Records:
-    if not file.options.format and not file.first and might_be_structured(file):
+    first = file.first or file
+    if not file.options.format and might_be_structured(first):
+        from burble.readers.diaries import is_diary, without_times
         from burble.readers.structured import refuse_if_structured
 
-        refuse_if_structured(file)
+        if first.view(is_diary):
+            return whole_document(without_times(file), file)
+        if file is first:
+            refuse_if_structured(file)
     return whole_document(file.text, file)
 
 
