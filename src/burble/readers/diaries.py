@@ -7,7 +7,6 @@
 import re
 
 from burble.readers.files import File
-from burble.readers.posts import without
 from burble.readers.reasons import LeftOut
 from burble.readers.structured import DATED, UNDATED
 from burble.text.sentences import ends_sentence
@@ -36,4 +35,6 @@ def is_diary(file: File) -> bool:
 
 
 def without_times(file: File) -> str:
-    return without(_TIME, "\n" + file.text, LeftOut.TIME, file, "\n").lstrip("\n")
+    text, times = _TIME.subn("\n", "\n" + file.text)
+    file.count(LeftOut.TIME, times)
+    return text.lstrip("\n")

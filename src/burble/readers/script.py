@@ -7,21 +7,17 @@ BEN: Not yet.                             BEN   "Not yet."
 
 import re
 from collections import Counter
-from itertools import compress, groupby, repeat
+from itertools import groupby
 
-from burble.readers.directions import TURN, without_directions
 from burble.readers.files import File
 from burble.readers.formats import table_reader
-from burble.readers.posts import GAP, close_gaps, without, without_addresses
-from burble.readers.reasons import LeftOut, Records
+from burble.readers.reasons import Records
 from burble.readers.structured import DAYS, FIELD_NAMES
-from burble.text.documents import Document
-from burble.text.layout import LONG_LINE, find_wrapping, join_blocks
 from burble.text.sentences import starts_in_lower_case
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]?"
 _NAME = r"[^\W\d_][\w.'’#&-]*+(?:[ \xa0][\w.'’#&-]++){0,3}+"
-_LABEL = re.compile(
+LABEL = re.compile(
     rf"\n[ \t]*+(?:{_TIME}[ \t-]++)?({_NAME})(?:[ \xa0]?[\[(][^\[\]()\n]{{0,60}}[\])])?[ \xa0]?"
     r"(?::(?=\s|\Z|(?<=[A-Z]{2}:)[A-Z(\[])|：)"
 )
@@ -30,23 +26,23 @@ _DAY = r"(?:Today at|Yesterday at|\d{1,4}[./-]\d\d?[./-]\d{1,4},?) "
 _NAME_AND_TIME = (
     rf"\n([^\W\d_][\w.'’-]*+(?: [\w.'’-]++){{0,3}}?)(?: [—–] | {{2,}}+|\t)(?:{_DAY})?{_TIME}(?:\s[AP]M)?\]? *(?=\n)"
 )
-_SCENE = re.compile(
+SCENE = re.compile(
     r"\n(?=[A-Z \t])(?:[ \t]*+(?:(?:INT|EXT)[./]|(?:ACT|SCENE|Act|Scene) [\dIVX]+\b(?! [a-z])|FADE |CUT TO\b|THE END\b)"
     r"|(?<=\n\n)[ \t]*+(?:(?:Enter|Re-enter|Exit) [A-Z]{2}|Exeunt\b|[A-Z]\w++ (?:enters|exits)\b)).*"
 )
 _SENTENCE_END = re.compile(r"[^\W\d][.!?…。！？—][\"'”’]?\s*?(?:\n|\Z|[\[(]| [A-Z])")
-_NOT_SPEAKERS = {"scene", "setting", "cut to", "fade in", "fade out", "fade to", "dissolve to", "written by", "cast"}
-_NOT_NAMES = FIELD_NAMES - {"user", "author"} | _NOT_SPEAKERS
+NOT_SPEAKERS = {"scene", "setting", "cut to", "fade in", "fade out", "fade to", "dissolve to", "written by", "cast"}
+_NOT_NAMES = FIELD_NAMES - {"user", "author"} | NOT_SPEAKERS
 _PARTICLES = ("of", "the", "and", "de", "la", "van", "von", "der")
 _FEWEST_TURNS = 3
 
 
 def recognises(file: File) -> bool:
     """Prose has colons too, but its paragraphs do not mostly open with the same few names."""
-    start = _SCENE.sub("", _with_colons("\n" + file.text[: 2**14].strip(), file))
-    _, *parts = _LABEL.split(start)
+    start = SCENE.sub("", with_colons("\n" + file.text[: 2**14].strip(), file))
+    _, *parts = LABEL.split(start)
     labels = Counter(parts[::2])
-    speakers = _speakers(labels)
+    speakers = speakers_among(labels)
     turns = sum(labels[name] for name in speakers)
     if not speakers or turns < labels.total() * 0.75 or all(name.lower() in DAYS for name in speakers):
         return False
@@ -73,7 +69,7 @@ def _has_times_above(file: File) -> bool:
     return len(re.findall(_NAME_AND_TIME, "\n" + file.head)) >= max(_FEWEST_TURNS, file.head.count("\n") / 20)
 
 
-def _with_colons(text: str, file: File) -> str:
+def with_colons(text: str, file: File) -> str:
     return re.sub(_NAME_AND_TIME, r"\n\1:", text) if file.view(_has_times_above) else text
 
 
@@ -87,59 +83,12 @@ def _are_records(paragraphs: list[str]) -> bool:
 
 
 def read(file: File) -> Records:
-    if table := table_reader(file):
-        yield from table.read(file)
-        return
-    text = without(_SCENE, _with_colons("\n" + file.text.replace(TURN, ""), file), LeftOut.DIRECTION, file, "\n")
-    title, *parts = _LABEL.split(text)
-    speakers = _speakers(Counter(parts[::2]), is_named=bool(file.options.format))
-    if not speakers and not file.first:
-        raise file.error('has no lines that open with a name and a colon, as in "ANN: Hello."')
-    if not speakers.issuperset(parts[::2]):
-        title, *parts = _split_at(speakers, text)
-    if len(title) > LONG_LINE:  # an introduction, by nobody who is named
-        yield Document(title.strip(), file.source)
-    elif title.strip():
-        yield LeftOut.HEADING
-    if not parts:
-        return
-    speeches = _spoken(TURN.join(parts[1::2]), file).split(TURN)
-    if find_wrapping(text.split("\n")):
-        speeches = ["\n\n".join(join_blocks(speech.split("\n"))) for speech in speeches]
-    yield from _turns(parts[::2], list(map(str.strip, speeches)), speakers, file)
+    from burble.readers.speeches import speeches_of
+
+    return table.read(file) if (table := table_reader(file)) else speeches_of(file)
 
 
-def _turns(names: list[str], speeches: list[str], speakers: set[str], file: File) -> Records:
-    """Made with no Python call for each, which would take longer than finding them did."""
-    are_spoken = list(map(speakers.__contains__, names))
-    file.count(LeftOut.DIRECTION, are_spoken.count(False))
-    names, speeches = list(compress(names, are_spoken)), list(compress(speeches, are_spoken))
-    file.count(LeftOut.NO_WORDS, speeches.count(""))
-    fields = compress(zip(speeches, repeat(file.source), names, repeat("post")), speeches)
-    return map(tuple.__new__, repeat(Document), fields)
-
-
-def _split_at(speakers: set[str], text: str) -> list[str]:
-    """The title, and then each label and what follows it. Other labels, such as "Listen:", are part of a speech."""
-    parts, start = [], 0
-    for label in _LABEL.finditer(text):
-        if label[1] in speakers or label[1].lower() in _NOT_SPEAKERS:
-            parts += [text[start : label.start()], label[1]]
-            start = label.end()
-    return [*parts, text[start:]]
-
-
-def _spoken(speeches: str, file: File) -> str:
-    """All speeches are cleaned in one pass. A chat that was pasted looks like a script, so addresses go too."""
-    speeches = without_directions(speeches, file)
-    if not file.options.keep_links:
-        speeches = without_addresses(speeches)
-        file.count(LeftOut.ADDRESS, speeches.count(GAP))
-        speeches = close_gaps(speeches)
-    return speeches
-
-
-def _speakers(labels: Counter[str], is_named: bool = False) -> set[str]:
+def speakers_among(labels: Counter[str], is_named: bool = False) -> set[str]:
     """The labels that are names: those in capitals, and others that recur. "He said: no" has neither kind."""
     names = {it for it in labels if it.lower() not in _NOT_NAMES}
     in_capitals = sum(labels[name] for name in names if name.isupper()) > labels.total() / 2
