@@ -82,7 +82,9 @@ def _above(pattern: re.Pattern[str], text: str, reason: LeftOut, file: File) -> 
 
 
 def _without_attribution(text: str) -> str:
-    return text[:-400] + _INTRODUCTION.sub("", text[-400:])
+    last_lines = "\n".join(["", *text.rstrip()[-400:].split("\n")[1:][-2:]])
+    found = _INTRODUCTION.search(last_lines)
+    return text.rstrip().removesuffix(found[0]) if found else text
 
 
 def _unwrapped(lines: list[str]) -> str:

@@ -29,8 +29,10 @@ _CLOSING = re.compile(
     r"|all the best|best|cheers|(?:many )?thanks|thank you|mit freundlichen grüßen|viele grüße|cordialement|saludos)"
     r"\b[,!.]? *"
 )
+_ANY_CLOSING = re.compile(r"\S+(?: \S+){0,2},")
 _POSTSCRIPT = re.compile(r"\nP\.?P?S\b.*(?:\n.+)*")
 _MOST_LINES = 12
+_SHORT = 45  # characters: enough for a closing and a name
 
 
 def without_signature(text: str, sender: str, file: File) -> str:
@@ -51,22 +53,28 @@ def _start_of_name(lines: list[str], sender: str) -> int:
     """The line of the sender's name, or of the "Best," above it; or else the number of lines."""
     words = sender.replace(",", " ").casefold().split()
     names = {*words, " ".join(words), " ".join(reversed(words))}
-    written = [(number, line.strip(" -–—*\xa0")) for number, line in enumerate(lines) if line.strip()]
+    numbers = [number for number, line in enumerate(lines) if line.strip()]
+    written = [lines[number].strip(" -–—*\xa0") for number in numbers]
     for place in range(max(len(written) - _MOST_LINES, 1), len(written)):
-        (above_number, above), (number, line) = written[place - 1 : place + 1]
-        below = [line for _, line in written[place + 1 :]]
-        closing = _CLOSING.match(line)
-        name = line[closing.end() :] if closing else re.split(r" [|(–—-]|,", line)[0]
-        is_name = name.casefold() in names and (name == line or bool(closing) or " " in name)
-        is_closed = place > 1 and bool(_CLOSING.fullmatch(above))
-        if not (is_name or (is_closed and line[:1].isupper() and len(line.split()) <= 3 and not ends_sentence(line))):
+        above, line, below = written[place - 1], written[place], written[place + 1 : place + 2]
+        if len(line) > _SHORT and not line.casefold().startswith(tuple(names)):
             continue
-        if is_name and place > 1 and re.fullmatch(r"\S+(?: \S+){0,2},", above):
-            is_closed = True
-        is_apart = is_closed or not below or above_number < number - 1 or ends_sentence(above)
-        if is_apart and not any(_is_prose(line) or line.startswith(("PS", "P.S")) for line in below[:1]):
-            return above_number if is_closed else number
+        is_name = _is_name(line, names)
+        is_closed = place > 1 and bool(_CLOSING.fullmatch(above) or (is_name and _ANY_CLOSING.fullmatch(above)))
+        is_nickname = is_closed and line[:1].isupper() and len(line.split()) <= 3 and not ends_sentence(line)
+        is_apart = is_closed or not below or numbers[place - 1] < numbers[place] - 1 or ends_sentence(above)
+        goes_on = bool(below) and (_is_prose(below[0]) or below[0].startswith(("PS", "P.S")))
+        if (is_name or is_nickname) and is_apart and not goes_on:
+            return numbers[place - 1] if is_closed else numbers[place]
     return len(lines)
+
+
+def _is_name(line: str, names: set[str]) -> bool:
+    """Such as "Ann", "Cheers, Ann" or "Ann Lee | Head of Pears", but not "Ann, are you there?"."""
+    if closing := _CLOSING.match(line):
+        return line[closing.end() :].casefold() in names
+    name = re.split(r" [|(–—-]|,", line)[0]
+    return name.casefold() in names and (name == line or " " in name)
 
 
 def _is_prose(line: str) -> bool:

@@ -58,5 +58,4 @@ def _spoken(speeches: str, file: File) -> str:
     if not file.options.keep_links:
         speeches = without_addresses(speeches)
         file.count(LeftOut.ADDRESS, speeches.count(GAP))
-        speeches = close_gaps(speeches)
-    return speeches
+    return close_gaps(speeches) if GAP in speeches else speeches
