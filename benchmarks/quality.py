@@ -1,67 +1,51 @@
-"""Score how well generated sentences read, and how much they copy.
+"""Have sentences judged blind: write a shuffled sample with the generators hidden, and score the labels that come back.
 
-    uv run --group bench --with torch --with transformers benchmarks/quality.py SOURCE...
+    uv run benchmarks/quality.py sample FOLDER "novel: frankenstein.txt" "posts, reply: posts.csv sample=15000
+    job=reply" uv run benchmarks/quality.py score FOLDER
 
-Each generator gives 200 sentences of 10 to 22 words, which distilbert/distilgpt2 scores. The model is
-for this benchmark only. Copied runs are counted here by plain string search, not by burble.
+A cell is a name, a colon, and then paths and settings. `job` is sentence (the default), contains, reply, haiku,
+limerick or markovify; any other setting is a reading option. Each output comes from a seeded call of its own. A word to
+contain or to reply to is drawn from the running text, less its hundred commonest words and any of under four letters.
+
+`sample` writes sample.tsv, to be given to a reader who sees nothing else, and key.json. The reader writes labels.tsv:
+each id, a tab, and "ok" or "broken". Copied runs are counted here by plain string search, not by burble.
 """
 
 import argparse
-import math
+import json
 import random
+import shlex
+from collections import Counter
+from itertools import islice
 from pathlib import Path
 from statistics import mean
-from typing import NamedTuple
 
 import markovify
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from burble import Model, NoText
-
-SCORER = "distilbert/distilgpt2"
-COUNT, SHORTEST, LONGEST = 200, 10, 22
+import burble
+from burble import Model
 
 
-class Scores(NamedTuple):
-    perplexity: float
-    copied_share: float
-    distinct_trigrams: float
-    distinct_words: float
+def outputs(model, job, count, first_seed):
+    seeds, passages = range(first_seed, first_seed + count), [passage.text for passage in model.passages()]
+    if job == "markovify":
+        random.seed(first_seed)
+        theirs = markovify.NewlineText("\n".join(passages))
+        return list(islice(filter(None, (theirs.make_sentence() for _ in range(100 * count))), count))
+    if job in ("haiku", "limerick"):
+        return [burble.poem(model, job, seed=seed).replace("\n", " / ") for seed in seeds]
+    if job == "sentence":
+        return [model.sentence(seed=seed) for seed in seeds]
+    words = [word for passage in passages for word in passage.split() if word.isalpha()]
+    commonest = {word for word, _ in Counter(map(str.lower, words)).most_common(100)}
+    telling = [word for word in words if len(word) > 3 and word.lower() not in commonest]
+    asked = zip(random.Random(first_seed).choices(telling, k=count), seeds, strict=True)
+    if job == "contains":
+        return [model.sentence(contains=word, seed=seed) for word, seed in asked]
+    return [model.reply(f"What do you think about {word}?", seed=seed) for word, seed in asked]
 
 
-class Scorer:
-    def __init__(self) -> None:
-        self._tokenizer = AutoTokenizer.from_pretrained(SCORER)
-        self._tokenizer.pad_token = self._tokenizer.eos_token
-        self._model = AutoModelForCausalLM.from_pretrained(SCORER).eval()
-
-    def score(self, sentences: list[str], passages: list[str]) -> Scores:
-        source = "\n".join(f" {passage} " for passage in passages)
-        words = [sentence.split() for sentence in sentences]
-        trigrams = [tuple(each[at : at + 3]) for each in words for at in range(len(each) - 2)]
-        return Scores(
-            self._perplexity(sentences),
-            mean(longest_copied_run(each, source) / len(each) for each in words),
-            len(set(trigrams)) / len(trigrams),
-            len({word for each in words for word in each}) / sum(map(len, words)),
-        )
-
-    @torch.no_grad()
-    def _perplexity(self, sentences: list[str]) -> float:
-        """Over all the scorer's tokens together. Each sentence is read alone, after the start-of-text token."""
-        loss = tokens = 0.0
-        ordered = sorted((self._tokenizer.bos_token + sentence for sentence in sentences), key=len)
-        for start in range(0, len(ordered), 20):
-            batch = self._tokenizer(ordered[start : start + 20], return_tensors="pt", padding=True)
-            labels = batch.input_ids.masked_fill(batch.attention_mask == 0, -100)
-            count = int(batch.attention_mask[:, 1:].sum())
-            loss += float(self._model(**batch, labels=labels).loss) * count
-            tokens += count
-        return math.exp(loss / tokens)
-
-
-def longest_copied_run(words: list[str], source: str) -> int:
+def longest_copied_run(words, source):
     longest = 0
     for start in range(len(words)):
         while start + longest < len(words) and f" {' '.join(words[start : start + longest + 1])} " in source:
@@ -69,44 +53,62 @@ def longest_copied_run(words: list[str], source: str) -> int:
     return longest
 
 
-def own_sentences(passages: list[str], seed: int) -> list[str]:
-    fitting = [passage for passage in passages if SHORTEST <= len(passage.split()) <= LONGEST]
-    return random.Random(seed).sample(fitting, min(COUNT, len(fitting)))
+def measures(texts, model, first_seed):
+    source = "\n".join(f" {passage.text} " for passage in model.passages())
+    words = [text.split() for text in texts]
+    trigrams = [tuple(each[at : at + 3]) for each in words for at in range(len(each) - 2)]
+    ours = [word for each in words for word in each]
+    theirs = " ".join(outputs(model, "markovify", 2 * len(texts), first_seed)).split()
+    size = min(len(ours), len(theirs))  # a longer sample has a smaller share of distinct words
+    return [
+        f"{mean(map(len, words)):.1f}",
+        f"{mean(longest_copied_run(each, source) / len(each) for each in words):.2f}",
+        f"{len(set(trigrams)) / len(trigrams):.2f}",
+        f"{len(set(ours[:size])) / len(set(theirs[:size])):.0%}",
+    ]
 
 
-def markovify_sentences(passages: list[str], seed: int) -> list[str]:
-    random.seed(seed)
-    model = markovify.NewlineText("\n".join(passages)).compile()
-    tries = (model.make_sentence(min_words=SHORTEST, max_words=LONGEST) for _ in range(50 * COUNT))
-    return [sentence for sentence, _ in zip(filter(None, tries), range(COUNT), strict=False)]
+def sample(folder, cells, count, first_seed):
+    rows, figures = [], {}
+    for cell in cells:
+        name, _, rest = cell.partition(":")
+        pairs = (part.split("=") for part in shlex.split(rest) if "=" in part)
+        settings = {key: int(value) if value.isdigit() else value for key, value in pairs}
+        job = settings.pop("job", "sentence")
+        model = Model.from_files([part for part in shlex.split(rest) if "=" not in part], **settings)
+        texts = outputs(model, job, count, first_seed)
+        figures[name] = [f"{model.info().tokens:,}", *measures(texts, model, first_seed)]
+        rows += [(name, text) for text in texts]
+    random.Random(first_seed).shuffle(rows)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "sample.tsv").write_text("".join(f"{n}\t{text}\n" for n, (_, text) in enumerate(rows)), "utf-8")
+    (folder / "key.json").write_text(json.dumps({"cells": [name for name, _ in rows], "figures": figures}))
 
 
-def main() -> None:
+def score(folder):
+    key = json.loads((folder / "key.json").read_text())
+    labels = dict(line.split() for line in (folder / "labels.tsv").read_text().splitlines())
+    if set(labels) != set(map(str, range(len(key["cells"])))) or not set(labels.values()) <= {"ok", "broken"}:
+        raise SystemExit('labels.tsv needs each id of sample.tsv, with "ok" or "broken".')
+    print("| Cell | Sound | Source words | Length | Copied share | Distinct trigrams | Distinct words |")
+    print("|---" * 7 + "|")
+    for name, figures in key["figures"].items():
+        sound = [labels[str(number)] == "ok" for number, cell in enumerate(key["cells"]) if cell == name]
+        print(f"| {name} | {sum(sound)} of {len(sound)} | {' | '.join(figures)} |")
+
+
+def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("sources", nargs="+", type=Path)
-    parser.add_argument("--seeds", type=int, default=3, help="samples to average over")
+    parser.add_argument("step", choices=["sample", "score"])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("cells", nargs="*")
+    parser.add_argument("-n", type=int, default=100, help="outputs in each cell")
+    parser.add_argument("--first-seed", type=int, default=0)
     arguments = parser.parse_args()
-    scorer = Scorer()
-    print("| Source | Generator | Perplexity | Copied share | Distinct trigrams | Distinct words |")
-    print("|---|---|---|---|---|---|")
-    for path in arguments.sources:
-        model = Model.from_files(path)
-        passages = [passage.text for passage in model.passages()]
-        label = f"{path.stem}, {model.info().tokens:,} words"
-        seeds = range(arguments.seeds)
-        try:
-            ours = [model.sentences(COUNT, min_words=SHORTEST, max_words=LONGEST, seed=seed) for seed in seeds]
-        except NoText as error:
-            parser.exit(1, f"{path}: {error}\n")
-        for name, samples in (
-            ("the source itself", [own_sentences(passages, seed) for seed in seeds]),
-            ("markovify", [markovify_sentences(passages, seed) for seed in seeds]),
-            ("burble", ours),
-        ):
-            scores = Scores(*map(mean, zip(*(scorer.score(each, passages) for each in samples), strict=True)))
-            shares = " | ".join(f"{share:.3f}" for share in scores[1:])
-            print(f"| {label} | {name} | {scores.perplexity:.0f} | {shares} |", flush=True)
-            label = ""
+    if arguments.step == "sample":
+        sample(arguments.folder, arguments.cells, arguments.n, arguments.first_seed)
+    else:
+        score(arguments.folder)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,6 @@ from burble.generation.samplers.routed import RoutedSampler
 from burble.generation.samplers.spliced import SplicedSampler, anchors_of, lengths_for
 from burble.generation.settings import Settings
 from burble.generation.shape import Shape, one_each
-from burble.generation.splicing import Splicer
 from burble.generation.split_chain import sample_of, split_chain
 from burble.options import Options
 from burble.text.punctuation import is_balanced
@@ -55,6 +54,7 @@ class Drafter:
         # The automatic limit on length is only a preference, and an anchor takes care of one phrase.
         asked = len(self._required) + options.has_length + bool(steering.banned)
         self._may_improve = asked > bool(self._anchor or settings.mid_start) and not settings.spliced
+        self._splicing = SplicedSampler(snapshot, options, settings, self._anchor) if settings.spliced else None
         self._batch = self._drawn = self._fitting = 0
         self._begin(method)
         self.tries = 0  # drafts that had a fair chance. Misfits do not count while a better sampler can mend that
@@ -127,7 +127,7 @@ class Drafter:
         self.method = method
         self._may_improve &= method != Method.ROUTED
         self._drawn = self._fitting = 0
-        first = tuning.FIRST_SPLICED_BATCH if self._settings.spliced else tuning.FIRST_BATCH
+        first = tuning.FIRST_SPLICED_BATCH if self._splicing else tuning.FIRST_BATCH
         self._batch = min(first, 1 + tuning.BATCH_STEPS // self.shape.limit)
 
     def _cost(self, count: int, steps: int) -> int:
@@ -140,10 +140,8 @@ class Drafter:
     def _sampler(self) -> Sampler:
         """Made anew for each batch, so that a stream which is left waiting holds nothing that the cache has dropped."""
         snapshot, options, settings = self._snapshot, self._options, self._settings
-        if settings.spliced:
-            return SplicedSampler(
-                Splicer(snapshot, settings, *self._spliced_lengths, options.wants_tidy), options, self._anchor
-            )
+        if self._splicing:
+            return self._splicing
         if self.method == Method.GUIDED and (table := self._table()):
             return GuidedSampler(table)
         if self.method == Method.ROUTED:
@@ -163,19 +161,17 @@ class Drafter:
             is_open &= self._snapshot.cache.get("balanced tokens", lambda: vocabulary.where(is_balanced))
         if steering.banned:
             is_open &= steering.banned.after(np.full(len(vocabulary), IDLE), np.arange(len(vocabulary))) != MATCHED
-        chain = self._chain.merged
+        chain, least = self._chain.merged, lengths_for(self._snapshot, options, self._settings)[0]
+        if options.min_chars and not options.max_chars:  # the tokens that these come to are only a low guess
+            least += least // 3
         return RoutedSampler(
             chain,
             self.openings() if steering.start or self._opens_anywhere else None,
             [self._places(phrase) for phrase in steering.required if phrase is not steering.end],
             steering.end and self._places(steering.end),
             is_open[chain.heads],
-            self._spliced_lengths[0] if options.min_words or options.min_chars else 0,
+            least if options.min_words or options.min_chars else 0,
         )
-
-    @cached_property
-    def _spliced_lengths(self) -> tuple[int, int]:
-        return lengths_for(self._snapshot, self._options, self._settings)
 
     @property
     def _chain(self) -> Transitions:

@@ -5,8 +5,7 @@
 
 Both gaps follow "on the", so at order 2 the step from one passage into the other is a step of the source. Under
 `grammar` they must have the same label too. A draft starts as one passage. In each round it tries some random cuts,
-each with a random partner, and takes one that fits. That needs no table of the whole source, so it starts as quickly on
-a library as on a page.
+each with a random partner, and takes one that fits. It is finished when no piece is too long a copy.
 """
 
 from collections.abc import Callable
@@ -18,13 +17,12 @@ from typing import NamedTuple
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans, firsts, owners, ranges
+from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, Spans, firsts, ranges
 from burble.engine.copies import longest_allowed
 from burble.generation import tuning
-from burble.generation.contexts import contexts_of
+from burble.generation.partners import Partners
 from burble.generation.patchwork import Anchors, Cuts, Patchwork
 from burble.generation.settings import Settings
-from burble.grammar.arcs import UNSURE
 from burble.grammar.labels import labels_of
 from burble.grammar.quotes import quotations_of
 from burble.limits import check_time
@@ -43,6 +41,7 @@ class Spliced(NamedTuple):
 class Splicer:
     snapshot: Snapshot
     settings: Settings
+    partners: Partners
     least: int  # tokens in a draft
     most: int
     is_balanced: bool  # whether a draft must end inside a quotation just if it begins inside one
@@ -68,35 +67,14 @@ class Splicer:
         kept = np.sort(np.concatenate(finished))
         return Spliced(drafts.tokens(kept), kept, drafts.outer_passages[kept])
 
-    def partners(self, places: Ints, first_rows: Ints, counts: Ints, rng: np.random.Generator) -> Ints:
-        """For each place, a random one with the same context."""
-        return self.snapshot.index.places.take(first_rows + (rng.random(len(places)) * counts).astype(np.int32))
-
     def _tried(self, live: Ints, room: Spans, rng: np.random.Generator) -> Cuts:
         """Random cuts within the room that each draft has, with partners that go on differently."""
-        snapshot, tokens = self.snapshot, self.snapshot.corpus.tokens
-        gaps = Spans.end_to_end(ranges(room.starts, room.lengths), room.lengths)
-        first_rows, counts = contexts_of(snapshot, self.settings.order).at(gaps.values)
-        is_cheap = self.settings.grammar and not labels_of(snapshot).are_dear
-        tries = np.minimum(counts - 1, tuning.CHEAP_CUTS_TRIED if is_cheap else tuning.CUTS_TRIED)
-        if self.settings.grammar:
-            labels = labels_of(snapshot).at(gaps.values, self.settings.is_lenient)
-            tries[labels == UNSURE] = 0
-        chosen = owners(tries)
-        places = gaps.values.take(chosen)
-        partners = self.partners(places, first_rows.take(chosen), counts.take(chosen), rng)
-        if self.settings.grammar:
-            kept = np.flatnonzero(labels_of(snapshot).may_agree(places, labels.take(chosen), partners))
-        else:
-            kept = np.arange(len(partners))
-        after = tokens.take(partners[kept] + 1, mode="wrap")
-        kept = kept[(after != tokens.take(places[kept] + 1)) & (after != BOUNDARY)]
-        return Cuts(
-            np.repeat(live, room.lengths)[chosen[kept]],
-            places[kept],
-            partners[kept],
-            snapshot.corpus.passage_at(partners[kept]),
-        )
+        corpus, gaps = self.snapshot.corpus, ranges(room.starts, room.lengths)
+        chosen, partners = self.partners.offered(gaps, rng)
+        after = corpus.tokens.take(partners + 1, mode="wrap")
+        forks = (after != corpus.tokens.take(gaps.take(chosen) + 1)) & (after != BOUNDARY)
+        chosen, partners = chosen[forks], partners[forks]
+        return Cuts(np.repeat(live, room.lengths)[chosen], gaps[chosen], partners, corpus.passage_at(partners))
 
     def _chosen(
         self, drafts: Patchwork, cuts: Cuts, is_last: bool, rng: np.random.Generator, preference: Preference | None

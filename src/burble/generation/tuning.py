@@ -18,7 +18,7 @@ HABIT = 0.8  # the share of passages that must start or end like sentences, for 
 
 # Probing. Settings are accepted if so many outputs come, at so many drafts each, and this share of them differ.
 
-PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 80), (3, 40)
+PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 200), (3, 40)
 LAST_SOUND_PROBE = (6, 80)  # a dozen sound sentences are worth more than a thousand broken ones
 ENOUGH_REPLIES = 2  # to choose from. A reply is seldom asked for twice, so soundness counts for more than variety
 FIRST_CREDIT = 3  # a probe may spend as much as for so many outputs on its first, which can be unlucky
@@ -38,7 +38,7 @@ REMEMBERED = 1_000_000  # outputs that are not to be repeated; each takes about 
 MAX_TOKENS = 10_000  # in one passage, unless more are asked for
 TIMES_LONGEST, LOWEST_CAP = 20, 500  # a source of short passages gets a lower cap
 FIRST_BATCH, LARGEST_BATCH, BATCH_STEPS = 192, 8_192, 1_000_000  # small at first, so that one output is quick
-FIRST_SPLICED_BATCH = 12  # smaller still, since each draft has some passages labelled
+FIRST_SPLICED_BATCH = 12  # smaller still, since each draft has its partners labelled
 ROUND_WORK = 200  # what NumPy charges, in steps, to move even one walker
 GUIDED_STEP, SPLICED_DRAFT, ROUTE_WORK = 20, 200, 15  # in plain steps; the last is for each edge of the chain
 TOO_FEW_FIT = 0.003  # the share of walks below which guided steps, though far slower, become cheaper
@@ -49,7 +49,11 @@ DETOUR = 0.02  # the weight that a routed step keeps for each step that it adds 
 # Splicing
 
 CUTS_TRIED = 20  # partners for each gap. With fewer, the gaps after rare words would make most of the splices
-CHEAP_CUTS_TRIED = 200  # labels that need no network agree more seldom, and cost little to try
+LISTED_TRIED = 4  # the same, of partners that are known to have the label
+FEWEST_LISTED, MOST_LISTED = 8_000, 1_000_000  # a source is labelled whole at once, or if the job is long
+MOST_UNLISTED = 96  # drafts in a batch that has no working set
+DRAFTS_PER_PASSAGE, SLOW_GROWTH = 2, 50  # a working set has half as many passages as a batch has drafts, and when
+# batches stop growing it gains a fiftieth with each
 MOST_SPLICES = 8
 FINISHING_MERIT = 3  # one cut is sounder than two, but some with two are wanted, to bring the copied share down
 UNFINISHED_SHARE = 2  # of the cuts that need a further one, one in so many is considered
@@ -63,18 +67,18 @@ SPLIT_SAMPLE, LAST_SPLIT_SAMPLE = 20_000, 200_000
 
 # Running prose
 
-OPENINGS = 8  # passages after each cursor that may open the next sentence. About one in five can be spliced
-OUT_OF_PLACE = 0.3  # the merit of one that opens a paragraph in the source and would not here, or the reverse
-GREETING = 1_000  # the merit of a document's first passage at the start of a text
-ON_TOPIC = 3  # the power of its score for the subject in a draft's merit
-FADING = 0.5  # what is left of a word's part in the subject after each sentence
-COMMON_BITS = 8  # a word that is more than one in 2**8 of the text tells nothing of the subject
-MOST_STEMS = 16_384  # further ones share a number, to bound the memory of each thread
-NEAR = 1_500  # a partner so near in the source is likely to be from the same scene
-MISSES_PER_ORDER, MOST_MISSES = 4, 24  # rounds without a sentence, before a thread steps down and before it ends
-RESTING_SHARE, LONGEST_REST = 16, 300  # a passage is not used again for one sentence to so many of the source
+SCENE, SCENE_PER_WORD, STRETCHES = 48_000, 10, 4  # of the source that a text is drawn from: at least, and for each word
+DRAFTS_IN_SCENE, SUPPLY_DRAFTS = 3, (1_000, 12_000)  # for each of its passages, within these bounds
+WANTED_DRAFTS = 400  # further ones on the subject, and for the opening
+SUPPLY_SHARE, FEWEST_FROM_SUPPLY = 4, 10  # one sentence in so many is used. If that is fewer than ten, step down
+COMMON_BITS, RAREST_BITS = 8, 4  # a word scores a point for each halving of its share below 1 / 2**8, up to four
+FADING = 0.4  # what is left of that score after each further sentence
+# The other scores, on that scale.
+FOLLOWS, FOLLOWING = 6, 30  # for opening as the next passage of the source does, and less for each of the next thirty
+IN_PLACE = 2  # for opening a paragraph just if it did in the source
+SUBJECT, GREETING, TASTE = 2, 20, 1
+RESTING_SHARE, LONGEST_REST = 16, 200  # a passage is not used again for one sentence to so many of the source
 LONGEST_SPEECH = 6  # sentences in one quotation
-THREAD_WORDS, MOST_THREADS = 800, 64  # a new thread is a change of scene, so there are no more than speed needs
 SHORT_DOCUMENT = 15_000  # a speech or a story, and not a book
 LONG_DOCUMENT = 20  # passages
 PARAGRAPH_WORDS = 80  # only to guess how much text is wanted

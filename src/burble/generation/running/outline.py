@@ -22,18 +22,15 @@ class Outline(NamedTuple):
 
     is_prose: bool
     breaks: Ints  # the Break after it
+    opens_paragraph: Bools
     opens_document: Bools
     starts_quoted: Bools  # whether a quotation is open before it
     ends_quoted: Bools
     opens_speech: Bools
 
     @property
-    def opens_paragraph(self) -> Bools:
-        return np.append(True, self.breaks[:-1] != Break.SPACE)
-
-    @property
     def nbytes(self) -> int:
-        return 5 * len(self.breaks)
+        return 6 * len(self.breaks)
 
 
 def outline_of(snapshot: Snapshot) -> Outline:
@@ -56,4 +53,4 @@ def _outline(snapshot: Snapshot) -> Outline:
         was_speaking = quotations.inside(starts + np.maximum(corpus.passages.lengths - 2, 0)) | before | speaks
         ends = (is_due | (was_speaking & np.roll(speaks, -1))) & ~after
         breaks = np.where(ends & (breaks == Break.SPACE), Break.STANZA, breaks).astype(np.uint8)
-    return Outline(is_prose, breaks, opens_document, before, after, speaks)
+    return Outline(is_prose, breaks, np.append(True, breaks[:-1] != Break.SPACE), opens_document, before, after, speaks)

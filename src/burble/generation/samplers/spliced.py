@@ -5,7 +5,6 @@ him.
 """
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Floats, Ints, Spans, choose, ranges
 from burble.generation import tuning
 from burble.generation.habits import habits_of
+from burble.generation.partners import AnyPartners, ListedPartners, Partners, partners_in
 from burble.generation.patchwork import Anchors, Cuts
 from burble.generation.phrases import Phrase
 from burble.generation.samplers import NOTHING, Drawn
@@ -22,39 +22,64 @@ from burble.generation.voices import voices_of
 from burble.options import Options
 
 
-class SplicedSampler(NamedTuple):
-    splicer: Splicer
-    options: Options
-    phrase: Phrase | None
+class SplicedSampler:
+    """After the first few, unsteered drafts come from a working set of passages, which grows with each batch.
+
+    Labelling is most of the cost of early outputs, and the splices within a set grow with the square of its size. But
+    a small set has only the commonest crossings, so the very first drafts look for partners anywhere.
+    """
+
+    def __init__(self, snapshot: Snapshot, options: Options, settings: Settings, phrase: Phrase | None) -> None:
+        self._snapshot, self._options, self._settings, self._phrase = snapshot, options, settings, phrase
+        self._lengths = lengths_for(snapshot, options, settings)
+        self._working: Ints = np.zeros(0, np.int64)  # passages, each as often as it was drawn
 
     def draw(self, count: int, limit: int, rng: np.random.Generator) -> Drawn:
-        snapshot, options = self.splicer.snapshot, self.options
+        snapshot, options = self._snapshot, self._options
+        partners = partners_in(snapshot, self._settings)
         if options.temperature != 1:
             count *= tuning.TEMPERED_SHARE
-        if (anchors := self.anchors(count, rng)) is None:
-            return NOTHING
+        if self._phrase:
+            found = anchors_of(snapshot, self._phrase)
+            if not len(found.passages):
+                return NOTHING
+            anchors = found.keeping(self._chosen(found.passages, count, rng))
+        else:
+            if self._settings.grammar and isinstance(partners, AnyPartners) and count > tuning.MOST_UNLISTED:
+                passages, partners = self._from_working_set(count, rng)
+            else:
+                passages = self._chosen(None, count, rng)
+            kept = snapshot.corpus.passages.starts[passages]
+            if options.mix:  # so that either voice may come first
+                kept += snapshot.corpus.passages.lengths[passages] * rng.integers(2, size=len(passages))
+            anchors = Anchors(passages, kept, kept)
+        splicer = Splicer(snapshot, self._settings, partners, *self._lengths, options.wants_tidy)
         preference = partial(other_voices, snapshot, anchors.passages) if options.mix else None
-        drafts = self.splicer.spliced(anchors, rng, preference).tokens
+        drafts = splicer.spliced(anchors, rng, preference).tokens
         if options.temperature != 1:
             drafts = drafts[tempered(snapshot, drafts, options.temperature, rng)]
         return Drawn(drafts, drafts.lengths <= limit)
 
-    def anchors(self, count: int, rng: np.random.Generator) -> Anchors | None:
-        snapshot, corpus = self.splicer.snapshot, self.splicer.snapshot.corpus
-        weights = corpus.weights
-        if self.options.mix and weights is None:  # a small voice has to be sought out
-            voices = voices_of(snapshot).of_passages
+    def _from_working_set(self, count: int, rng: np.random.Generator) -> tuple[Ints, Partners]:
+        snapshot, size = self._snapshot, len(self._working)
+        if size >= len(snapshot.corpus) // 2 and len(snapshot.corpus.tokens) <= tuning.MOST_LISTED:
+            return self._chosen(None, count, rng), partners_in(snapshot, self._settings, is_long_job=True)
+        more = max(count // tuning.DRAFTS_PER_PASSAGE - size, size // tuning.SLOW_GROWTH, tuning.MOST_UNLISTED)
+        if size * len(snapshot.corpus.tokens) < tuning.MOST_LISTED * len(snapshot.corpus):
+            self._working = np.append(self._working, self._chosen(None, more, rng))
+        else:  # it is as large as is worth listing, so from now on it is renewed
+            self._working = np.append(self._working[more:], self._chosen(None, more, rng))
+        return rng.choice(self._working, count), ListedPartners(snapshot, self._settings, np.unique(self._working))
+
+    def _chosen(self, among: Ints | None, count: int, rng: np.random.Generator) -> Ints:
+        """Places among these passages, or among all, by their weights."""
+        corpus, weights = self._snapshot.corpus, self._snapshot.corpus.weights
+        if self._options.mix and weights is None:  # a small voice has to be sought out
+            voices = voices_of(self._snapshot).of_passages
             weights = 1 / np.bincount(voices)[voices]
-        if self.phrase:
-            found = anchors_of(snapshot, self.phrase)
-            if not len(found.passages):
-                return None
-            return found.keeping(_chosen(len(found.passages), weights, found.passages, count, rng))
-        passages = _chosen(len(corpus), weights, slice(None), count, rng)
-        kept = corpus.passages.starts[passages]
-        if self.options.mix:  # so that either voice may come first
-            kept += corpus.passages.lengths[passages] * rng.integers(2, size=count)
-        return Anchors(passages, kept, kept)
+        if weights is None:
+            return rng.integers(len(corpus if among is None else among), size=count)
+        return choose(weights if among is None else weights[among], count, rng)
 
 
 def anchors_of(snapshot: Snapshot, phrase: Phrase) -> Anchors:
@@ -102,7 +127,3 @@ def tempered(snapshot: Snapshot, drafts: Spans, temperature: float, rng: np.rand
     commonness = drafts.holding(bits).sums() / drafts.lengths
     scores = (1 / temperature - temperature) * 2 * commonness + rng.gumbel(size=len(drafts))
     return np.sort(np.argsort(-scores, kind="stable")[: -(-len(drafts) // tuning.TEMPERED_SHARE)])
-
-
-def _chosen(size: int, weights: Floats | None, passages: Ints | slice, count: int, rng: np.random.Generator) -> Ints:
-    return rng.integers(size, size=count) if weights is None else choose(weights[passages], count, rng)
