@@ -104,7 +104,7 @@ def main():
     parser.add_argument("cells", nargs="*")
     parser.add_argument("-n", type=int, default=100, help="outputs in each cell")
     parser.add_argument("--first-seed", type=int, default=0)
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if arguments.step == "sample":
         sample(arguments.folder, arguments.cells, arguments.n, arguments.first_seed)
     else:

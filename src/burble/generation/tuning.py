@@ -68,15 +68,16 @@ SPLIT_SAMPLE, LAST_SPLIT_SAMPLE = 20_000, 200_000
 # Running prose
 
 SCENE, SCENE_PER_WORD, STRETCHES = 48_000, 10, 4  # of the source that a text is drawn from: at least, and for each word
-DRAFTS_IN_SCENE, SUPPLY_DRAFTS = 3, (1_000, 12_000)  # for each of its passages, within these bounds
+DRAFTS_IN_SCENE, SUPPLY_DRAFTS = 5, (1_000, 12_000)  # for each of its passages, within these bounds
 WANTED_DRAFTS = 400  # further ones on the subject, and for the opening
 SUPPLY_SHARE, FEWEST_FROM_SUPPLY = 4, 10  # one sentence in so many is used. If that is fewer than ten, step down
-COMMON_BITS, RAREST_BITS = 8, 4  # a word scores a point for each halving of its share below 1 / 2**8, up to four
+COMMON_BITS, RAREST_BITS = 8, 6  # a word scores a point for each halving of its share below 1 / 2**8, up to six
 FADING = 0.4  # what is left of that score after each further sentence
 # The other scores, on that scale.
-FOLLOWS, FOLLOWING = 6, 30  # for opening as the next passage of the source does, and less for each of the next thirty
+FOLLOWS, FOLLOWING = 5, 30  # for opening as the next passage of the source does, and less for each of the next thirty
+NEAR, NEARBY = 4, 60  # for closing as a passage does that is within so many of the last opening
 IN_PLACE = 2  # for opening a paragraph just if it did in the source
-SUBJECT, GREETING, TASTE = 2, 20, 1
+SUBJECT, GREETING, TASTE = 2, 20, 0.7  # the last is the mean of a random score
 RESTING_SHARE, LONGEST_REST = 16, 200  # a passage is not used again for one sentence to so many of the source
 LONGEST_SPEECH = 6  # sentences in one quotation
 SHORT_DOCUMENT = 15_000  # a speech or a story, and not a book

@@ -55,6 +55,8 @@ class Flow:
         # A speech opens as a speech does. A novel's one opening would be in every output.
         is_short = len(snapshot.corpus.tokens) < tuning.SHORT_DOCUMENT * snapshot.tokens_per_word * documents
         self._greets = opens_long & (is_short and not lead)
+        if (greetings := np.flatnonzero(self._greets)).size:  # few can be spliced, and those would open every text
+            self._greets[rng.permutation(greetings)[1 + len(greetings) // 4 :]] = False
         self._used: set[str] = set()
         self._rests_until = np.zeros(len(snapshot.corpus), np.int64)  # for each passage, a count of sentences written
         self._rest = max(2, min(len(snapshot.corpus) // tuning.RESTING_SHARE, tuning.LONGEST_REST))
@@ -100,7 +102,7 @@ class Flow:
         if self._subject:
             on_subject += self._subject.automaton.first_match(supply.tokens) >= 0
         # Each text has its own tastes, or the best few chains of sentences would be in every one.
-        scores = self._rng.random(len(supply)) * tuning.TASTE + tuning.SUBJECT * on_subject
+        scores = self._rng.exponential(tuning.TASTE, len(supply)) + tuning.SUBJECT * on_subject
         is_greeting, starts_quoted = self._greets[firsts] & (not self._written), outline.starts_quoted[firsts]
         scores[(self._is_outer[firsts] & ~is_greeting) | self._is_outer[lasts]] = -np.inf
         scores[is_greeting] += tuning.GREETING
@@ -126,7 +128,7 @@ class Flow:
             scores[chosen] = -np.inf
             if self._may_follow(supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])):
                 scores[is_greeting] = -np.inf
-                topic = tuning.FADING * topic + supply.sharing(supply.tokens[chosen : chosen + 1].packed().values)
+                topic = tuning.FADING * topic + supply.sharing(chosen)
                 yield from self._added(supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen]))
 
     def _following(self, firsts: Ints) -> Floats:

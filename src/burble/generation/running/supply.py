@@ -62,13 +62,16 @@ class Supply:
     def __len__(self) -> int:
         return len(self.texts)
 
-    def sharing(self, tokens: Ints) -> Floats:
-        """For each sentence, how much of a subject it shares with these tokens."""
-        stems = np.unique(self._stems[tokens])
+    def sharing(self, number: int) -> Floats:
+        """For each sentence, how much of a subject it shares with this one."""
+        start = self.tokens.starts[number]
+        stems = np.unique(self._stems[self.tokens.values[start : start + self.tokens.lengths[number]]])
         low = self._filed_stems.searchsorted(stems)
         counts = self._filed_stems.searchsorted(stems, "right") - low
         shared = np.bincount(self._filed[ranges(low, counts)], np.repeat(self._rarities[stems], counts), len(self))
-        return shared.astype(np.float64, copy=False)
+        is_near = np.abs(self.lasts - self.firsts[number]) < tuning.NEARBY
+        total: Floats = shared + tuning.NEAR * is_near
+        return total
 
 
 def scene_for(snapshot: Snapshot, tokens: int, around: int) -> Ints:

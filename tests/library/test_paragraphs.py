@@ -1,0 +1,101 @@
+"""Running prose: its paragraphs, its quotations, and whether it keeps to a subject."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from burble import BadOption, Document, Model, NoText
+from burble.corpus.snapshot import Snapshot
+from burble.model import snapshot_of
+from burble.text.punctuation import is_balanced
+
+
+@pytest.fixture(scope="module")
+def novel(shared_data):
+    return Model.from_files(shared_data / "corpora/novels/alice.txt")
+
+
+def sentences_in(text):
+    return [passage.text for passage in Model.from_text(text, split="sentence").passages()]
+
+
+def test_prose_records_where_its_paragraphs_end():
+    model = Model.from_text(Document("It rained. We left.\n\nThe end came. So it goes.", layout="prose"))
+    assert snapshot_of(model).corpus.breaks.tolist() == [0, 2, 0, 2]
+
+
+@pytest.mark.parametrize("reading", [{}, {"split": "document"}, {"unit": "char"}, {"split": "line"}])
+@pytest.mark.parametrize("options", [{}, {"order": 2}, {"start": "the goat", "end": "norway", "contains": "crab"}])
+def test_paragraphs_are_counted_and_sizes_stay_exact(examples, reading, options):
+    model = Model.from_files(examples / "lighthouse.txt", **reading)
+    alone, words = model.text(paragraphs=3, seed=0, **options), model.text(150, paragraphs=4, seed=0, **options)
+    chars = model.text(chars=900, paragraphs=5, seed=0, **options)
+    assert [len(text.split("\n\n")) for text in (alone, words, chars)] == [3, 4, 5]
+    assert (len(words.split()), len(chars)) == (150, 900)
+
+
+def test_too_many_paragraphs_for_the_size_are_refused(lighthouse):
+    with pytest.raises(NoText, match="fewer `paragraphs`"):
+        lighthouse.text(12, paragraphs=10)
+    with pytest.raises(BadOption, match="paragraphs"):
+        lighthouse.text(paragraphs=0)
+
+
+def test_a_long_text_has_paragraphs_like_its_sources_with_quotes_that_balance(novel):
+    paragraphs = novel.text(4000, seed=0).split("\n\n")
+    own = novel.info().tokens / np.count_nonzero(snapshot_of(novel).corpus.breaks)
+    assert own / 2 < 4000 / len(paragraphs) < own * 2
+    assert all(map(is_balanced, paragraphs))
+    assert any(paragraph.startswith("‘") for paragraph in paragraphs)
+
+
+def test_a_model_without_paragraph_ends_gets_ordinary_ones(lighthouse):
+    corpus = snapshot_of(lighthouse).corpus
+    old = Model._of(Snapshot(replace(corpus, breaks=np.zeros_like(corpus.breaks))))
+    for options in ({}, {"order": 2}):
+        assert 8 <= len(old.text(1000, seed=0, **options).split("\n\n")) <= 35
+
+
+def test_neighbouring_sentences_share_more_rare_words_than_single_ones(novel):
+    counts = snapshot_of(novel).corpus.counts
+    rare = {word for word, number in snapshot_of(novel).corpus.vocabulary.numbers.items() if counts[number] < 40}
+
+    def share(texts):
+        return np.mean([bool(rare & set(one.split()) & set(other.split())) for one, other in pairwise(texts)])
+
+    assert share(sentences_in(novel.text(1500, seed=0))) > 3 * share(novel.sentences(100, seed=0))
+
+
+def test_no_passage_of_the_source_is_used_twice_running(lighthouse):
+    for one, other in pairwise(lighthouse.explain(text) for text in sentences_in(lighthouse.text(500, seed=0))):
+        long_runs = [{run.passage for run in runs if run.end - run.start > 6} for runs in (one, other)]
+        assert not long_runs[0] & long_runs[1]
+
+
+def test_seeds_give_different_texts(lighthouse):
+    assert len({lighthouse.text(40, seed=seed) for seed in range(20)}) >= 19
+
+
+def test_a_greeting_opens_a_text_and_never_comes_later(lighthouse):
+    texts = [passage.text for passage in lighthouse.passages()]
+    greeting = "Dear friends, I have come to tell you about the"
+    endings = ("goat.", "lamp.", "ferry.", "bishop.")
+    speeches = [Document(" ".join([f"{greeting} {end}", *texts[n::4]]), f"{n}.txt") for n, end in enumerate(endings)]
+    written = [Model.from_text(speeches).text(200, seed=seed) for seed in range(8)]
+    assert sum(text.startswith("Dear friends") for text in written) >= 6
+    assert not any("Dear friends" in text[1:] for text in written)
+
+
+def test_each_paragraph_opens_on_the_subject(lighthouse):
+    for seed in range(5):
+        paragraphs = lighthouse.text(paragraphs=3, about="ferries", seed=seed).split("\n\n")
+        assert all("ferry" in paragraph for paragraph in paragraphs)
+        assert "walrus" in lighthouse.text(20, about="walrus", seed=seed)
+
+
+def test_hard_wraps_of_a_whole_document_do_not_land_in_the_text(examples):
+    text = Model.from_files(examples / "lighthouse.txt", split="document").text(600, seed=0)
+    assert not re.search(r"(?<!\n)\n(?!\n)", text)
