@@ -123,6 +123,4 @@ def test_gaps_in_a_quotation_are_known_across_sentences(opening, closing):
     text = f"He said: {opening}Go home. It's the dogs' bed.{closing} She went."
     corpus = snapshot_of(Model.from_text(text)).corpus
     inside = Quotations(corpus).inside(ranges(corpus.passages.starts, corpus.passages.lengths))
-    assert [word for word, is_inside in zip(text.split(), inside, strict=True) if is_inside] == [
-        *(f"{opening}Go", "home.", "It's", "the", "dogs'")
-    ]
+    assert [word for word, is_inside in zip(text.split(), inside, strict=True) if is_inside] == text.split()[2:7]

@@ -25,7 +25,11 @@ def parsed():
 
 def test_a_clause_that_owes_its_main_verb_is_not_spliced_to_one_that_has_it(parsed):
     texts = set(parsed.sentences(300, order=2, max_copy=1, grammar=True, seed=0))
-    assert texts == {*LINES, "Am Morgen schlief die Katze auf dem Stuhl.", "Mein Onkel sitzt jeden Abend auf dem Tisch."}
+    assert texts == {
+        *LINES,
+        "Am Morgen schlief die Katze auf dem Stuhl.",
+        "Mein Onkel sitzt jeden Abend auf dem Tisch.",
+    }
 
 
 def test_a_saved_model_keeps_its_labels_and_needs_no_spacy(parsed, tmp_path):

@@ -91,9 +91,9 @@ def test_a_greeting_opens_a_text_and_never_comes_later(lighthouse):
 
 def test_each_paragraph_opens_on_the_subject(lighthouse):
     for seed in range(5):
-        paragraphs = lighthouse.text(paragraphs=3, about="ferries", seed=seed).split("\n\n")
-        assert all("ferry" in paragraph for paragraph in paragraphs)
-        assert "walrus" in lighthouse.text(20, about="walrus", seed=seed)
+        paragraphs = lighthouse.text(paragraphs=3, about="walruses", seed=seed).split("\n\n")
+        assert all("walrus" in paragraph for paragraph in paragraphs)
+        assert "ferry" in lighthouse.text(20, about="ferries", seed=seed)
 
 
 def test_hard_wraps_of_a_whole_document_do_not_land_in_the_text(examples):

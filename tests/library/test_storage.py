@@ -38,6 +38,17 @@ def test_a_file_of_format_2_opens_whole():
     assert model.sentence(start="red") == "red cats sat on cold logs"
 
 
+def test_a_file_of_format_3_opens_whole():
+    model = Model.load(Path(__file__).with_name("format-3.burble"))
+    assert [(each.source, each.author) for each in model.passages()] == [
+        ("katze.txt", "Zoë"),
+        *[("onkel.txt", None)] * 2,
+    ]
+    # Only the saved labels keep "auf dem Berg stand" from being spliced in.
+    texts = set(model.sentences(200, start="Am", order=2, max_copy=1, grammar=True, seed=0))
+    assert texts == {f"Am Morgen schlief die Katze auf dem {word}." for word in ("Tisch", "Stuhl")}
+
+
 def test_every_truncation_is_called_one(path):
     data = path.read_bytes()
     for length in range(2, len(data), 7):

@@ -135,7 +135,7 @@ def test_someone_with_too_little_text_is_named(chat):
         model.dialogue(authors=["Ann", "Dee"])
     with pytest.warns(UserWarning, match="'Dee', who will not speak"):
         assert len(model.dialogue(3)) == 3
-    with pytest.raises(NoText, match="nothing in the source is by 'Anne'.*'ann'"):
+    with pytest.raises(NoText, match=r"nothing in the source is by 'Anne'.*'ann'"):
         model.dialogue(authors=["Anne", "Ben"])
     with pytest.raises(NoText, match="two authors or more"):
         Model.from_text(TINY).dialogue()

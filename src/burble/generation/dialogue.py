@@ -13,10 +13,10 @@ from dataclasses import replace
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, Spans, firsts
-from burble.engine.copies import copies_too_much, longest_allowed
+from burble.engine.arrays import Floats, Ints, firsts
 from burble.errors import BadOption, NoText, near_spellings
 from burble.generation import tuning
+from burble.generation.filters import keeps_to
 from burble.generation.search import one_off, passages
 from burble.generation.subjects import subject_of
 from burble.options import Options
@@ -42,7 +42,9 @@ def dialogue(
 
     def is_wanted(text: str) -> bool:
         is_new = not options.unique or text not in texts
-        return is_new and _is_original(snapshot, options, text) and (not options.accept or bool(options.accept(text)))
+        # A copy limit that was set covers what the others said too.
+        is_original = keeps_to(snapshot, text, options.max_copy or 1, options.max_copy_words)
+        return is_new and is_original and (not options.accept or bool(options.accept(text)))
 
     plain = replace(options, start=None, end=None, contains=(), about=None, accept=is_wanted, unique=False)
     speakers = _able(snapshot, authors, plain, rng)
@@ -149,12 +151,3 @@ def _topics(speaker: Speaker, cues: list[str], rng: np.random.Generator) -> Iter
     for cue in filter(None, cues):
         if topics := subject_of(speaker.snapshot, cue)[: tuning.TOPICS_TAKEN_UP]:
             yield topics[rng.integers(len(topics))].forms[0]
-
-
-def _is_original(snapshot: Snapshot, options: Options, text: str) -> bool:
-    """A copy limit that was set covers what the others said too."""
-    if not options.max_copy and not options.max_copy_words:
-        return True
-    tokens = Spans.of_rows(snapshot.corpus.number(snapshot.corpus.tokens_of(text))[None])
-    allowed = longest_allowed(tokens.lengths, options.max_copy or 1, options.max_copy_words)
-    return not copies_too_much(snapshot.index, tokens, allowed)[0]

@@ -65,6 +65,14 @@ class Filter:
         return original
 
 
+def keeps_to(snapshot: Snapshot, text: str, share: float, count: int | None) -> bool:
+    """Whether a finished text keeps to this copy limit."""
+    if share == 1 and count is None:
+        return True
+    tokens = Spans.of_rows(snapshot.corpus.number(snapshot.corpus.tokens_of(text))[None])
+    return not copies_too_much(snapshot.index, tokens, longest_allowed(tokens.lengths, share, count))[0]
+
+
 def _index_of(snapshot: Snapshot, texts: Iterable[str]) -> Index:
     """An index of other texts, in the model's own numbering."""
     other = corpus_of_documents(map(Document, texts), snapshot.corpus.tokenizer)

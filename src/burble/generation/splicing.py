@@ -33,8 +33,10 @@ Preference = Callable[[Cuts], Floats]
 
 class Spliced(NamedTuple):
     tokens: Spans
-    anchors: Ints  # (drafts,) the place among the anchors that each grew from
     passages: Ints  # (drafts, 2) the passages that each opens and closes with
+
+    def keeping(self, kept: Ints) -> "Spliced":
+        return Spliced(self.tokens[kept], self.passages[kept])
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Splicer:
             if not len(live := cuts.drafts[~are_finished]):
                 break
         kept = np.sort(np.concatenate(finished))
-        return Spliced(drafts.tokens(kept), kept, drafts.outer_passages[kept])
+        return Spliced(drafts.tokens(kept), drafts.outer_passages[kept])
 
     def _tried(self, live: Ints, room: Spans, rng: np.random.Generator) -> Cuts:
         """Random cuts within the room that each draft has, with partners that go on differently."""

@@ -68,7 +68,7 @@ SPLIT_SAMPLE, LAST_SPLIT_SAMPLE = 20_000, 200_000
 # Running prose
 
 SCENE, SCENE_PER_WORD, STRETCHES = 48_000, 10, 4  # of the source that a text is drawn from: at least, and for each word
-DRAFTS_IN_SCENE, SUPPLY_DRAFTS = 5, (1_000, 12_000)  # for each of its passages, within these bounds
+DRAFTS_IN_SCENE, SUPPLY_DRAFTS = 3, (1_000, 8_000)  # for each of its passages, within these bounds
 WANTED_DRAFTS = 400  # further ones on the subject, and for the opening
 SUPPLY_SHARE, FEWEST_FROM_SUPPLY = 4, 10  # one sentence in so many is used. If that is fewer than ten, step down
 COMMON_BITS, RAREST_BITS = 8, 6  # a word scores a point for each halving of its share below 1 / 2**8, up to six
@@ -78,6 +78,9 @@ FOLLOWS, FOLLOWING = 5, 30  # for opening as the next passage of the source does
 NEAR, NEARBY = 4, 60  # for closing as a passage does that is within so many of the last opening
 IN_PLACE = 2  # for opening a paragraph just if it did in the source
 SUBJECT, GREETING, TASTE = 2, 20, 0.7  # the last is the mean of a random score
+LOWER_ORDER = 3  # is taken off for a splice after only one shared word, where the source has some after two
+OVERDUE = 3  # for ending a paragraph, for each sentence by which it is longer than usual
+PHRASE, PHRASES_REMEMBERED = 4, 6  # so many words in a row are not said again within so many sentences
 RESTING_SHARE, LONGEST_REST = 16, 200  # a passage is not used again for one sentence to so many of the source
 LONGEST_SPEECH = 6  # sentences in one quotation
 SHORT_DOCUMENT = 15_000  # a speech or a story, and not a book

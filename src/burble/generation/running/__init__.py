@@ -11,12 +11,15 @@ import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
+from burble.generation.filters import keeps_to
 from burble.generation.refusals import nothing_learned
 from burble.generation.running.classic import classic_text, is_classic
 from burble.generation.running.composing import Composer
 from burble.generation.running.size import Size
 from burble.generation.sentences import for_passages
 from burble.options import Options
+
+_TRIES = 20
 
 
 def running_text(
@@ -29,4 +32,12 @@ def running_text(
     size, rng = replace(size, progress=progress), np.random.default_rng(options.seed)
     if is_classic(snapshot, options) and not size.paragraphs:
         return classic_text(snapshot, options, size, rng)
-    return Composer(snapshot if options.no_reuse else for_passages(snapshot, options), options, size, rng).compose()
+    if options.no_reuse or (by_sentence := for_passages(snapshot, options)) is snapshot:
+        return Composer(snapshot, options, size, rng).compose()
+    # In a whole document, a copied run can reach across the end of a sentence, where the sentences cannot see it.
+    for _ in range(_TRIES):
+        text = Composer(by_sentence, options, size, rng).compose()
+        if keeps_to(snapshot, text, 1, options.max_copy_words):
+            return text
+    message = "every text copied more than `max_copy_words` across the end of a sentence. Try a higher limit"
+    raise NoText(f"The search ran out of budget: {message}.", option="max_copy_words")

@@ -9,6 +9,7 @@ the same way: a sentence that ends inside a speech is followed by one that start
 a sentence that ended one in the source.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -60,7 +61,11 @@ class Flow:
         self._used: set[str] = set()
         self._rests_until = np.zeros(len(snapshot.corpus), np.int64)  # for each passage, a count of sentences written
         self._rest = max(2, min(len(snapshot.corpus) // tuning.RESTING_SHARE, tuning.LONGEST_REST))
-        self._written = 0
+        self._written = self._in_paragraph = 0  # sentences
+        self._long_paragraph = min(
+            len(outline.breaks) // max(int(np.count_nonzero(outline.breaks)), 1) + 1, tuning.LONGEST_SPEECH
+        )
+        self._phrases: deque[set[tuple[int, ...]]] = deque(maxlen=tuning.PHRASES_REMEMBERED)
         self._first = self._last = self._beginning(lead)  # the passages of the last sentence
         self._speech: list[str] = []  # the sentences of a quotation that is still open
         self._run: Run | None = None  # the latest, which is held back because its break may still change
@@ -68,12 +73,12 @@ class Flow:
     def runs(self, expected_tokens: int) -> Iterator[Run]:
         """For as long as new sentences come readily."""
         snapshot = self._snapshot
-        for settings in _fallbacks(snapshot, self._options):
+        for choices in _fallbacks(snapshot, self._options):
             before = -tuning.FEWEST_FROM_SUPPLY
             while self._written - before >= tuning.FEWEST_FROM_SUPPLY and not self._vetter.has_given_up:
                 before, scene = self._written, scene_for(snapshot, expected_tokens, max(self._last, 0))
                 yield from self._from(
-                    Supply(snapshot, self._options, settings, scene, self._wanted(), self._used, self._rng)
+                    Supply(snapshot, self._options, choices, scene, self._wanted(), self._used, self._rng)
                 )
         if self._run:
             yield self._run
@@ -103,6 +108,7 @@ class Flow:
             on_subject += self._subject.automaton.first_match(supply.tokens) >= 0
         # Each text has its own tastes, or the best few chains of sentences would be in every one.
         scores = self._rng.exponential(tuning.TASTE, len(supply)) + tuning.SUBJECT * on_subject
+        scores -= tuning.LOWER_ORDER * supply.ranks
         is_greeting, starts_quoted = self._greets[firsts] & (not self._written), outline.starts_quoted[firsts]
         scores[(self._is_outer[firsts] & ~is_greeting) | self._is_outer[lasts]] = -np.inf
         scores[is_greeting] += tuning.GREETING
@@ -112,13 +118,14 @@ class Flow:
             starts_quoted, -np.inf, [tuning.IN_PLACE * ~opens, tuning.IN_PLACE * opens + 1e3 * on_subject]
         )
         within_speech = np.where(starts_quoted, 0, -np.inf)
+        closes = outline.breaks[lasts] != Break.SPACE
         topic: Floats = np.zeros(len(supply))
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
-            is_between = not self._run or self._run[1] != Break.SPACE
-            merits = (
-                scores + topic + self._following(firsts) + (within_speech if self._speech else places[int(is_between)])
-            )
+            merits = scores + topic + self._following(firsts)
+            merits += within_speech if self._speech else places[int(not self._in_paragraph)]
+            if (overdue := self._in_paragraph - self._long_paragraph) > 0:
+                merits += tuning.OVERDUE * overdue * closes
             merits[self._is_resting(firsts) | self._is_resting(lasts)] = -np.inf
             if merits[chosen := int(merits.argmax())] == -np.inf or self._vetter.has_given_up:
                 if not self._speech:
@@ -126,10 +133,14 @@ class Flow:
                 self._speech = []  # it cannot go on, so it is dropped
                 continue
             scores[chosen] = -np.inf
-            if self._may_follow(supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])):
+            text, first, last = supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])
+            if self._may_follow(text, phrases := supply.phrases(chosen), first, last):
                 scores[is_greeting] = -np.inf
                 topic = tuning.FADING * topic + supply.sharing(chosen)
-                yield from self._added(supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen]))
+                self._phrases.append(phrases)
+                # There may be only a few passages on the subject, and each paragraph needs one.
+                self._rests_until[[first, last]] = self._written + (3 if on_subject[chosen] else self._rest)
+                yield from self._added(text, first, last)
 
     def _following(self, firsts: Ints) -> Floats:
         """How closely each opening follows the last sentence's close, or its opening, in the source."""
@@ -142,11 +153,15 @@ class Flow:
         is_resting: Bools = self._rests_until.take(passages) > self._written
         return is_resting
 
-    def _may_follow(self, text: str, first: int, last: int) -> bool:
+    def _may_follow(self, text: str, phrases: set[tuple[int, ...]], first: int, last: int) -> bool:
         options = self._options
-        # The two sentences would share one long copied run, which someone who sets a limit would not expect.
-        if self._written and first == self._last + 1 and (options.max_copy or options.max_copy_words):
+        if any(phrases & each for each in self._phrases):  # saying the same again is the easiest way to keep a subject
             return False
+        # The two sentences would share one long copied run, which someone who sets a limit would not expect.
+        if self._written and (options.max_copy or options.max_copy_words):
+            corpus = self._snapshot.corpus
+            if len(set(corpus.tokens[corpus.passages.starts.take([first, self._last + 1], mode="wrap")])) == 1:
+                return False
         if self._outline.ends_quoted[last]:
             is_fit = len(self._speech) < tuning.LONGEST_SPEECH
         else:
@@ -156,23 +171,29 @@ class Flow:
     def _added(self, text: str, first: int, last: int) -> Iterator[Run]:
         """Add a sentence, and give up the run before it if that is now settled."""
         outline = self._outline
-        if self._run and not self._speech and outline.opens_speech[first] and outline.opens_paragraph[first]:
-            self._run = self._run[0], Break.STANZA  # it is someone else's turn
+        is_new_turn = not self._speech and outline.opens_speech[first] and outline.opens_paragraph[first]
+        if self._run and is_new_turn and not self._subject:
+            self._run, self._in_paragraph = (self._run[0], Break.STANZA), 0
         self._speech.append(text)
         self._used.add(text)
         self._first, self._last, self._written = first, last, self._written + 1
-        self._rests_until[[first, last]] = self._written + self._rest
+        self._in_paragraph += 1
         if not outline.ends_quoted[last]:
             settled, self._run, self._speech = self._run, (self._speech, int(outline.breaks[last])), []
+            if outline.breaks[last] != Break.SPACE:
+                self._in_paragraph = 0
             if settled:
                 yield settled
 
 
-def _fallbacks(snapshot: Snapshot, options: Options) -> list[Settings]:
-    """Those of single sentences. But most of a sentence has to come from one place, if it is to keep to a subject."""
+def _fallbacks(snapshot: Snapshot, options: Options) -> list[list[Settings]]:
+    """The settings for each supply in turn. They are those of single sentences, after some that suit a subject better.
+
+    A single cut leaves more of each sentence on one subject. The lower order is less sound, but gives ten times as
+    many sentences to choose from, so its sentences are supplied too, at a disadvantage.
+    """
     planned = plan_for(snapshot, replace(options, about=None)).fallbacks
     sound = [each for each in planned if each.spliced and each.grammar]
-    if options.max_copy:
-        return sound
-    once = [each._replace(copy_share=tuning.LOOSE_SHARE, is_cut_once=True) for each in sound if not each.is_lenient]
-    return list(dict.fromkeys(once + sound))
+    share = options.max_copy or tuning.LOOSE_SHARE
+    once = [each._replace(copy_share=share, is_cut_once=True) for each in sound if not each.is_lenient]
+    return [choices for choices in (list(dict.fromkeys(once)), *([each] for each in sound)) if choices]

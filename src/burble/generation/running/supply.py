@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, owners, paired, ranges
+from burble.engine.arrays import Floats, Ints, Spans, owners, paired, ranges
 from burble.generation import tuning
 from burble.generation.drafts import Drafter
 from burble.generation.filters import Filter
@@ -19,7 +19,7 @@ from burble.generation.partners import ListedPartners, Partners, partners_in
 from burble.generation.patchwork import Anchors
 from burble.generation.samplers.spliced import lengths_for
 from burble.generation.settings import Settings
-from burble.generation.splicing import Splicer
+from burble.generation.splicing import Spliced, Splicer
 from burble.options import Options
 
 _STEM = 6  # letters by which words are told apart, so that "inspector" and "inspectors" are one
@@ -30,30 +30,29 @@ class Supply:
         self,
         snapshot: Snapshot,
         options: Options,
-        settings: Settings,
+        choices: list[Settings],
         scene: Ints,
         wanted: list[Anchors],
         used: Container[str],
         rng: np.random.Generator,
     ) -> None:
         """Sentences that are not `used`, from the passages of the `scene` and from the `wanted` anchors."""
-        passages = rng.choice(scene, int(np.clip(tuning.DRAFTS_IN_SCENE * len(scene), *tuning.SUPPLY_DRAFTS)))
-        starts = snapshot.corpus.passages.starts[passages]
-        parts = [each.keeping(rng.integers(len(each.passages), size=tuning.WANTED_DRAFTS)) for each in wanted]
-        anchors = Anchors(*map(np.concatenate, zip(Anchors(passages, starts, starts), *parts, strict=True)))
-        lengths = lengths_for(snapshot, options, settings)
-        drafts = Splicer(snapshot, settings, _partners(snapshot, settings, scene), *lengths, False).spliced(
-            anchors, rng
+        found: dict[str, None] = {}
+        parts = []
+        for settings in choices:
+            texts, drafts = _spliced(snapshot, options, settings, scene, wanted, rng)
+            new = {text: place for place, text in enumerate(texts) if text not in used and text not in found}
+            found |= dict.fromkeys(new)
+            parts.append(drafts.keeping(np.array(list(new.values()), np.int64)))
+        packed = [part.tokens.packed() for part in parts]
+        self.texts = list(found)
+        self.tokens = Spans.end_to_end(
+            np.concatenate([each.values for each in packed]), np.concatenate([each.lengths for each in packed])
         )
+        self.firsts, self.lasts = np.concatenate([part.passages for part in parts]).T  # that each opens and closes with
+        self.ranks = owners(np.array(list(map(len, packed))))  # the place of each one's settings among the choices
 
-        # A quotation may stay open from one sentence to the next, so marks are balanced later.
-        fitting = np.flatnonzero(Drafter(snapshot, options, settings).shape.fits(drafts.tokens))
-        texts, places = Filter(snapshot, replace(options, tidy=False), settings).passing(drafts.tokens[fitting])
-        new = {text: place for text, place in zip(texts, fitting[places].tolist(), strict=True) if text not in used}
-        kept = np.array(list(new.values()), np.int64)
-        self.texts, self.tokens = list(new), drafts.tokens[kept].packed()
-        self.firsts, self.lasts = drafts.passages[kept].T  # the passages that each opens and closes with
-
+        self._phrase_length = tuning.PHRASE * snapshot.tokens_per_word
         self._stems, self._rarities = stems_of(snapshot)
         stems = self._stems[self.tokens.values]
         filed = np.unique(paired(stems, owners(self.tokens.lengths))[self._rarities[stems] > 0])
@@ -64,14 +63,21 @@ class Supply:
 
     def sharing(self, number: int) -> Floats:
         """For each sentence, how much of a subject it shares with this one."""
-        start = self.tokens.starts[number]
-        stems = np.unique(self._stems[self.tokens.values[start : start + self.tokens.lengths[number]]])
+        stems = np.unique(self._stems_in(number))
         low = self._filed_stems.searchsorted(stems)
         counts = self._filed_stems.searchsorted(stems, "right") - low
         shared = np.bincount(self._filed[ranges(low, counts)], np.repeat(self._rarities[stems], counts), len(self))
         is_near = np.abs(self.lasts - self.firsts[number]) < tuning.NEARBY
         total: Floats = shared + tuning.NEAR * is_near
         return total
+
+    def phrases(self, number: int) -> set[tuple[int, ...]]:
+        stems = self._stems_in(number).tolist()
+        return set(zip(*(stems[start:] for start in range(self._phrase_length)), strict=False))
+
+    def _stems_in(self, number: int) -> Ints:
+        start = self.tokens.starts[number]
+        return self._stems[self.tokens.values[start : start + self.tokens.lengths[number]]]
 
 
 def scene_for(snapshot: Snapshot, tokens: int, around: int) -> Ints:
@@ -97,6 +103,26 @@ def stems_of(snapshot: Snapshot) -> tuple[Ints, Floats]:
         return stems, np.clip(bits - tuning.COMMON_BITS, 0, tuning.RAREST_BITS).astype(np.float64)
 
     return snapshot.cache.get("stems", find)
+
+
+def _spliced(
+    snapshot: Snapshot,
+    options: Options,
+    settings: Settings,
+    scene: Ints,
+    wanted: list[Anchors],
+    rng: np.random.Generator,
+) -> tuple[list[str], Spliced]:
+    passages = rng.choice(scene, int(np.clip(tuning.DRAFTS_IN_SCENE * len(scene), *tuning.SUPPLY_DRAFTS)))
+    starts = snapshot.corpus.passages.starts[passages]
+    parts = [each.keeping(rng.integers(len(each.passages), size=tuning.WANTED_DRAFTS)) for each in wanted]
+    anchors = Anchors(*map(np.concatenate, zip(Anchors(passages, starts, starts), *parts, strict=True)))
+    lengths = lengths_for(snapshot, options, settings)
+    drafts = Splicer(snapshot, settings, _partners(snapshot, settings, scene), *lengths, False).spliced(anchors, rng)
+    drafts = drafts.keeping(np.flatnonzero(Drafter(snapshot, options, settings).shape.fits(drafts.tokens)))
+    # A quotation may stay open from one sentence to the next, so marks are balanced later.
+    texts, places = Filter(snapshot, replace(options, tidy=False), settings).passing(drafts.tokens)
+    return texts, drafts.keeping(places)
 
 
 def _partners(snapshot: Snapshot, settings: Settings, scene: Ints) -> Partners:
