@@ -2,7 +2,7 @@
 
 In the library, burble starts from a learned model and the peer is handed the finished counts, which favours it. Both
 draw as many words, cells or lines, and make PNGs of the same size in pixels. As a command, each starts from the text
-file in a fresh process: the peer's is this module, run as a script. Graphviz is in Wasmtime's cache by then.
+file in a fresh process: the peer's is this module, run as a script.
 """
 
 import io
@@ -24,22 +24,22 @@ def figures(texts):
     from burble import Model, pictures
 
     # An installed package has its bytecode; without this, the commands would time the compiler.
-    for package in ("matplotlib", "networkx", "wordcloud", "PIL", "pyparsing", "fontTools", "wasmtime", "regex"):
+    for package in ("matplotlib", "networkx", "wordcloud", "PIL", "pyparsing", "fontTools", "regex"):
         compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=2)
     for size in ("10k", "0.8M"):
         model, pairs = Model.from_files(texts[size]), counted(texts[size])
         for kind, peer in KINDS.items():
-            words, data = [WORD] * (kind == "cloud"), prepared(kind, pairs)
+            words, data = [WORD] if kind == "cloud" else [], prepared(kind, pairs)
             picture = getattr(pictures, kind)(model, *words)
             sides = picture.width, picture.height
             for format in ("svg", "png"):
                 ours = each(lambda: bool(getattr(pictures, kind)(model, *words).encoded(format)), 0.5)  # noqa: B023
                 theirs = each(lambda: bool(drawn(kind, data, format, *sides)), 0.5)  # noqa: B023
-                yield Figure(f"{kind}, {format.upper()}", "library", size, ours, peer, theirs, 2)
+                yield Figure(f"{kind}, {format.upper()}", "library", size, ours, peer, theirs)
             command = [sys.executable, "-m", "burble", "draw", texts[size], "--kind", kind, "--to", "png"]
             ours = whole_process(command + ["--word", WORD] * len(words), runs=3)
             theirs = whole_process([sys.executable, __file__, kind, texts[size], *map(str, sides)], runs=3)
-            yield Figure(f"{kind}, PNG", "command", size, ours, peer, theirs, 2)
+            yield Figure(f"{kind}, PNG", "command", size, ours, peer, theirs)
 
 
 def counted(path):

@@ -1,54 +1,42 @@
-"""Read a picture back from its SVG alone, as a viewer would see it."""
+"""Read a picture back, as a viewer would see it."""
 
-import re
 from itertools import combinations
 from typing import NamedTuple
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 
 from burble import Chain, Model
-
-SVG = "{http://www.w3.org/2000/svg}"
+from burble.pictures.style import styled
 
 
 class Label(NamedTuple):
     text: str
     size: float
-    low: np.ndarray  # the corners of its ink
+    low: np.ndarray  # its corners in pixels, with y downwards
     high: np.ndarray
-    glyphs: list[str]  # from left to right
 
     @property
     def centre(self):
         return (self.low + self.high) / 2
 
 
-def points(path_data):
-    return np.array(re.findall(r"-?[\d.]+", path_data), float).reshape(-1, 2)
-
-
 class Seen:
-    """The lettering and shapes of a picture. Reading one fails if two labels touch, or one is blank or cut off."""
+    """The lettering of a picture. Reading one fails if two labels overlap, or one is cut off or not in the SVG."""
 
     def __init__(self, picture):
-        self.root = root = ElementTree.fromstring(picture.svg)
-        outlines = {path.get("id"): points(path.get("d")) for path in root.find(SVG + "defs")}
-        self.labels = []
-        for group in root.iter(SVG + "g"):
-            matrix, uses = points(group.get("transform")), group.findall(SVG + "use")
-            glyphs = [use.get("{http://www.w3.org/1999/xlink}href")[1:] for use in uses]
-            places = [(float(use.get("x")), float(use.get("y", 0))) for use in uses]
-            ink = np.concatenate([outlines[glyph] + place for glyph, place in zip(glyphs, places, strict=True)])
-            ink = ink @ matrix[:2] + matrix[2]
-            self.labels.append(Label(group[0].text, 1000 * np.abs(matrix[0]).max(), ink.min(0), ink.max(0), glyphs))
+        self.root, self.ax, self._height = ElementTree.fromstring(picture.svg), picture.figure.axes[0], picture.height
+        written = {text.text for text in self.root.iterfind(".//{*}text")}
+        with styled(is_own_figure=True):
+            picture.figure.draw_without_rendering()
+            self.labels = [self._label(text) for text in _shown(self.ax)]
+            assert all(set(text.get_text().split("\n")) <= written for text in _shown(self.ax))
         self.texts = [label.text for label in self.labels]
-        corner, size = points(root.get("viewBox"))
         for label in self.labels:
-            assert (corner < label.low).all(), label.text
-            assert (label.high < corner + size).all(), label.text
-            assert not any(glyph.endswith("-0") for glyph in label.glyphs), f"an empty box in {label.text}"
+            assert (label.low > 0).all(), label.text
+            assert (label.high < (picture.width, picture.height)).all(), label.text
         boxes = [(label.text, *label.low.tolist(), *label.high.tolist()) for label in self.labels]
         for (a, left, top, right, bottom), (b, x0, y0, x1, y1) in combinations(boxes, 2):
             assert not (left < x1 and x0 < right and top < y1 and y0 < bottom), f"{a} overlaps {b}"
@@ -56,9 +44,26 @@ class Seen:
     def __getitem__(self, text):
         return self.labels[self.texts.index(text)]
 
-    def paths(self, attribute):
-        """The points of each path that has this attribute."""
-        return [points(path.get("d")) for path in self.root.findall(SVG + "path") if path.get(attribute)]
+    def outlines(self, kind):
+        """The points of each patch of this class, in pixels."""
+        patches = [patch for patch in self.ax.patches if type(patch) is kind]
+        return [self._downwards(patch.get_transform().transform(patch.get_path().vertices)) for patch in patches]
+
+    def _label(self, text):
+        corners = self._downwards(text.get_window_extent().get_points())
+        return Label(text.get_text().replace("\n", " "), text.get_size(), corners.min(0), corners.max(0))
+
+    def _downwards(self, points):
+        return points * (1, -1) + (0, self._height)
+
+
+def _shown(ax) -> list[Text]:
+    texts = list(ax.texts)
+    for axis in (ax.xaxis, ax.yaxis) if ax.axison else ():
+        low, high = sorted(axis.get_view_interval())
+        ticks = zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=False)
+        texts += [axis.label, *(text for place, text in ticks if low <= place <= high)]
+    return [text for text in [*texts, *(text for inset in ax.child_axes for text in _shown(inset))] if text.get_text()]
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,16 @@
 """Clouds, heat maps and convergence."""
 
+import io
 from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from burble import BadOption, Chain, Model
 from burble.pictures import cloud, convergence, heatmap
-from burble.pictures.canvas import percent
+from burble.pictures.labels import percent
 
 
 def test_the_area_of_a_word_in_a_cloud_is_its_chance(seen):
@@ -44,8 +46,8 @@ def test_a_heat_map_has_each_chance_in_its_row_and_column(seen):
     matrix = np.array([[0.5, 0.3, 0.2], [0, 0.125, 0.875], [0.96, 0, 0.04]])
     view = seen(heatmap(Chain(matrix, ["a", "b", "c"])))
     for (row, column), chance in np.ndenumerate(matrix):
-        left = next(label for label in view.labels if label.text == "abc"[row] and label.high[0] < 0)
-        top = next(label for label in view.labels if label.text == "abc"[column] and label.high[1] < 0)
+        left = min((label for label in view.labels if label.text == "abc"[row]), key=lambda label: label.low[0])
+        top = min((label for label in view.labels if label.text == "abc"[column]), key=lambda label: label.low[1])
         there = [
             label.text for label in view.labels if np.allclose(label.centre, [top.centre[0], left.centre[1]], 0, 9)
         ]
@@ -53,8 +55,9 @@ def test_a_heat_map_has_each_chance_in_its_row_and_column(seen):
 
 
 def test_a_likelier_cell_is_darker(mood, seen):
-    cells = [rect.get("fill") for rect in seen(heatmap(mood)).root if rect.get("x", "").endswith(".5")][:4]
-    brightness = [sum(bytes.fromhex(fill[1:])) for fill in cells]
+    picture = heatmap(mood)
+    view, pixels = seen(picture), Image.open(io.BytesIO(picture.png)).convert("L")
+    brightness = [pixels.getpixel(tuple(2 * (view[text].centre - 25))) for text in ("75%", "25%", "10%", "90%")]
     assert np.argsort(brightness).tolist() == [3, 0, 1, 2]  # 0.9, 0.75, 0.25, 0.1
 
 
@@ -70,13 +73,11 @@ def test_a_board_of_a_hundred_squares_is_drawn_whole(seen):
 
 
 def test_the_mood_chain_converges_as_the_textbook_has_it(mood, seen):
-    view = seen(convergence(mood, "cheerful", 2))
-    cheerful, grumpy = (line[:, 1] for line in view.paths("stroke-linejoin"))
-    top, foot = cheerful[0], grumpy[0]  # 1 and 0
-    assert (foot - cheerful) / (foot - top) == pytest.approx([1, 0.75, 0.5875], abs=1e-3)
-    assert (foot - grumpy) / (foot - top) == pytest.approx([0, 0.25, 0.4125], abs=1e-3)
-    dashes = [(foot - line[0, 1]) / (foot - top) for line in view.paths("stroke-dasharray")]
-    assert dashes == pytest.approx([2 / 7, 5 / 7], abs=1e-3)
+    lines = seen(convergence(mood, "cheerful", 2)).ax.lines
+    by_name = {line.get_label(): line.get_xydata() for line in lines}
+    assert by_name["cheerful"] == pytest.approx(np.array([(0, 1), (1, 0.75), (2, 0.5875)]))
+    assert by_name["grumpy"] == pytest.approx(np.array([(0, 0), (1, 0.25), (2, 0.4125)]))
+    assert [line.get_ydata()[0] for line in lines if line.is_dashed()] == pytest.approx([2 / 7, 5 / 7])
 
 
 @pytest.mark.parametrize("start", [None, "grumpy", [0.5, 0.5], {"cheerful": 0.2, "grumpy": 0.8}])
@@ -85,7 +86,7 @@ def test_by_default_it_runs_until_it_has_settled(mood, seen, start):
 
 
 def test_a_cycle_is_not_followed_for_ever(seen):
-    assert len(seen(convergence(Chain([[0, 1], [1, 0]]))).paths("stroke-linejoin")[0]) == 25
+    assert len(seen(convergence(Chain([[0, 1], [1, 0]]))).ax.lines[0].get_xdata()) == 25
 
 
 def test_a_game_is_followed_to_both_its_ends(seen):

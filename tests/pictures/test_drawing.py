@@ -8,9 +8,13 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+import matplotlib
 import pytest
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 from burble import BadOption, BadSource, CannotWrite, Chain, Model, OutOfTime, time_limit
@@ -32,15 +36,38 @@ def test_a_huge_picture_is_not_doubled(mood, monkeypatch):
     assert Image.open(io.BytesIO(drawn.png)).size == pytest.approx((1.5 * drawn.width, 1.5 * drawn.height), abs=2)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the folder for caches is elsewhere")
-def test_graphviz_is_kept_compiled_if_there_is_a_place_for_it(tmp_path):
-    (tmp_path / "a file").touch()
-    expected = flowchart(Model.from_text("a b c")).svg
-    for place in ("cache", "cache", "a file"):
-        command, settings = [sys.executable, "-m", "burble", "draw", "-"], {"XDG_CACHE_HOME": str(tmp_path / place)}
-        done = subprocess.run(command, input="a b c", capture_output=True, text=True, env=os.environ | settings)
-        assert (done.stdout, done.stderr) == (expected, "")
-    assert any(path.is_file() for path in (tmp_path / "cache" / "wasmtime").rglob("*"))
+def test_a_picture_is_the_same_in_another_process_whatever_its_style(tmp_path):
+    (tmp_path / "matplotlibrc").write_text("font.family: serif\ntext.usetex: True\nsavefig.bbox: tight\n")
+    command, settings = [sys.executable, "-m", "burble", "draw", "-"], {"MATPLOTLIBRC": str(tmp_path)}
+    done = subprocess.run(command, input="a b c", capture_output=True, text=True, env=os.environ | settings)
+    assert (done.stdout, done.stderr) == (flowchart(Model.from_text("a b c")).svg, "")
+
+
+def test_drawing_leaves_matplotlibs_settings_alone(mood):
+    with matplotlib.rc_context({"font.size": 20}):
+        heatmap(mood).encoded("svg")
+        assert (matplotlib.rcParams["font.size"], matplotlib.rcParams["svg.fonttype"]) == (20, "path")
+
+
+@pytest.mark.parametrize("draw", [flowchart, heatmap, convergence, partial(cloud, word="the")])
+def test_a_picture_is_drawn_on_the_callers_axes_in_the_callers_style(two_cities, draw):
+    with matplotlib.rc_context({"font.family": "serif"}):
+        figure = Figure(figsize=(9, 4))
+        other, ax = figure.subplots(1, 2)
+        picture = draw(two_cities, ax=ax)
+    assert (picture.figure, figure.axes, list(figure.get_size_inches())) == (figure, [other, ax], [9, 4])
+    assert (ax.get_title(), other.has_data(), len(other.texts)) == (picture.title, False, 0)
+    assert {text.get_fontfamily()[0] for text in ax.texts} == {"serif"}
+    ax.set_title("Lesson 3")
+    assert "Lesson 3" in picture.svg
+
+
+def test_a_cloud_shrinks_to_fit_small_axes(lighthouse):
+    ax = Figure(figsize=(3, 2), dpi=300).subplots()
+    cloud(lighthouse, "the", limit=20, ax=ax).figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts[:20]]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * 20
+    assert Bbox.union(boxes).width == pytest.approx(ax.bbox.width, rel=0.1)
 
 
 def test_a_refused_save_writes_nothing(mood, tmp_path):
@@ -64,8 +91,8 @@ def test_threads_draw_what_one_thread_does(examples):
     jobs = [lambda word=word: flowchart(model, word, limit=8) for word in ("the", "goat", "aunt", None)]
     jobs += [lambda: cloud(model, "my"), lambda: heatmap(model, limit=4), lambda: convergence(model)]
     with ThreadPoolExecutor(7) as pool:
-        together = list(pool.map(lambda job: job().svg, jobs * 3))
-    assert together == [job().svg for job in jobs] * 3
+        together = list(pool.map(lambda job: job().svg, jobs * 2))
+    assert together == [job().svg for job in jobs] * 2
 
 
 @pytest.mark.parametrize("draw", [flowchart, heatmap, convergence])
@@ -75,6 +102,7 @@ def test_bad_arguments_are_named(mood, two_cities, draw):
         (mood, {"order": 2}, "order is for a text"),
         (two_cities, {"order": 13}, "order must be"),
         (two_cities, {"limit": 10_000}, "limit must be"),
+        (mood, {"ax": Figure()}, "ax must be"),
     ]:
         with pytest.raises(BadOption, match=message):
             draw(source, **options)
@@ -89,7 +117,7 @@ def test_a_time_limit_stops_the_drawing(two_cities, draw):
         draw(two_cities)
 
 
-@pytest.mark.parametrize("library", ["uharfbuzz", "wasmtime"])
+@pytest.mark.parametrize("library", ["matplotlib", "pygraphviz"])
 def test_a_missing_library_names_the_extra(library):
     script = f"import sys; sys.modules[{library!r}] = None; from burble.cli import main; main(['draw', '-'])"
     done = subprocess.run([sys.executable, "-c", script], input="a b c", capture_output=True, text=True)

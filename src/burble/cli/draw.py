@@ -1,13 +1,14 @@
 """burble draw"""
 
 import sys
+import warnings
 from typing import Any
 
 import click
 
 from burble.cli import flags
 from burble.cli.chain import chain_from
-from burble.cli.output import refuse_to_overwrite, write_bytes
+from burble.cli.output import note, refuse_to_overwrite, write_bytes
 from burble.writing import is_stream
 
 # The flags that only some kinds of picture take.
@@ -58,4 +59,8 @@ def command(sources: tuple[str, ...], kind: str, output: str | None, to: str | N
     refuse_to_overwrite(output, sources)
 
     source = chain_from(sources, given)
-    write_bytes(getattr(pictures, kind)(source, **named).encoded(to), output)
+    picture = getattr(pictures, kind)(source, **named)
+    with warnings.catch_warnings(record=True, action="always", category=pictures.MissingFont) as caught:
+        write_bytes(picture.encoded(to), output)
+    for warning in caught:
+        note(f"burble: warning: {warning.message}")

@@ -7,6 +7,6 @@ with needing("pictures"):
     from burble.pictures.curves import convergence
     from burble.pictures.flowcharts import flowchart
     from burble.pictures.heatmaps import heatmap
-    from burble.pictures.picture import Picture
+    from burble.pictures.picture import MissingFont, Picture
 
-__all__ = ["Picture", "cloud", "convergence", "flowchart", "heatmap"]
+__all__ = ["MissingFont", "Picture", "cloud", "convergence", "flowchart", "heatmap"]

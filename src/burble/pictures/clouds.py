@@ -1,32 +1,39 @@
 """The words that follow a word, each as large as it is likely."""
 
+from itertools import cycle
 from math import sqrt
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Floats, Ints
 from burble.errors import BadOption
 from burble.model import Model
 from burble.options import whole_number
-from burble.pictures.canvas import COLOURS, Canvas, percent
+from burble.pictures.fonts import as_typed, extent
+from burble.pictures.frame import framed
 from burble.pictures.graphs import learned, noun_of
+from burble.pictures.labels import label, percent
 from burble.pictures.layout import is_within
-from burble.pictures.lettering import BOLD, Line, label, lettered
+from burble.pictures.palette import COLOURS
 from burble.pictures.phrases import phrase_ends
 from burble.pictures.picture import Picture
 from burble.text.lexicon import without_punctuation
 
 DEFAULT_WORDS, MAX_WORDS = 80, 300
-_SMALLEST, _LARGEST = 13, 72  # letter sizes
-_GAP = 0.3, 0.08  # around a word, in ems: across, down
+_SMALLEST, _LARGEST = 12, 64  # letter sizes, in pixels
+_GAP = np.array([0.3, 0.08])  # around a word, in ems: across, down
 _STRETCH = 1.9  # how much wider than tall the cloud grows
 _SPOTS_AT_ONCE = 512
 _STOPS_AND_QUOTES = ".,;:!?…\"'“”‘’„«»()[]_—،؟।"
 
 
-def cloud(model: Model, word: str, *, limit: int | None = None) -> Picture:
-    """The followers of a word or phrase, whatever their letter case and punctuation. `limit` is the most to draw."""
+def cloud(model: Model, word: str, *, limit: int | None = None, ax: Axes | None = None) -> Picture:
+    """The followers of a word or phrase, whatever their letter case and punctuation.
+
+    `limit` is the most words to draw, and `ax` is the matplotlib axes to draw on, if not new ones.
+    """
     limit = whole_number("limit", DEFAULT_WORDS if limit is None else limit, 1, MAX_WORDS)
     if not isinstance(model, Model):
         raise BadOption(
@@ -39,14 +46,17 @@ def cloud(model: Model, word: str, *, limit: int | None = None) -> Picture:
         raise BadOption(f"Nothing follows {word!r:.60}: it only ever ends a passage. Choose another word.")
     (best, best_chance), shown = followers[0], followers[:limit]
     # Area shows chance. The fewer words stand out, the larger they can be.
-    top = min(_LARGEST, max(2.5 * _SMALLEST, 260 / sqrt(sum(chance for _, chance in shown) / best_chance)))
-    lines = [lettered(label(text), max(_SMALLEST, top * sqrt(chance / best_chance)), BOLD) for text, chance in shown]
-    canvas = Canvas()
-    for rank, (line, (x, y)) in enumerate(zip(lines, _packed(lines).tolist(), strict=True)):
-        canvas.write(line, x, y, COLOURS[rank % len(COLOURS)])
+    top = min(_LARGEST, max(2.5 * _SMALLEST, 230 / sqrt(sum(chance for _, chance in shown) / best_chance)))
+    words = [(label(text), max(_SMALLEST, top * sqrt(chance / best_chance))) for text, chance in shown]
     part = f"The likeliest {len(shown)} of {len(followers):,} {noun}s. " if len(shown) < len(followers) else ""
     note = f"{part}Larger is likelier: “{label(best)}” comes next {percent(best_chance)} of the time."
-    return canvas.picture(f"What follows “{label(word)}”", note)
+    with framed(ax) as frame:
+        halves = np.array([np.add(extent(text, size, bold=True), size * _GAP) for text, size in words]) / 2 + 1
+        centres = _packed(halves)
+        scale = frame.fit(np.concatenate([centres - halves, centres + halves]))
+        for (text, size), (x, y), colour in zip(words, centres, cycle(COLOURS)):
+            frame.ax.text(x, y, text, color=colour, ha="center", va="center", **as_typed(text, size * scale, bold=True))
+        return frame.picture(f"What follows “{label(word)}”", note)
 
 
 def _followers(snapshot: Snapshot, ends: Ints) -> list[tuple[str, float]]:
@@ -70,12 +80,11 @@ def _followers(snapshot: Snapshot, ends: Ints) -> list[tuple[str, float]]:
     return sorted(words.values(), key=lambda word: -word[1])
 
 
-def _packed(lines: list[Line]) -> Floats:
-    """(lines, 2) the centre of each: the free spot that is nearest to the middle when its turn comes."""
-    halves = np.array([(line.width + _GAP[0] * line.size, line.height + _GAP[1] * line.size) for line in lines]) / 2 + 1
-    centres = np.zeros((len(lines), 2))
+def _packed(halves: Floats) -> Floats:
+    """(words, 2) centres, from half of each word's size. Each takes the free spot that is nearest to the middle."""
+    centres = np.zeros((len(halves), 2))
     sides = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
-    for count in range(1, len(lines)):
+    for count in range(1, len(halves)):
         # The spots tried are those that touch a placed word: beside, above or below it, in the middle or at an end.
         placed, reach = centres[:count], halves[:count] + halves[count]
         flush = halves[:count] - halves[count]

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from math import ceil, floor, log10
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from burble.engine.arrays import Floats
 from burble.limits import check_time
 from burble.model import Model
 from burble.options import whole_number
-from burble.pictures.canvas import COLOURS, FAINT, MUTED, Canvas, percent
+from burble.pictures.fonts import as_typed, extent
+from burble.pictures.frame import framed
 from burble.pictures.graphs import Graph, TextGraph, graph_of, largest
-from burble.pictures.lettering import BOLD, label, lettered
+from burble.pictures.labels import label, percent
+from burble.pictures.palette import COLOURS
 from burble.pictures.picture import Picture
 
 if TYPE_CHECKING:
@@ -24,13 +29,24 @@ _LEAST_STEPS, _MOST_STEPS = 5, 200  # by default
 _SETTLED = 0.0002  # the most that a state's chance may still be off, as a share of the height that it has reached
 _SWINGS = 24  # once all of the chance has moved so often, the chain is cycling, and more would be a scribble
 _DOTTED_STEPS = 40
-_WIDTH, _HEIGHT = 560, 320
+_WIDTH, _HEIGHT = 560, 320  # pixels
+_NAME_SIZE = 9.5  # points
 
 
 def convergence(
-    source: "Model | Chain", start: Any = None, steps: int | None = None, *, order: int = 1, limit: int | None = None
+    source: "Model | Chain",
+    start: Any = None,
+    steps: int | None = None,
+    *,
+    order: int = 1,
+    limit: int | None = None,
+    ax: Axes | None = None,
 ) -> Picture:
-    """One line for each of the likeliest states, from `start` until they settle. `limit` is the most lines to draw."""
+    """One line for each of the likeliest states, from `start` until they settle.
+
+    `order` is the tokens in a state of a text, `limit` is the most lines to draw, and `ax` is the matplotlib axes to
+    draw on, if not new ones.
+    """
     steps = None if steps is None else whole_number("steps", steps, 1, MAX_STEPS)
     limit = whole_number("limit", len(COLOURS) if limit is None else limit, 1, MAX_LINES)
     graph = graph_of(source, order, start)
@@ -39,24 +55,27 @@ def convergence(
     steps, totals = _survey(graph, first, long_run, steps)
     # Where a game ends matters more than the states on the way.
     endings = graph.sources[(graph.sources == graph.targets) & (graph.chances == 1)]
-    totals[endings] += steps * (long_run[endings] >= 0.01)
+    totals[endings[long_run[endings] >= 0.01]] += steps
     states = np.sort(largest(totals, limit, np.flatnonzero(totals + first)))
     chances = np.array([present[states] for present in islice(_distributions(graph, first), steps + 1)])
     # In a text, the certainty of step 0 would flatten all that follows.
-    skipped = int(steps > 1 and chances[0].max() > 3 * chances[1:].max() > 0)
+    skipped = 1 if steps > 1 and chances[0].max() > 3 * chances[1:].max() > 0 else 0
 
-    plot = _Plot(steps, max(chances[skipped:].max(), long_run[states].max()))
-    colours = [COLOURS[number % len(COLOURS)] for number in range(len(states))]
-    for share, colour in zip(long_run[states].tolist(), colours, strict=True):
-        plot.canvas.path([plot.at(0, share), plot.at(steps, share)], stroke=colour, stroke_dasharray="4 4", opacity=0.6)
-    for line, colour in zip(chances.T.tolist(), colours, strict=True):
-        plot.draw_line(list(enumerate(line))[skipped:], colour)
     names = ["start or end" if state == graph.boundary else graph.name(state) for state in states.tolist()]
-    plot.draw_names(names, chances[-1].tolist(), colours)
-
     part = f"The likeliest {len(states)} of {len(graph):,} states. " if len(states) < len(graph) else ""
     note = f"{part}Lines show the chance of being in a state; dashes, its long-run share."
-    return plot.canvas.picture(f"Step by step from {_origin(graph, start, first)}", note)
+    with framed(ax) as frame:
+        height = frame.resize(_WIDTH, _HEIGHT)[1]
+        _draw_axes(frame.ax, steps, max(chances[skipped:].max(), long_run[states].max()))
+        marker = "o" if steps <= _DOTTED_STEPS else ""
+        lines = frame.ax.plot(
+            np.arange(skipped, steps + 1), chances[skipped:], marker=marker, markersize=4, clip_on=False, zorder=3
+        )
+        for line, name, share in zip(lines, names, long_run[states].tolist(), strict=True):
+            line.set_label(name)
+            frame.ax.axhline(share, color=line.get_color(), linewidth=0.75, dashes=(4, 4), alpha=0.6)
+        _draw_names(frame.ax, lines, names, chances[-1], height)
+        return frame.picture(f"Step by step from {_origin(graph, start, first)}", note)
 
 
 def _distributions(graph: Graph, present: Floats) -> Iterator[Floats]:
@@ -85,53 +104,50 @@ def _origin(graph: Graph, start: Any, first: Floats) -> str:
     return f"“{graph.name(int(first.argmax()))}”" if np.count_nonzero(first) == 1 else "a mix of states"
 
 
-class _Plot:
-    def __init__(self, steps: int, highest: float) -> None:
-        self.canvas, self._steps = Canvas(), steps
-        tick = _round_step(highest / 6)
-        ticks = ceil(highest / tick - 1e-9)
-        self._top = tick * ticks
-        for chance in (tick * number for number in range(ticks + 1)):
-            self.canvas.path([self.at(0, chance), self.at(steps, chance)], stroke=FAINT if chance else MUTED)
-            self.canvas.write(lettered(f"{100 * chance:.3g}%", 12), -10, self.at(0, chance)[1], MUTED, align=1)
-        for step in range(0, steps + 1, ceil(_round_step(steps / 12))):
-            x, y = self.at(step, 0)
-            self.canvas.path([(x, y), (x, y + 5)], stroke=MUTED)
-            self.canvas.write(lettered(f"{step:,}", 12), x, y + 16, MUTED)
-        self.canvas.write(lettered("steps", 12), _WIDTH / 2, _HEIGHT + 36, MUTED)
-
-    def at(self, step: float, chance: float) -> tuple[float, float]:
-        return _WIDTH * step / self._steps, _HEIGHT * (1 - chance / self._top)
-
-    def draw_line(self, chances: list[tuple[int, float]], colour: str) -> None:
-        points = [self.at(step, chance) for step, chance in chances]
-        self.canvas.path(points, stroke=colour, stroke_width=2, stroke_linejoin="round")
-        for point in points if self._steps <= _DOTTED_STEPS else []:
-            self.canvas.dot(*point, 3, colour)
-
-    def draw_names(self, names: list[str], chances: list[float], colours: list[str]) -> None:
-        """Beside the end of each line, or as near as there is room."""
-        lines = [lettered(name, 13, BOLD) for name in names]
-        ends = [self.at(self._steps, chance)[1] for chance in chances]
-        from_top = sorted(range(len(names)), key=ends.__getitem__)
-        heights = _spread([ends[n] for n in from_top], max(line.height for line in lines) + 4, _HEIGHT)
-        for n, y in zip(from_top, heights, strict=True):
-            self.canvas.path([(_WIDTH + 6, ends[n]), (_WIDTH + 24, y)], stroke=colours[n], stroke_width=0.8)
-            self.canvas.write(lines[n], _WIDTH + 28, y, colours[n], align=0)
-            self.canvas.write(
-                lettered(percent(chances[n], precise=True), 12), _WIDTH + 34 + lines[n].width, y, MUTED, align=0
-            )
+def _draw_axes(ax: Axes, steps: int, highest: float) -> None:
+    ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(0, highest * (1 - 1e-9))
+    ax.set_yticks(ticks, [f"{100 * tick:.3g}%" for tick in ticks], usetex=False)
+    ax.set(xlim=(0, steps), ylim=(0, ticks[-1]), xlabel="steps")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+    ax.tick_params("y", length=0, pad=7)
+    ax.grid(True, axis="y", clip_on=False)
+    ax.spines[["left", "top", "right"]].set_visible(False)
 
 
-def _spread(wanted: list[float], gap: float, lowest: float) -> list[float]:
-    """Rising places, moved to be `gap` apart: halfway between pushing them all down and pushing them all up."""
+def _draw_names(ax: Axes, lines: list[Line2D], names: list[str], chances: Floats, height: float) -> None:
+    """Beside the end of each line, or as near as there is room. `height` is that of the axes, in points."""
+    gap = max(extent(name, _NAME_SIZE, bold=True)[1] for name in names) + 3
+    ends = chances / ax.get_ylim()[1]
+    rising = np.argsort(-ends, kind="stable")[::-1]
+    for number, level in zip(rising.tolist(), _spread(ends[rising], gap / height), strict=True):
+        name, colour, chance = names[number], lines[number].get_color(), percent(chances[number], precise=True)
+        leader = [1.012, 1.045], [ends[number], level]
+        ax.plot(*leader, color=colour, linewidth=0.6, transform=ax.transAxes, clip_on=False)
+        text = ax.annotate(
+            name,
+            (leader[0][1], level),
+            (3, 0),
+            "axes fraction",
+            "offset points",
+            color=colour,
+            va="center",
+            **as_typed(name, _NAME_SIZE, bold=True),
+        )
+        ax.annotate(
+            chance,
+            (1, 0.5),
+            (5, 0),
+            text,
+            "offset points",
+            color=rcParams["axes.labelcolor"],
+            va="center",
+            **as_typed(chance, _NAME_SIZE - 0.5),
+        )
+
+
+def _spread(wanted: Floats, gap: float) -> list[float]:
+    """Rising places from 0 to 1, moved to be `gap` apart: halfway between pushing them all up and all down."""
     ranks = gap * np.arange(len(wanted))
-    packed = np.array(wanted) - ranks
+    packed = wanted - ranks
     middle = (np.maximum.accumulate(packed) + np.minimum.accumulate(packed[::-1])[::-1]) / 2
-    return list(np.minimum(np.maximum(middle, 0), lowest - ranks[-1]) + ranks)
-
-
-def _round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20 and so on, at any scale, that is no less."""
-    scale = 10.0 ** floor(log10(least))
-    return next(scale * factor for factor in (1, 2, 5, 10) if scale * factor >= least * (1 - 1e-9))
+    return list(np.maximum(np.minimum(middle, 1 - ranks[-1]), 0) + ranks)

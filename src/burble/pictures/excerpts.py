@@ -9,7 +9,7 @@ import regex
 
 from burble.engine.arrays import Ints
 from burble.pictures.graphs import Graph, TextGraph, largest
-from burble.pictures.lettering import label
+from burble.pictures.labels import label
 
 Role = Literal["state", "focus", "boundary", "rest"]
 

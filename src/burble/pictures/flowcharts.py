@@ -4,13 +4,21 @@ from collections.abc import Callable
 from math import hypot
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, FancyBboxPatch, PathPatch, Polygon
+from matplotlib.path import Path
+
 from burble.model import Model
 from burble.options import whole_number
-from burble.pictures.canvas import BLUE, INK, MUTED, PALE_BLUE, PAPER, Canvas, percent
 from burble.pictures.excerpts import Box, Role, neighbourhood, overview
+from burble.pictures.fonts import as_typed, extent
+from burble.pictures.frame import Frame, framed
 from burble.pictures.graphs import TextGraph, graph_of
-from burble.pictures.layout import Layout, Link, Point, Route
-from burble.pictures.lettering import Line, lettered
+from burble.pictures.labels import percent
+from burble.pictures.layers import in_layers
+from burble.pictures.layout import Layout, Link, Point, Route, points_along
+from burble.pictures.palette import BLUE, INK, MUTED, OUTLINE, PALE_BLUE, PAPER
 from burble.pictures.picture import Picture
 from burble.pictures.tags import tag_centres
 from burble.pictures.textbook import in_row_or_ring
@@ -20,19 +28,23 @@ if TYPE_CHECKING:
 
 MAX_BOXES = 120
 _THINNEST, _THICKEST = 1.1, 4.6
+_TAG_SIZE = 11  # pixels, as all sizes are here
 _ARROW, _TAG = "#7f98b2", "#34506c"
 _STYLES: dict[Role, tuple[str, str, str]] = {  # fill, outline, text
     "state": (PALE_BLUE, BLUE, INK),
     "focus": (BLUE, BLUE, PAPER),
     "boundary": (INK, INK, PAPER),
-    "rest": (PAPER, "#b4bec8", MUTED),
+    "rest": (PAPER, OUTLINE, MUTED),
 }
 
 
-def flowchart(source: "Model | Chain", word: Any = None, *, order: int = 1, limit: int | None = None) -> Picture:
+def flowchart(
+    source: "Model | Chain", word: Any = None, *, order: int = 1, limit: int | None = None, ax: Axes | None = None
+) -> Picture:
     """The whole chain, or the busiest part of a large one; or, given a word or a state, its neighbourhood.
 
-    `limit` is the most boxes to draw.
+    `order` is the tokens in a state of a text, `limit` is the most boxes to draw, and `ax` is the matplotlib axes to
+    draw on, if not new ones.
     """
     limit = None if limit is None else whole_number("limit", limit, 4, MAX_BOXES)
     graph = graph_of(source, order, word)
@@ -44,27 +56,17 @@ def flowchart(source: "Model | Chain", word: Any = None, *, order: int = 1, limi
         Link(numbers[tail], numbers[head], weight, "" if is_text and chance == 1 else percent(chance))
         for tail, head, chance, weight in excerpt.arrows
     ]
-    texts = [[lettered(line, 15 if box.role in ("state", "focus") else 13) for line in box.lines] for box in boxes]
-    sizes = list(map(_size, texts))
-    layout = _laid_out(sizes, links, excerpt.is_fan, is_ordered=not is_text)
-
-    canvas, thickness = Canvas(), _thickness(links)
-    for route in layout.routes:
-        _draw_arrow(canvas, route, thickness(route.link))
-    for junction in layout.junctions:
-        canvas.dot(*junction, 5.5, _ARROW)
-    _draw_tags(canvas, layout, sizes)
-    for box, lines, centre, size in zip(boxes, texts, layout.centres, sizes, strict=True):
-        _draw_box(canvas, box.role, lines, centre, size)
     meaning = "Numbers are the chance of a step" + ("; thicker arrows are taken more often." if is_text else ".")
-    return canvas.picture(excerpt.title, excerpt.note + meaning, _dot(boxes, links, layout.engine))
+    with framed(ax) as frame:
+        sizes = list(map(_size, boxes))
+        layout = _laid_out(sizes, links, excerpt.is_fan, is_ordered=not is_text)
+        _draw(frame, layout, boxes, sizes, _thickness(links))
+        return frame.picture(excerpt.title, excerpt.note + meaning, _dot(boxes, links, layout.engine))
 
 
 def _laid_out(sizes: list[Point], links: list[Link], is_fan: bool, is_ordered: bool) -> Layout:
     if (len(sizes) == 1 or not is_fan) and (layout := in_row_or_ring(sizes, links, is_ordered)):
         return layout
-    from burble.pictures.layers import in_layers  # Graphviz is slow to load, and no other picture needs it
-
     return in_layers(sizes, links, is_fan)
 
 
@@ -74,36 +76,66 @@ def _thickness(links: list[Link]) -> Callable[[Link], float]:
     return lambda link: _THINNEST + extra * min(1, link.weight / heaviest)
 
 
-def _size(lines: list[Line]) -> Point:
-    return max(36, max(line.width for line in lines) + 22), sum(line.height + 3 for line in lines) + 11
+def _letter_size(box: Box) -> float:
+    return 14 if box.role in ("state", "focus") else 12.5
 
 
-def _draw_arrow(canvas: Canvas, route: Route, width: float) -> None:
-    canvas.path(route.curve, curved=True, stroke=_ARROW, stroke_width=width, stroke_linecap="round")
+def _line_height(box: Box) -> float:
+    return max(extent(line, _letter_size(box))[1] for line in box.lines) + 3
+
+
+def _size(box: Box) -> Point:
+    width = max(extent(line, _letter_size(box))[0] for line in box.lines)
+    return max(36, width + 22), len(box.lines) * _line_height(box) + 12
+
+
+def _draw(
+    frame: Frame, layout: Layout, boxes: list[Box], sizes: list[Point], thickness: Callable[[Link], float]
+) -> None:
+    tags = {number: route.link.label for number, route in enumerate(layout.routes) if route.label_at}
+    extents = {number: extent(tag, _TAG_SIZE) for number, tag in tags.items()}
+    tag_sizes = {number: (width + 3, height + 1) for number, (width, height) in extents.items()}
+    places = tag_centres(layout, sizes, tag_sizes)
+    centres, halves = np.array([*layout.centres, *places.values()]), np.array([*sizes, *tag_sizes.values()]) / 2
+    curves = [points_along(route.curve) for route in layout.routes]
+    scale = frame.fit(np.concatenate([centres - halves, centres + halves, *curves]))
+
+    ax = frame.ax
+    for route in layout.routes:
+        _draw_arrow(ax, route, thickness(route.link), scale)
+    for junction in layout.junctions:
+        ax.add_artist(Circle(junction, 5.5, color=_ARROW, linewidth=0, clip_on=False))
+    for number, (x, y) in places.items():
+        _draw_rounded(ax, (x, y), tag_sizes[number], 5, facecolor=PAPER, linewidth=0)
+        ax.text(x, y, tags[number], color=_TAG, ha="center", va="center", **as_typed(tags[number], _TAG_SIZE * scale))
+    for box, centre, size in zip(boxes, layout.centres, sizes, strict=True):
+        _draw_box(ax, box, centre, size, scale)
+
+
+def _draw_arrow(ax: Axes, route: Route, width: float, scale: float) -> None:
+    curve = Path(route.curve, [Path.MOVETO, *[Path.CURVE4] * (len(route.curve) - 1)])
+    ax.add_artist(PathPatch(curve, fill=False, color=_ARROW, linewidth=width * scale, capstyle="round", clip_on=False))
     if route.tip:
         x, y = route.curve[-1]
         dx, dy = route.tip[0] - x, route.tip[1] - y
         spread = (2.6 + 0.75 * width) / (hypot(dx, dy) or 1)
-        canvas.path([route.tip, (x - dy * spread, y + dx * spread), (x + dy * spread, y - dx * spread)], fill=_ARROW)
+        corners = [route.tip, (x - dy * spread, y + dx * spread), (x + dy * spread, y - dx * spread)]
+        ax.add_artist(Polygon(corners, color=_ARROW, linewidth=0, clip_on=False))
 
 
-def _draw_tags(canvas: Canvas, layout: Layout, box_sizes: list[Point]) -> None:
-    lines = {number: lettered(route.link.label, 11.5) for number, route in enumerate(layout.routes) if route.label_at}
-    sizes = {number: (line.width + 4, line.height + 1) for number, line in lines.items()}
-    for number, (x, y) in tag_centres(layout, box_sizes, sizes).items():
-        width, height = sizes[number]
-        canvas.box(x - width / 2, y - height / 2, width, height, PAPER, rx=5)
-        canvas.write(lines[number], x, y, _TAG)
+def _draw_box(ax: Axes, box: Box, centre: Point, size: Point, scale: float) -> None:
+    fill, outline, ink = _STYLES[box.role]
+    radius = size[1] / 2 if box.role == "boundary" else 7
+    _draw_rounded(ax, centre, size, radius, facecolor=fill, edgecolor=outline, linewidth=1.2 * scale)
+    line_height = _line_height(box)
+    for number, line in enumerate(box.lines):
+        y = centre[1] + (number - (len(box.lines) - 1) / 2) * line_height
+        ax.text(centre[0], y, line, color=ink, ha="center", va="center", **as_typed(line, _letter_size(box) * scale))
 
 
-def _draw_box(canvas: Canvas, role: Role, lines: list[Line], centre: Point, size: Point) -> None:
-    (x, y), (width, height), (fill, outline, ink) = centre, size, _STYLES[role]
-    radius = height / 2 if role == "boundary" else 7
-    canvas.box(x - width / 2, y - height / 2, width, height, fill, rx=radius, stroke=outline, stroke_width=1.2)
-    y -= sum(line.height + 3 for line in lines) / 2
-    for line in lines:
-        canvas.write(line, x, y + (line.height + 3) / 2, ink)
-        y += line.height + 3
+def _draw_rounded(ax: Axes, centre: Point, size: Point, radius: float, **style: Any) -> None:
+    corner = centre[0] - size[0] / 2, centre[1] - size[1] / 2
+    ax.add_artist(FancyBboxPatch(corner, *size, f"round,pad=0,rounding_size={radius}", clip_on=False, **style))
 
 
 def _dot(boxes: list[Box], links: list[Link], engine: str) -> str:

@@ -15,7 +15,7 @@ from burble.engine.transitions import START
 from burble.errors import BadOption, BadSource, counted
 from burble.model import Model, snapshot_of
 from burble.options import MAX_ORDER, whole_number
-from burble.pictures.lettering import label
+from burble.pictures.labels import label
 from burble.pictures.phrases import phrase_ends
 
 if TYPE_CHECKING:

@@ -3,13 +3,20 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.ticker import FuncFormatter
 
-from burble.engine.arrays import Bools, Floats, Ints
+from burble.engine.arrays import Floats, Ints
 from burble.model import Model
 from burble.options import whole_number
-from burble.pictures.canvas import FAINT, INK, MUTED, PAPER, Canvas, percent
+from burble.pictures.fonts import as_typed, extent
+from burble.pictures.frame import framed
 from burble.pictures.graphs import Graph, TextGraph, graph_of, largest
-from burble.pictures.lettering import Line, lettered
+from burble.pictures.labels import percent
+from burble.pictures.palette import FAINT, INK, OUTLINE, PALE_BLUE, PAPER
 from burble.pictures.picture import Picture
 
 if TYPE_CHECKING:
@@ -20,43 +27,36 @@ _WHOLE_ROWS = 120  # by default, a matrix up to this size is drawn whole
 _WHOLE_TEXT_ROWS = 40
 _PART_ROWS = 16
 _NUMBERED_ROWS = 24  # up to which each cell has its number
-_SHADES = np.array([(232, 241, 250), (158, 200, 230), (66, 146, 198), (20, 90, 160), (8, 44, 100)])
-_LEGEND_STEPS = 40
+_SHADES = LinearSegmentedColormap.from_list("chance", [PALE_BLUE, "#9ec8e6", "#4292c6", "#145aa0", "#082c64"], 64)
+_NAME_SIZE, _NUMBER_SIZE = 10, 11.5  # the largest, in points
 _BOUNDARY_INK = "#c8500a"  # tells the start and the end from the words "start" and "end"
 
 
-def heatmap(source: "Model | Chain", *, order: int = 1, limit: int | None = None) -> Picture:
-    """The whole matrix, or that of a large chain's commonest states. `limit` is the most rows to draw."""
+def heatmap(source: "Model | Chain", *, order: int = 1, limit: int | None = None, ax: Axes | None = None) -> Picture:
+    """The whole matrix, or that of a large chain's commonest states.
+
+    `order` is the tokens in a state of a text, `limit` is the most rows to draw, and `ax` is the matplotlib axes to
+    draw on, if not new ones.
+    """
     limit = None if limit is None else whole_number("limit", limit, 2, MAX_ROWS)
     graph = graph_of(source, order)
     states = _shown_states(graph, limit)
     matrix, count = _matrix(graph, states), len(states)
-    is_numbered = count <= _NUMBERED_ROWS
-    cell = max(38, min(76, 380 // count)) if is_numbered else max(13, 760 // count)
-    side, highest = cell * count, float(matrix.max()) if 0 < matrix.max() < 0.5 else 1
-
-    canvas = Canvas()
-    canvas.box(0, 0, side, side, PAPER, stroke="#b4bec8")
-    for at in range(cell, side, cell):
-        canvas.path([(at, 0), (at, side)], stroke=FAINT, stroke_width=0.6)
-        canvas.path([(0, at), (side, at)], stroke=FAINT, stroke_width=0.6)
-    for row, column in np.argwhere(matrix).tolist():
-        # By the square root, or the many small chances of a text would all look alike.
-        depth = (matrix[row, column] / highest) ** 0.5
-        canvas.box(column * cell + 0.5, row * cell + 0.5, cell - 1, cell - 1, _shade(depth))
-        if is_numbered:
-            number = lettered(percent(matrix[row, column]), min(16, cell * 0.27))
-            canvas.write(number, (column + 0.5) * cell, (row + 0.5) * cell, PAPER if depth > 0.55 else INK)
-    rows = [graph.name(state) for state in states.tolist()]
-    columns = ["end" if state == graph.boundary else name for state, name in zip(states.tolist(), rows, strict=True)]
-    _draw_names(canvas, rows, columns, cell, states == graph.boundary)
-    _draw_legend(canvas, side + 20, min(side, 240), highest)
-
     note = "Each cell is the chance of a step from its row to its column."
     if count < len(graph):
         shown = count - (graph.boundary in states.tolist())
         note = f"The commonest {shown} of {graph.described}, so a row can add up to less. {note}"
-    return canvas.picture("Transition matrix", note)
+
+    is_numbered = count <= _NUMBERED_ROWS
+    side = count * (max(40, min(76, 400 // count)) if is_numbered else max(13, 760 // count))
+    with framed(ax) as frame:
+        cells = _draw_cells(frame.ax, matrix)
+        cell = frame.resize(side, side)[0] / count
+        if is_numbered:
+            _draw_numbers(frame.ax, cells, matrix, cell)
+        _draw_names(frame.ax, graph, states.tolist(), cell)
+        _draw_legend(frame.ax, cells, cell * count)
+        return frame.picture("Transition matrix", note)
 
 
 def _shown_states(graph: Graph, limit: int | None) -> Ints:
@@ -78,38 +78,62 @@ def _matrix(graph: Graph, states: Ints) -> Floats:
     return matrix
 
 
-def _draw_names(canvas: Canvas, rows: list[str], columns: list[str], cell: int, is_boundary: Bools) -> None:
-    def fitted(name: str) -> Line:
-        line = lettered(name, 14)
-        return line if line.height < cell - 2 else lettered(name, 14 * (cell - 2) / line.height)
-
-    lefts, tops = [fitted(name) for name in rows], [fitted(name) for name in columns]
-    fits = np.array([line.width < cell - 3 for line in tops])
-    upright = fits & fits[~is_boundary].all()
-    for place, (left, top) in enumerate(zip(lefts, tops, strict=True)):
-        middle, colour = (place + 0.5) * cell, _BOUNDARY_INK if is_boundary[place] else INK
-        canvas.write(left, -8, middle, colour, align=1)
-        if upright[place]:
-            canvas.write(top, middle, -6 - top.height / 2, colour)
-        else:
-            canvas.write(top, middle, -8, colour, align=0, upright=False)
-    middle, above = (
-        len(rows) * cell / 2,
-        max(top.height if up else top.width for top, up in zip(tops, upright, strict=True)),
-    )
-    canvas.write(lettered("from this state", 12), -max(line.width for line in lefts) - 24, middle, MUTED, upright=False)
-    canvas.write(lettered("to this state", 12), middle, -above - 20, MUTED)
+def _draw_cells(ax: Axes, matrix: Floats) -> Collection:
+    highest = matrix.max() if 0 < matrix.max() < 0.5 else 1
+    # By the square root, or the many small chances of a text would all look alike.
+    norm = PowerNorm(0.5, 0, highest)
+    # Not imshow, which takes a gigabyte to enlarge a big matrix, and which some viewers of SVG blur.
+    edges = np.arange(len(matrix) + 1) - 0.5
+    cells = ax.pcolor(edges, edges, np.ma.masked_equal(matrix, 0), cmap=_SHADES, norm=norm)
+    borders, ends = edges[1:-1], (edges[0], edges[-1])
+    ax.set(xlim=ends, ylim=ends[::-1], aspect="equal")
+    ax.hlines(borders, *ends, colors=FAINT, linewidth=0.5)
+    ax.vlines(borders, *ends, colors=FAINT, linewidth=0.5)
+    ax.grid(False)
+    ax.spines[:].set_color(OUTLINE)
+    return cells
 
 
-def _draw_legend(canvas: Canvas, x: float, height: float, highest: float) -> None:
-    step = height / _LEGEND_STEPS
-    for band in range(_LEGEND_STEPS):
-        # Each band runs to the foot, under the later ones, so that no seams show.
-        canvas.box(x, band * step, 12, height - band * step, _shade(1 - band / (_LEGEND_STEPS - 1)))
-    for depth in (0, 0.5, 1):
-        canvas.write(lettered(percent(highest * depth**2), 11), x + 18, 5 + (1 - depth) * (height - 10), MUTED, align=0)
+def _draw_numbers(ax: Axes, cells: Collection, matrix: Floats, cell: float) -> None:
+    """`cell` is the side of one, in points."""
+    size = min(_NUMBER_SIZE, cell * 0.25)
+    is_dark = np.asarray(cells.norm(matrix)) > 0.55
+    for row, column in np.argwhere(matrix).tolist():
+        number, colour = percent(matrix[row, column]), PAPER if is_dark[row, column] else INK
+        ax.text(column, row, number, color=colour, ha="center", va="center", **as_typed(number, size))
 
 
-def _shade(depth: float) -> str:
-    stops = np.linspace(0, 1, len(_SHADES))
-    return "#" + "".join(f"{round(np.interp(depth, stops, channel)):02x}" for channel in _SHADES.T)
+def _draw_names(ax: Axes, graph: Graph, states: list[int], cell: float) -> None:
+    rows = [graph.name(state) for state in states]
+    columns = ["end" if state == graph.boundary else name for state, name in zip(states, rows, strict=True)]
+    widths, heights = np.array([extent(name, 1) for name in columns]).T
+    size = min(_NAME_SIZE, 0.88 * cell / heights.max())
+    ax.xaxis.tick_top()
+    ax.xaxis.set_label_position("top")
+    ax.tick_params(length=0, pad=5, labelcolor=rcParams["text.color"])
+    ax.set(xlabel="to this state", ylabel="from this state")
+    for axis, names in ((ax.xaxis, columns), (ax.yaxis, rows)):
+        axis.set_ticks(range(len(names)), names, parse_math=False, usetex=False)
+        for text, name, state in zip(axis.get_ticklabels(), names, states, strict=True):
+            text.set(**as_typed(name, size))
+            if state == graph.boundary:
+                text.set_color(_BOUNDARY_INK)
+    if size * widths.max() > 0.95 * cell:
+        for text in ax.get_xticklabels():
+            text.set(rotation=90, rotation_mode="anchor", ha="left", va="center")
+
+
+def _draw_legend(ax: Axes, cells: Collection, side: float) -> None:
+    """`side` is that of the matrix, in points."""
+    height = min(1, 180 / side)
+    place = ax.inset_axes((1 + 15 / side, 1 - height, 9 / side, height))
+    highest = cells.get_clim()[1]
+    legend = ax.figure.colorbar(cells, cax=place, ticks=[0, highest / 4, highest], format=FuncFormatter(_tick))
+    legend.outline.set_visible(False)
+    assert legend.solids is not None
+    legend.solids.set(rasterized=False, edgecolor="face")  # shapes with no seams, in place of a bitmap in the SVG
+    place.tick_params(length=0)
+
+
+def _tick(chance: float, position: int) -> str:
+    return percent(chance)

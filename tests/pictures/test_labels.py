@@ -11,10 +11,10 @@ from PIL import Image
 
 from burble import Chain, Model
 from burble.pictures import cloud, convergence, flowchart, heatmap
-from burble.pictures.lettering import lettered
 
 SCRIPTS = ["Привет", "καλημέρα", "مرحبا", "שָׁלוֹם", "नमस्ते", "你好", "こんにちは", "한국어", "สวัสดี", "Tiếng", "👍🏽", "❤️"]
-SYNTAX = ["<b>", "$x$", "&amp;", "\\N", '"q"', "]]>", "<script>alert(1)</script>", "{a|b}", "%s", "</svg>"]
+SYNTAX = ["<b>", "&amp;", "\\N", '"q"', "]]>", "<script>alert(1)</script>", "{a|b}", "%s", "</svg>"]
+SYNTAX += ["$x$", "$\\no$", "\\$", "_a"]  # matplotlib's
 DRAWINGS = {
     "flowchart": lambda words: flowchart(Model.from_sequences([words])),
     "cloud": lambda words: cloud(Model.from_sequences([["go", word] for word in words]), "go"),
@@ -23,20 +23,19 @@ DRAWINGS = {
 }
 
 
-def glyphs(text):
-    return [glyph for glyph, _, _ in lettered(text, 12).glyphs]
-
-
 @pytest.mark.parametrize("kind", DRAWINGS)
 @pytest.mark.parametrize("words", [SCRIPTS, SYNTAX], ids=["scripts", "syntax"])
+@pytest.mark.filterwarnings("ignore::burble.pictures.MissingFont")
+@pytest.mark.filterwarnings("error")
 def test_words_are_drawn_as_typed_in_both_formats(seen, kind, words):
     picture = DRAWINGS[kind](words)
     view = seen(picture)
+    assert set(words) <= set(view.texts)
     tags = {element.tag.partition("}")[2] for element in view.root.iter()}
-    assert tags == {"svg", "title", "defs", "path", "rect", "g", "use"}
-    corner, pixels = np.array(view.root.get("viewBox").split()[:2], float), Image.open(io.BytesIO(picture.png))
+    assert not tags & {"script", "b", "image", "tspan"}  # the last is how matplotlib writes a formula
+    pixels = Image.open(io.BytesIO(picture.png))
     for word in words:
-        patch = pixels.crop(tuple(2 * (np.array([view[word].low, view[word].high]) - corner).ravel())).convert("L")
+        patch = pixels.crop(tuple(2 * np.array([view[word].low, view[word].high]).ravel())).convert("L")
         darkest, lightest = patch.getextrema()
         assert darkest < 150 < 220 < lightest, word
 
@@ -49,32 +48,9 @@ def test_any_name_at_all_makes_a_sound_picture(seen, names):
         assert len(seen(draw(chain)).labels) > 2 * len(names)
 
 
-def test_arabic_letters_join_and_run_from_the_right():
-    alone, (last, middle, first) = glyphs("ب"), glyphs("ههه")
-    assert len({*glyphs("ه"), last, middle, first}) == 4
-    assert glyphs("دب")[: len(alone)] == alone  # dal does not join to the letter after it
-
-
-def test_a_hindi_vowel_sign_moves_before_its_consonant():
-    assert glyphs("कि")[1:] == glyphs("क")
-
-
-def test_a_family_of_emoji_is_one_glyph():
-    assert len(glyphs("👨‍👩‍👧")) == 1
-
-
-@pytest.mark.parametrize(
-    ("text", "from_the_left"),
-    [("אב", "בא"), ("אב,", ",בא"), ("אב 12.5% גד", "דג12.5%בא"), ("x “אב גד” y", "x“דגבא”y"),
-     ("אב xy גד", "דגxyבא"), ("x אב 12 y", "x12באy")],
-)  # fmt: skip
-def test_mixed_directions_are_ordered(text, from_the_left):
-    assert glyphs(text) == [glyph for char in from_the_left for glyph in glyphs(char)]
-
-
 @pytest.mark.parametrize(
     ("name", "drawn"),
-    [("a\x07", "a<U+0007>"), ("\U00013000", "<U+13000>"), ("\ud800", "<U+D800>"), ("\u200b", "<U+200B>"), ("\n", "⏎")],
+    [("a\x07", "a<U+0007>"), ("\uffff", "<U+FFFF>"), ("\ud800", "<U+D800>"), ("\u200b", "<U+200B>"), ("\n", "⏎")],
 )
 def test_what_no_font_can_show_is_spelt_out(seen, name, drawn):
     picture = flowchart(Chain([[1]], [name]))
