@@ -4,6 +4,7 @@ import io
 import random
 import shutil
 import subprocess
+import sys
 import wave
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -341,3 +342,13 @@ def test_a_synthesiser_plays_each_pitch_on_time(sample, tmp_path):
         lowest = np.flatnonzero(spectrum > 0.3 * spectrum.max())[0]  # an overtone may be the loudest
         heard.append(round(69 + 12 * np.log2((lowest + spectrum[lowest : lowest + 30].argmax()) / 440)))
     assert heard == [note.pitch for note in made.notes]
+
+
+def test_a_tune_written_into_a_folder_of_sources_is_not_learned_from(examples, tmp_path):
+    (tmp_path / "tunes.mid").write_bytes((examples / "tunes.mid").read_bytes())
+    command = [sys.executable, "-m", "burble", "music", tmp_path, "-o", tmp_path / "new.mid", "--seed", "1"]
+    written = []
+    for _ in range(2):
+        subprocess.run(command, check=True, capture_output=True)
+        written.append((tmp_path / "new.mid").read_bytes())
+    assert written[0] == written[1]

@@ -41,7 +41,7 @@ def cloud(model: Model, word: str, *, limit: int | None = None, ax: Axes | None 
         )
     snapshot = learned(model)
     ends = phrase_ends(snapshot, word)[0]
-    followers, noun = _followers(snapshot, ends), noun_of(snapshot)
+    followers, noun = followers_after(snapshot, ends), noun_of(snapshot)
     if not followers:
         raise BadOption(f"Nothing follows {word!r:.60}: it only ever ends a passage. Choose another word.")
     (best, best_chance), shown = followers[0], followers[:limit]
@@ -59,7 +59,7 @@ def cloud(model: Model, word: str, *, limit: int | None = None, ax: Axes | None 
         return frame.picture(f"What follows “{label(word)}”", note)
 
 
-def _followers(snapshot: Snapshot, ends: Ints) -> list[tuple[str, float]]:
+def followers_after(snapshot: Snapshot, ends: Ints) -> list[tuple[str, float]]:
     """Each word that comes after these places, in its commonest spelling, with its chance. The likeliest is first."""
     corpus = snapshot.corpus
     weights = None if corpus.weights is None else corpus.weights[corpus.passage_at(ends)]

@@ -5,7 +5,7 @@ from itertools import islice
 from fastapi import Request
 
 from burble.options import whole_number
-from burble.pictures.clouds import _followers
+from burble.pictures.clouds import followers_after
 from burble.pictures.graphs import learned
 from burble.pictures.phrases import phrase_ends
 from burble.web import schemas
@@ -41,7 +41,7 @@ def followers(body: schemas.Followers, store: Store) -> Json:
     count = store.limits.count(body.n, default=10, least=1)
     with store.using(body.model, body.author) as model:
         snapshot = learned(model)
-        found = _followers(snapshot, phrase_ends(snapshot, body.word)[0])
+        found = followers_after(snapshot, phrase_ends(snapshot, body.word)[0])
     listed = [{"text": text, "probability": chance} for text, chance in found[:count]]
     return Json({"followers": listed, "ends": abs(round(1 - sum(chance for _, chance in found), 9))})
 

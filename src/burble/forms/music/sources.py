@@ -11,6 +11,7 @@ from burble.forms.music.voices import chosen_voice, top_line
 from burble.limits import check_time
 from burble.readers.containers import open_pipe
 from burble.readers.files import label_of, reporting_damage
+from burble.readers.outputs import is_output
 
 Source = str | os.PathLike[str] | bytes
 
@@ -66,4 +67,4 @@ def score_of(file: str | bytes, label_of_bytes: str = "") -> Score:
 
 
 def _is_midi(file: Path) -> bool:
-    return file.suffix.lower() in _SUFFIXES and not file.name.startswith(".") and file.is_file()
+    return file.suffix.lower() in _SUFFIXES and not file.name.startswith(".") and file.is_file() and not is_output(file)

@@ -35,8 +35,10 @@ def running_text(
     if options.no_reuse or (by_sentence := for_passages(snapshot, options)) is snapshot:
         return Composer(snapshot, options, size, rng).compose()
     # In a whole document, a copied run can reach across the end of a sentence, where the sentences cannot see it.
+    # The blank line beside a sentence is a token of that run too.
+    stricter = replace(options, max_copy_words=options.max_copy_words and max(options.max_copy_words - 1, 1))
     for _ in range(_TRIES):
-        text = Composer(by_sentence, options, size, rng).compose()
+        text = Composer(by_sentence, stricter, size, rng).compose()
         if keeps_to(snapshot, text, 1, options.max_copy_words):
             return text
     message = "every text copied more than `max_copy_words` across the end of a sentence. Try a higher limit"
