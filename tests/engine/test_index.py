@@ -9,7 +9,7 @@ from reference import followers, holds, longest_copied_run, random_passages, ste
 
 from burble.engine.arrays import Spans
 from burble.engine.copies import copied_runs, copies_too_much, longest_allowed
-from burble.engine.dealing import deal
+from burble.engine.edge_partition import deal
 from burble.engine.index import Index
 from burble.engine.transitions import START, Transitions
 

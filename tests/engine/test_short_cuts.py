@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from reference import longest_copied_run, random_passages
 
 from burble import OutOfTime, time_limit
-from burble.engine import cores, index, rows, sorting
-from burble.engine.alone import Searcher
+from burble.engine import cores, index, index_chain, sorting
 from burble.engine.index import Index
-from burble.engine.rows import RowChain
+from burble.engine.index_chain import RowChain
+from burble.engine.scalar_walk import Searcher
 from burble.engine.transitions import Transitions
 from burble.engine.walk import advance
 
@@ -48,7 +48,7 @@ def test_blocks_on_any_number_of_cores_sort_as_a_plain_sort_does(monkeypatch, wo
 def test_walking_the_rows_writes_what_walking_the_transitions_does(passages, order):
     built = Index.build(tokens_of(passages))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rows, "_BLOCK", 32)
+        patch.setattr(index_chain, "_BLOCK", 32)
         chains = Transitions.of_order(built, order), RowChain(built, order)
     walks = [chain.tokens(advance(chain, np.zeros(20, int), 30, np.random.default_rng(0))) for chain in chains]
     assert walks[0].tolist() == walks[1].tolist()

@@ -9,7 +9,7 @@ from burble.corpus.editing import combine
 from burble.corpus.learning import corpus_of_documents
 from burble.engine.arrays import Bools
 from burble.engine.index import Index
-from burble.engine.rows import RowChain
+from burble.engine.index_chain import RowChain
 from burble.engine.transitions import Transitions
 from burble.errors import BadOption
 from burble.text.documents import Document

@@ -3,7 +3,7 @@
 import numpy as np
 
 from burble.engine.arrays import Floats, Ints, Spans
-from burble.engine.dealing import deal
+from burble.engine.edge_partition import deal
 from burble.engine.transitions import START
 
 _MOST_REPEATS = 50  # of the average step, before weights are cheaper than repeating it

@@ -10,8 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from burble.engine.alone import Walker
 from burble.engine.arrays import BOUNDARY, Ints, first_edges, firsts, paired
+from burble.engine.scalar_walk import Walker
 from burble.engine.transitions import START, Transitions
 from burble.importing.parsing import BEGIN, END, State, Table, in_bulk
 from burble.markovify.runs import Runs

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from burble.corpus.corpus import check_size, pooled
-from burble.engine.alone import Searcher
 from burble.engine.arrays import BOUNDARY, Ints
 from burble.engine.index import Index
+from burble.engine.scalar_walk import Searcher
 from burble.importing.parsing import BEGIN, in_bulk
 from burble.text.numbering import Numbering
 

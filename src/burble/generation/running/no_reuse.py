@@ -14,7 +14,7 @@ import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Floats, Ints, Spans, paired
-from burble.engine.dealing import deal
+from burble.engine.edge_partition import deal
 from burble.engine.transitions import Transitions
 from burble.errors import NoText
 from burble.generation.drafts import Drafter

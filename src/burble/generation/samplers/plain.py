@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.rows import RowChain
+from burble.engine.index_chain import RowChain
 from burble.engine.transitions import START, Transitions
 from burble.engine.walk import walk
 from burble.generation.samplers import Drawn
