@@ -194,3 +194,10 @@ def test_long_text_reports_its_progress(split):
     reports = []
     Model.from_text(BARN, split=split).text(2000, progress=lambda *report: reports.append(report))
     assert 0 < reports[0][1] < 1900 < reports[-1][1] <= reports[-1][2] == 2000
+
+
+@pytest.mark.parametrize("size", [{"words": 200_000}, {"chars": 900_000}])
+def test_a_text_longer_than_its_source_blames_no_reuse(lighthouse, size):
+    with pytest.raises(NoText, match="used up") as caught:
+        lighthouse.text(no_reuse=True, seed=0, **size)
+    assert caught.value.option == "no_reuse"

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -64,5 +65,6 @@ def kind_row(token: str, common_words: Mapping[str, int]) -> int:
     return _hashed("c", "title") if word.istitle() else _hashed("2", key[-2:])
 
 
+@lru_cache(maxsize=16_384)
 def _hashed(kind: str, text: str) -> int:
     return 1 + crc32((kind + text).encode("utf-8", "surrogatepass")) % (HASHED - 1) if text else 0

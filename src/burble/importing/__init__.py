@@ -2,7 +2,9 @@
 
 import os
 import re
+from io import BufferedIOBase
 from pathlib import Path
+from typing import cast
 
 from burble.text.compression import compression_of, unpacked
 
@@ -25,7 +27,8 @@ def is_markovify_file(path: str | os.PathLike[str]) -> bool:
         with Path(path).open("rb") as file:
             compression = compression_of(file.read(START_SIZE))
             file.seek(0)
-            start = (unpacked(file, compression) if compression else file).read(START_SIZE)
+            # One read of what is there, so that a file which is cut short is still known for what it is.
+            start = cast(BufferedIOBase, unpacked(file, compression) if compression else file).read1(START_SIZE)
     except Exception:  # each compression has errors of its own; whoever reads the file will name the damage
         return False
     return begins_like_markovify(start)

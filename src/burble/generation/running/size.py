@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from burble.errors import BadOption
 from burble.generation import tuning
-from burble.options import Options, whole_number
+from burble.options import MAX_LENGTH, Options, whole_number
 from burble.text.tokens import Tokenizer
 
 DEFAULT_WORDS = 100
@@ -65,7 +65,7 @@ class Size:
     def exactly(self, options: Options, amount: int) -> Options | None:
         """The options for a passage of just this size, unless they forbid one."""
         least, most = self._range(options)
-        return self._with_range(options, amount, amount) if least <= amount <= most else None
+        return self._with_range(options, amount, amount) if least <= amount <= min(most, MAX_LENGTH) else None
 
     def _range(self, options: Options) -> tuple[int, int]:
         return getattr(options, f"min_{self.unit}") or 0, getattr(options, f"max_{self.unit}") or MAX_CHARS
