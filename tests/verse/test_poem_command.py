@@ -21,6 +21,12 @@ def test_the_command_writes_what_the_library_does(run, lighthouse):
     assert run("--seed", "3", "-n", "2").stdout == f"{first}\n\n\n{second}\n"
 
 
+def test_grammar_can_be_turned_off(run, lighthouse):
+    plain = poem(lighthouse, "haiku", grammar=False, seed=3)
+    assert run("--form", "haiku", "--no-grammar", "--seed", "3").stdout == f"{plain}\n"
+    assert plain != poem(lighthouse, "haiku", seed=3)
+
+
 def test_a_custom_form_as_json_in_a_file(run, lighthouse, tmp_path):
     flags = "--rhyme ABAB --meter iambic --syllables 8,6 --acrostic boat --seed 1 --json -o"
     assert run(*flags.split(), tmp_path / "poem.jsonl").returncode == 0

@@ -18,6 +18,9 @@ from burble.options import whole_number
 @click.option("--syllables", metavar="N[,N...]", help="Syllables in a line, or in each line in turn.")
 @click.option("--metre", "--meter", metavar="METRE", help='Such as "iambic tetrameter", or beats such as 01001001.')
 @click.option("--acrostic", metavar="WORD", help="Spell this with the first letters of the lines.")
+@click.option(
+    "--grammar/--no-grammar", default=None, help="Keep sentences sound. Default: as far as the source allows."
+)
 @click.option("-n", "count", type=int, default=1, metavar="N", help="How many poems. Default: 1.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same poems.")
 @flags.weights
@@ -41,7 +44,10 @@ def command(
     numbers = range(whole_number("-n", count, 0, 10**15))
     refuse_to_overwrite(output, sources)
     model = flags.model_from(sources, given)
-    poems = (poem(model, **shape, seed=None if seed is None else seed + number) for number in numbers)
+    poems = (
+        poem(model, **shape, grammar=given["grammar"], seed=None if seed is None else seed + number)
+        for number in numbers
+    )
     write_lines(
         (as_json(text=text) if json_lines else "\n\n" * bool(number) + text for number, text in enumerate(poems)),
         output,

@@ -1,4 +1,7 @@
-"""Turn a form and its options into a plan: what each line of each stanza must be."""
+"""Turn a form and its options into a plan: what each line of each stanza must be.
+
+rhyme="ABA", syllables=3    ->    ??? rhyme A, opens      ??? no rhyme      ??? rhyme A, closes
+"""
 
 import re
 import unicodedata
@@ -59,7 +62,7 @@ def plan_of(form: object, rhyme: object, syllables: object, metre: object, acros
     names = [name for stanza in scheme for name in stanza]
     edges = [(at == 0, at == len(stanza) - 1) for stanza in scheme for at in range(len(stanza))]
     return [
-        Slot(pattern, initial, name * (names.count(name) > 1), *edge)
+        Slot(pattern, initial, name if names.count(name) > 1 else "", *edge)
         for name, edge, pattern, initial in zip(names, edges, cycle(patterns), cycle(initials or [""]))
     ]
 
@@ -147,7 +150,9 @@ def _fitted(words: list[str], form: str) -> Scheme:
         odd = len(word) % 2
         crossed = len(word) // 4 * 4 if form == "sonnet" else 0
         rhymes = [line // 4 * 2 + line % 2 if line < crossed else line // 2 for line in range(len(word) - odd)]
-        scheme.append([f"{number}.{rhyme}" for rhyme in [-1] * odd + rhymes])
+        if odd:
+            rhymes.insert(0, -1)
+        scheme.append([f"{number}.{rhyme}" for rhyme in rhymes])
     return scheme
 
 

@@ -7,6 +7,7 @@ Quotes and brackets are dropped, since a poem's lines come from many places and 
 
 import re
 from collections import defaultdict
+from enum import IntEnum
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -15,11 +16,24 @@ import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Bools, Floats, Ints, ranges
-from burble.forms.verse.grammar import MARKS, Mark
 from burble.forms.verse.pronunciations import TITLES
 from burble.text.passages import Break
 from burble.text.punctuation import is_final
 
+
+class Mark(IntEnum):
+    """The punctuation after a word. Of several marks, the highest stands."""
+
+    NONE = 0
+    COMMA = 1
+    COLON = 2
+    SEMICOLON = 3
+    STOP = 4
+    EXCLAMATION = 5
+    QUESTION = 6
+
+
+MARKS = ("", ",", ":", ";", ".", "!", "?")
 _PUNCTUATION = r"""\s.,;:!?…—–―"“”„«»‘’'`()\[\]{}_*\-"""
 _PIECE = re.compile(rf"(?=.)((?:[^{_PUNCTUATION}]+(?:['’.,:-](?=[^{_PUNCTUATION}]))?)*)([{_PUNCTUATION}]*)", re.DOTALL)
 _MARK_OF = dict.fromkeys("—–―-()[]", Mark.COMMA) | {"…": Mark.STOP} | {MARKS[mark]: mark for mark in Mark}
@@ -36,6 +50,21 @@ class Wording(NamedTuple):
     marks: Ints
     opens: Bools  # whether a sentence starts here
     weights: Floats  # in a blend
+
+    def at(self, places: Ints) -> "Wording":
+        return self._replace(**{name: getattr(self, name)[places] for name in self._fields[2:]})
+
+    def as_prose(self, is_first: Bools) -> tuple[list[str], Ints]:
+        """The distinct tokens of the text, if sentences start at these places, and which of them is at each place."""
+        marks = np.where(np.roll(is_first, -1), np.maximum(self.marks, Mark.STOP), self.marks)
+        shape = len(self.spellings), len(Mark), 2, 2
+        codes = np.ravel_multi_index((self.spelled, marks, self.is_plain, is_first), shape)
+        distinct, which = np.unique(codes, return_inverse=True)
+        tokens = []
+        for spelled, mark, is_plain, opens in np.transpose(np.unravel_index(distinct, shape)).tolist():
+            word = uncapitalised(self.spellings[spelled]) if is_plain else self.spellings[spelled]
+            tokens.append((word[0].upper() + word[1:] if opens else word) + MARKS[mark])
+        return tokens, which
 
 
 def wording_of(snapshot: Snapshot) -> Wording:
@@ -118,5 +147,6 @@ def _key(spelling: str) -> str:
 
 
 def uncapitalised(spelling: str) -> str:
-    keeps_capital = spelling in ("I", "O") or spelling.startswith(("I'", "I’")) or spelling.endswith(".")
-    return spelling if keeps_capital else spelling.lower()
+    if spelling in ("I", "O") or spelling.startswith(("I'", "I’")):
+        return spelling.capitalize()
+    return spelling if spelling.endswith(".") else spelling.lower()

@@ -1,4 +1,8 @@
-"""A stock of new lines for one kind of slot, filed by what they follow and by their rhyme."""
+"""A pool of new lines for one kind of slot, filed by what they can follow and by their rhyme.
+
+"the goat was ill"      follows the end of any clause; rhymes with "bill"
+"to see the sea"        follows a gap like that in "refused | to see"; rhymes with "key"
+"""
 
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -8,18 +12,23 @@ import numpy as np
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Floats, Ints
 from burble.errors import NoText
-from burble.forms.verse.grammar import Kind
 from burble.forms.verse.lines import Lines, LineTable, new_lines
-from burble.forms.verse.material import SENTENCE_END, Material
+from burble.forms.verse.material import Material
 from burble.forms.verse.plans import Slot, described
+from burble.forms.verse.word_classes import WordClass
 
+CLAUSE_END = -1  # the cue of any line that can follow a whole clause
 TOPICS = 1024  # words that carry meaning are told apart by their number modulo this; 0 is for the rest
 # Lines to draw, by the words in the source. A small one mostly repeats its draws, and a tiny one has no more to find.
-_DRAWS = {0: 0, 2_000: 200_000, 20_000: 200_000, 100_000: 70_000}
+_DRAWS = {0: 0, 2_000: 150_000, 20_000: 150_000, 50_000: 100_000}
+# Lines above a certain merit count as equal, or the very best would be in every poem. That bar is lowered until enough
+# lines reach it, but only within these bounds, which are factors for each syllable. Lower lets in broken lines.
+_LOWEST_BAR, _HIGHEST_BAR = 0.47, 0.78
+_ENOUGH_LINES = 7  # times the square of the syllables, since long lines have more ways to lose merit
 _STUTTER = 0.01  # the merit left to a line that has a word twice
 
 
-class Shelves:
+class GroupedLines:
     """Lines grouped by a number, to be drawn in proportion to their merit."""
 
     def __init__(self, numbers: Ints, merits: Floats) -> None:
@@ -28,33 +37,32 @@ class Shelves:
         self._totals = np.append(0, np.cumsum(merits[self._lines]))
 
     def draw(self, numbers: Ints, draws: Floats) -> Ints:
-        """A row of lines for each number, given a row of draws in [0, 1). An empty shelf gives some other line."""
+        """A row of lines for each number, given a row of draws in [0, 1). An empty group gives some other line."""
         low = self._totals[self._numbers.searchsorted(numbers), None]
         high = self._totals[self._numbers.searchsorted(numbers, "right"), None]
         drawn: Ints = self._lines.take(self._totals.searchsorted(low + draws * (high - low), "right") - 1, mode="clip")
         return drawn
 
 
-class Stock:
+class LinePool:
     def __init__(self, material: Material, lines: Lines) -> None:
-        self.places, self.lasts, merits = lines
-        starts = self.places[:, 0]
-        self.first_words, self.last_words = material.words[starts], material.words[self.lasts]
-        self.opens = material.opens[starts]
-        # The token that each line's opening follows in the source; none if that ends a quoted sentence.
-        self.cues = np.where(self.opens, SENTENCE_END, np.where(material.closes, -1, material.tokens)[starts - 1])
-        self.cue_clauses = material.clauses[starts - 1]
+        self.places, self.lasts, merits, shares = lines
+        self.starts = self.places[:, 0]
+        self.last_words = material.words[self.lasts]
 
         words = material.words[self.places]
-        has_meaning = (self.places >= 0) & (material.kinds[words] >= Kind.PLAIN)
-        self.topics = np.sort(has_meaning * (1 + words % (TOPICS - 1)), axis=1).astype(np.int16)
+        has_meaning = (self.places >= 0) & (material.classes[words] == WordClass.WEIGHTY)
+        self.topics = np.sort(np.where(has_meaning, 1 + words % (TOPICS - 1), 0), axis=1).astype(np.int16)
         stutters = ((self.topics[:, 1:] == self.topics[:, :-1]) & (self.topics[:, 1:] > 0)).any(axis=1)
         # A root, because merit counts twice: when a line is offered, and when it is chosen.
-        self.merits = merits = np.sqrt(merits * np.where(stutters, _STUTTER, 1))
+        self.merits = merits = np.sqrt(self._levelled(merits) * shares * np.where(stutters, _STUTTER, 1))
 
+        gaps = material.gaps
+        follows_clause = (gaps.opening[self.starts] > 0) | gaps.adds_verb[self.starts] | gaps.adds_phrase[self.starts]
+        cues = np.where(follows_clause, CLAUSE_END, cues_after(material, self.starts - 1))
         rhymes, chimes = material.rhymes[self.last_words], material.chimes[self.last_words]
-        self.by_cue, self.by_rhyme = Shelves(self.cues, merits), Shelves(rhymes, merits)
-        self.by_chance = Shelves(np.zeros_like(rhymes), merits)
+        self.by_cue, self.by_rhyme = GroupedLines(cues, merits), GroupedLines(rhymes, merits)
+        self.by_chance = GroupedLines(np.zeros_like(rhymes), merits)
         size = len(material.rhymes)
         answers = (
             np.bincount(rhymes, minlength=size)[material.rhymes] - np.bincount(chimes, minlength=size)[material.chimes]
@@ -63,22 +71,42 @@ class Stock:
         self.variety = material.variety(self.last_words)
         self.nbytes = len(merits) * (6 * self.places.shape[1] + 120) + 16 * size
 
+    def _levelled(self, merits: Floats) -> Floats:
+        """Merits that let no line crowd out the rest, nor any opening or ending, however many good lines share it."""
+        size = self.places.shape[1]
+        reached = np.sort(merits)[-_ENOUGH_LINES * size**2 :][0]
+        levelled: Floats = np.minimum(merits / np.clip(reached, _LOWEST_BAR**size, _HIGHEST_BAR**size), 1)
+        for shared in (self.starts, self.last_words):
+            levelled /= np.sqrt(1 + np.bincount(shared, levelled))[shared]
+        return levelled
 
-def stock_for(snapshot: Snapshot, material: Material, slot: Slot, is_strict: bool) -> Stock:
+
+def cues_after(material: Material, places: Ints) -> Ints:
+    """Numbers that are equal for places from which the same lines may well go on."""
+    return np.where(material.gaps.closing[places] > 0, CLAUSE_END, material.splices[1].groups[places])
+
+
+def pool_for(snapshot: Snapshot, material: Material, slot: Slot, is_strict: bool) -> LinePool:
     """When `is_strict`, a stanza's first line starts a sentence and its last ends one, if any line does."""
     request = slot.pattern, bool(slot.rhyme), bool(slot.initial)
     opens, closes = slot.opens and is_strict, slot.closes and is_strict
 
-    def filed() -> Stock:
-        lines, possible = snapshot.cache.get(("verse lines", *request), lambda: _drawn(material, *request))
+    def filed() -> LinePool:
+        lines, possible = snapshot.cache.get(
+            ("verse lines", material.grammar, *request), lambda: _drawn(material, *request)
+        )
         if slot.initial:
             lines = lines.keeping(material.initials[material.words[lines.places[:, 0]]] == slot.initial)
         if not len(lines.lasts):
             raise _no_line(slot, material, is_possible=slot.initial in possible)
-        suits = (material.opens[lines.places[:, 0]] >= opens) & (material.closes[lines.lasts] >= closes)
-        return Stock(material, lines.keeping(suits) if suits.any() else lines)
+        suits = np.ones(len(lines.lasts), np.bool_)
+        if opens:
+            suits &= material.gaps.opening[lines.places[:, 0]] > 0
+        if closes:
+            suits &= material.gaps.closing[lines.lasts] > 0
+        return LinePool(material, lines.keeping(suits) if suits.any() else lines)
 
-    return snapshot.cache.get(("verse stock", *request, slot.initial, opens, closes), filed)
+    return snapshot.cache.get(("verse pool", material.grammar, *request, slot.initial, opens, closes), filed)
 
 
 class _Drawn(NamedTuple):
@@ -104,9 +132,15 @@ def _drawn(material: Material, pattern: str, is_rhymed: bool, is_acrostic: bool)
 
 
 def _no_line(slot: Slot, material: Material, is_possible: bool) -> NoText:
-    needs = [f"starts with {slot.initial.upper()}"] * bool(slot.initial) + ["ends on a rhyme"] * bool(slot.rhyme)
-    wanted = f"line of {described(slot.pattern)}" + f" that {' and '.join(needs)}" * bool(needs)
+    needs = [f"starts with {slot.initial.upper()}"] if slot.initial else []
+    if slot.rhyme:
+        needs.append("ends on a rhyme")
+    wanted = f"line of {described(slot.pattern)}"
+    if needs:
+        wanted += f" that {' and '.join(needs)}"
     option = "acrostic" if slot.initial else None
+    if material.grammar:  # which rules out lines that the source has
+        return shortage(f"gave no sound {wanted}", False, "grammar")
     if is_possible:
         return shortage(f"gave no {wanted}, other than copies of itself", False, option)
     return shortage(f"{'has' if material.is_whole else 'gave'} no {wanted}", material.is_whole, option)
@@ -114,5 +148,9 @@ def _no_line(slot: Slot, material: Material, is_possible: bool) -> NoText:
 
 def shortage(fault: str, is_proved: bool, option: str | None) -> NoText:
     verdict = "Impossible" if is_proved else "The search ran out of budget"
-    fix = {"acrostic": "another acrostic", "rhyme": "a form with fewer rhymes"}.get(option or "", "another form")
+    fix = {
+        "acrostic": "another acrostic",
+        "rhyme": "a form with fewer rhymes",
+        "grammar": "leave `grammar` automatic",
+    }.get(option or "", "another form")
     return NoText(f"{verdict}: this source {fault}. Try more text, or {fix}.", is_proved, option)
