@@ -21,10 +21,11 @@ CLAUSE_END = -1  # the cue of any line that can follow a whole clause
 TOPICS = 1024  # words that carry meaning are told apart by their number modulo this; 0 is for the rest
 # Lines to draw, by the words in the source. A small one mostly repeats its draws, and a tiny one has no more to find.
 _DRAWS = {0: 0, 2_000: 150_000, 20_000: 150_000, 50_000: 100_000}
-# Lines above a certain merit count as equal, or the very best would be in every poem. That bar is lowered until enough
-# lines reach it, but only within these bounds, which are factors for each syllable. Lower lets in broken lines.
+# The bar is lowered until enough lines reach it, but only within these bounds, which are factors for each syllable.
 _LOWEST_BAR, _HIGHEST_BAR = 0.47, 0.78
 _ENOUGH_LINES = 7  # times the square of the syllables, since long lines have more ways to lose merit
+_FEWEST_LINES = 6  # for each syllable: so many reach the bar even if broken, or a tiny source would have one poem
+_POOR, _PLENTY = 0.005, 150  # lines under this share of the bar are dropped, if so many for each syllable are left
 _STUTTER = 0.01  # the merit left to a line that has a word twice
 
 
@@ -46,6 +47,10 @@ class GroupedLines:
 
 class LinePool:
     def __init__(self, material: Material, lines: Lines) -> None:
+        lines = lines._replace(merits=np.minimum(lines.merits / _bar(lines), 1))
+        is_fair = lines.merits > _POOR
+        if np.count_nonzero(is_fair) > _PLENTY * lines.places.shape[1]:  # or a rare rhyme would be worth a broken line
+            lines = lines.keeping(is_fair)
         self.places, self.lasts, merits, shares = lines
         self.starts = self.places[:, 0]
         self.last_words = material.words[self.lasts]
@@ -54,8 +59,10 @@ class LinePool:
         has_meaning = (self.places >= 0) & (material.classes[words] == WordClass.WEIGHTY)
         self.topics = np.sort(np.where(has_meaning, 1 + words % (TOPICS - 1), 0), axis=1).astype(np.int16)
         stutters = ((self.topics[:, 1:] == self.topics[:, :-1]) & (self.topics[:, 1:] > 0)).any(axis=1)
+        for shared in (self.starts, self.last_words):  # no opening or ending may crowd out the rest
+            merits = merits / np.sqrt(1 + np.bincount(shared, merits))[shared]
         # A root, because merit counts twice: when a line is offered, and when it is chosen.
-        self.merits = merits = np.sqrt(self._levelled(merits) * shares * np.where(stutters, _STUTTER, 1))
+        self.merits = merits = np.sqrt(merits * shares * np.where(stutters, _STUTTER, 1))
 
         gaps = material.gaps
         follows_clause = (gaps.opening[self.starts] > 0) | gaps.adds_verb[self.starts] | gaps.adds_phrase[self.starts]
@@ -71,14 +78,12 @@ class LinePool:
         self.variety = material.variety(self.last_words)
         self.nbytes = len(merits) * (6 * self.places.shape[1] + 120) + 16 * size
 
-    def _levelled(self, merits: Floats) -> Floats:
-        """Merits that let no line crowd out the rest, nor any opening or ending, however many good lines share it."""
-        size = self.places.shape[1]
-        reached = np.sort(merits)[-_ENOUGH_LINES * size**2 :][0]
-        levelled: Floats = np.minimum(merits / np.clip(reached, _LOWEST_BAR**size, _HIGHEST_BAR**size), 1)
-        for shared in (self.starts, self.last_words):
-            levelled /= np.sqrt(1 + np.bincount(shared, levelled))[shared]
-        return levelled
+
+def _bar(lines: Lines) -> float:
+    """The merit above which lines count as equal, or the very best would be in every poem."""
+    size, ranked = lines.places.shape[1], np.sort(lines.merits)
+    bar = np.clip(ranked[-_ENOUGH_LINES * size**2 :][0], _LOWEST_BAR**size, _HIGHEST_BAR**size)
+    return float(min(bar, ranked[-_FEWEST_LINES * size :][0]))
 
 
 def cues_after(material: Material, places: Ints) -> Ints:
