@@ -8,6 +8,10 @@ from burble import ReadOptions
 from burble.cli import flags
 from burble.cli.output import as_json, note, refuse_to_overwrite, write_lines
 from burble.errors import counted
+from burble.forms.naming import MAX_NAMES, names
+from burble.forms.naming.entries import read_entries
+from burble.forms.naming.name_list import NameList
+from burble.forms.naming.weights import shared_out
 from burble.options import whole_number
 from burble.sources import is_saved_model
 
@@ -27,6 +31,7 @@ from burble.sources import is_saved_model
 @click.option("--column", metavar="NAME", multiple=True, help="A column that holds names. Can be repeated.")
 @click.option("--format", metavar="NAME", help="Read as this format, such as text, csv or json.")
 @click.option("--encoding", metavar="NAME", help="Decode with this, such as utf-8 or cp1252.")
+@flags.weights
 @flags.output
 @flags.as_json
 def command(sources: tuple[str, ...], count: int, output: str | None, json_lines: bool, **given: Any) -> None:
@@ -39,26 +44,33 @@ def command(sources: tuple[str, ...], count: int, output: str | None, json_lines
       burble names states.txt -n 20
       burble names towns.csv --column town --start ash --max-chars 9
     """
-    from burble.forms.naming import MAX_NAMES, names
-    from burble.forms.naming.entries import read_entries
-
     whole_number("-n", count, 0, MAX_NAMES)
     refuse_to_overwrite(output, sources)
+    shares = given.pop("weights")
     columns, reading = given.pop("column"), {name: given.pop(name) for name in ("format", "encoding")}
     if (columns or any(reading.values())) and all(map(is_saved_model, sources)):
         raise click.UsageError(
             "--column, --format and --encoding are for lists, and a saved model has been read already."
         )
     if len(sources) == 1 and is_saved_model(sources[0]):  # as a model, a blend keeps its weights
-        found = names(flags.model_from(sources, {}), count, **given)
+        found = names(flags.model_from(sources, {"weights": shares}), count, **given)
     else:
-        entries = []
-        for column in columns or [None]:  # each is a list of its own, which may have its own numbering or notes
-            listed, warnings = read_entries(sources, ReadOptions(column=column, **reading))
-            entries += listed
-            for warning in warnings:
-                note(f"burble: warning: {warning}")
-        found = names(entries, count, **given)
+        lists = [_entries(source, columns, reading) for source in sources]
+        entries = NameList()
+        for each in lists:
+            entries.add(each)
+        found = names(entries, count, weights=shares and shared_out(shares, lists), **given)
     write_lines((as_json(text=name) for name in found) if json_lines else found, output)
     if len(found) < count:
         note(f"burble: found only {counted(len(found), 'name')}, not {count:,}. Add entries, or loosen a limit.")
+
+
+def _entries(source: str, columns: tuple[str, ...], reading: dict[str, Any]) -> NameList:
+    """Each column is a list of its own, which may have its own numbering or notes."""
+    entries = NameList()
+    for column in columns or [None]:
+        listed, warnings = read_entries([source], ReadOptions(column=column, **reading))
+        entries.add(listed)
+        for warning in warnings:
+            note(f"burble: warning: {warning}")
+    return entries

@@ -9,6 +9,7 @@ from itertools import filterfalse, zip_longest
 from pathlib import Path
 
 from burble.errors import BadOption, BadSource
+from burble.forms.naming.name_list import MAX_SURROUNDINGS, NameList
 from burble.model import Model
 from burble.options import ReadOptions
 from burble.readers import Reading, read_sources
@@ -51,9 +52,16 @@ def entries_of(source: Iterable[str]) -> list[str]:
     return _lines(text)
 
 
-def entries_among(texts: Iterable[str]) -> list[str]:
+def entries_among(texts: Iterable[str]) -> NameList:
     """The entries of texts that may be a list, or may be prose."""
-    text = _as_list(texts)
+    text = "\n".join(texts)
+    entries = _entries_in(_as_list(text))
+    if "\n".join(entries) == text.strip():  # nothing was left out
+        return NameList(entries)
+    return NameList(entries, [text])
+
+
+def _entries_in(text: str) -> list[str]:
     lines = _lines(text)
     if _are_loose_words(lines):
         lines = " ".join(lines).split()
@@ -67,9 +75,9 @@ def entries_among(texts: Iterable[str]) -> list[str]:
     return _unquoted(lines)
 
 
-def read_entries(paths: Sequence[str], options: ReadOptions) -> tuple[list[str], list[str]]:
+def read_entries(paths: Sequence[str], options: ReadOptions) -> tuple[NameList, list[str]]:
     """The entries of files, folders and saved models, and any warnings from reading them."""
-    entries: list[str] = []
+    entries = NameList()
     warnings: list[str] = []
     for path in paths:
         if is_saved_model(path):
@@ -78,13 +86,28 @@ def read_entries(paths: Sequence[str], options: ReadOptions) -> tuple[list[str],
             reading = _read(path, options)
             documents = reading.documents
             warnings.extend(reading.warnings)
-        entries += entries_among(document.text for document in documents)
+            if _is_table_file(path):
+                entries.surroundings.append(_all_cells(path, options.encoding))
+        entries.add(entries_among(document.text for document in documents))
     return entries, warnings
+
+
+def _is_table_file(path: str) -> bool:
+    return path.lower().endswith(_TABLES) and Path(path).is_file()
+
+
+def _all_cells(path: str, encoding: str | None) -> str:
+    """The text of a table, with the columns that its reader passes over."""
+    if Path(path).stat().st_size <= MAX_SURROUNDINGS:
+        with suppress(BadSource):
+            reading = read_sources([path], ReadOptions(format="text", encoding=encoding))
+            return "\n".join(document.text for document in reading.documents)
+    return ""
 
 
 def _read(path: str, options: ReadOptions) -> Reading:
     """Left to itself, the reader of tables would take a column of sentences over one of names."""
-    if options.column or not (path.lower().endswith(_TABLES) and Path(path).is_file()):
+    if options.column or not _is_table_file(path):
         return read_sources([path], options)
     with suppress(BadOption):
         return read_sources([path], replace(options, column="name"))
@@ -105,9 +128,8 @@ def _sample(lines: list[str]) -> list[str]:
     return lines[:: 1 + len(lines) // _SAMPLE]
 
 
-def _as_list(texts: Iterable[str]) -> str:
+def _as_list(text: str) -> str:
     """Takes apart a table, as in "Mary,F,7065"; names in a row, as in "Ann, Bob and Cy"; or names with notes."""
-    text = "\n".join(texts)
     lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
     rows = [[cell for cell in re.split(_SEPARATOR, line) if cell.strip()] for line in lines]
     if columns := _columns_of_names(text):

@@ -1,6 +1,7 @@
 """A list of names as numbered letters. A letter is what a reader sees as one: "é", "क्षि" or an emoji family."""
 
 from collections import defaultdict
+from collections.abc import Set
 from functools import cached_property
 from itertools import count
 
@@ -20,7 +21,7 @@ MAX_LETTERS = 50_000_000  # in a list
 class Letters:
     """Capitals are letters of their own, so a walk puts them only where the list does."""
 
-    def __init__(self, entries: list[str], weights: Floats | None = None) -> None:
+    def __init__(self, entries: list[str], weights: Floats | None = None, known: Set[str] = frozenset()) -> None:
         if not entries:
             raise BadSource("There are no names to learn from. Give a list with a name on each line.")
         text = "\n".join(entries)
@@ -34,9 +35,10 @@ class Letters:
         self._folds = np.array([self._cases[caseless(spelling)][0] for spelling in spellings], np.int32)
         boundaries = np.flatnonzero(self.tokens == BOUNDARY)
         self.entries = Spans.between(self.tokens, boundaries)
-        self.weights = weights  # of each entry, in a blend
+        self.weights = weights  # of each entry
+        self.known = known  # caseless words that are no entries, and no new names either
         self._chains: dict[int, Transitions] = {}
-        self.nbytes = 100 * len(self.tokens)  # with both indexes and the chains
+        self.nbytes = 100 * (len(self.tokens) + len(known))  # with both indexes and the chains
 
     def chain(self, order: int) -> Transitions:
         if order not in self._chains:

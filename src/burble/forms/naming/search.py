@@ -1,6 +1,6 @@
 """Draw new names, from the highest order that has enough down to the last name of the lowest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, repeat, zip_longest
 
 import numpy as np
@@ -21,6 +21,7 @@ _ENOUGH = 0.1  # the share of walks that must be new names, to stay at an order 
 _DRY = 0.03  # the share at which listing the names that are left beats drawing them
 _TABLE_BELOW = 0.05  # the share of walks that fit, at which guided ones become cheaper
 _LISTED_STEPS = 3_000_000  # names are so short that a hundred thousand can be listed
+_MAX_REFUSALS = 20_000  # by `accept`, in a row
 # The batches do not depend on how many names are wanted, so that asking for more only adds to a seed's names.
 _FIRST_BATCHES, _BATCH = (256, 1024, 4096), 8192
 
@@ -29,13 +30,24 @@ class Search:
     def __init__(self, letters: Letters, request: Request, options: Options) -> None:
         self._letters, self._request, self._options = letters, request, options
         self._rng = np.random.default_rng(options.seed)
-        self._seen: set[str] = set()
+        self._seen = set(letters.known)
         self._rarities: dict[str, str] = {}  # from orders that have too few names to stay at
         self._has_brackets = not all(map(is_balanced, letters.vocabulary.spellings))
         self.is_exhausted = False  # whether it is proved that there are no more
 
     def names(self) -> Iterator[str]:
-        return chain.from_iterable(self._batches())
+        names = chain.from_iterable(self._batches())
+        return self._accepted(names, self._options.accept) if self._options.accept else names
+
+    def _accepted(self, names: Iterator[str], accept: Callable[[str], object]) -> Iterator[str]:
+        refusals = 0  # in a row
+        for name in names:
+            if accept(name):
+                refusals = 0
+                yield name
+            elif (refusals := refusals + 1) == _MAX_REFUSALS:
+                self.is_exhausted = False
+                return
 
     def _batches(self) -> Iterator[list[str]]:
         order, temperature = self._options.order, self._options.temperature
