@@ -90,5 +90,9 @@ def _consecutive_passages(corpus: Corpus, tokens: Ints) -> Bools:
 
 def _kind(corpus: Corpus) -> str:
     tokenizer = corpus.tokenizer
-    unit = {"word": "words", "char": "characters", "token": "your own tokens"}[tokenizer.unit]
-    return "folded " * tokenizer.fold + unit + " in whole documents" * (tokenizer.split == "document")
+    kind = {"word": "words", "char": "characters", "token": "your own tokens"}[tokenizer.unit]
+    if tokenizer.fold:
+        kind = f"folded {kind}"
+    if tokenizer.split == "document":
+        kind += " in whole documents"
+    return kind
