@@ -3,9 +3,9 @@
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial, reduce
+from functools import partial, reduce
 from operator import and_
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
@@ -27,7 +27,10 @@ from burble.generation.running.size import Size
 from burble.generation.search import passages
 from burble.grammar.parsing import parsed, pipeline
 from burble.options import MAX_ORDER, Options, ReadOptions, Split, Unit, whole_number
+from burble.options.arguments import as_iterable, as_path, as_paths, as_string
 from burble.options.checks import strings_of
+from burble.options.keywords import OptionKeywords, ReadKeywords
+from burble.options.merging import for_passages, for_reading, for_text
 from burble.queries import explanations, scores
 from burble.queries.authorship import Attribution, Attributor
 from burble.queries.counts import Context, Followers, rows_of_counts
@@ -46,7 +49,6 @@ if TYPE_CHECKING:
 
 Path = str | os.PathLike[str]
 Text = str | Document | Iterable[str | Document]
-Item = TypeVar("Item")
 
 MAX_SENTENCES = 10_000_000  # in one list; `stream` has no limit
 MAX_TURNS = 100_000
@@ -63,7 +65,7 @@ class Model:
     def __init__(
         self, *, unit: Unit = "word", split: Split = "auto", fold: bool = False, parser: str | None = None
     ) -> None:
-        """An empty model, until it learns."""
+        """An empty model, until it learns. The options are as for `from_text`."""
         self._begin(_learned([], ReadOptions(unit, split, fold, parser=parser)))
 
     @classmethod
@@ -79,7 +81,13 @@ class Model:
     ) -> Self:
         """Learn one string, or an iterable of documents, which is read once.
 
-        `clean` takes links, mentions and markup out of each, as is done for the cells of a table.
+        Args:
+            text: A string, or strings and `Document`s, such as a column of a data frame.
+            unit: What the chain steps over: "word" or "char".
+            split: What one passage is: a "sentence", a "line" or a "document". "auto" goes by the layout.
+            fold: Lower the case and drop the punctuation.
+            parser: The spaCy pipeline that supplies the grammar, for a language other than English.
+            clean: Treat each string as a post: drop reposts, and take out links and opening mentions.
         """
         return cls._of(_learned(documents_of(text, clean=clean), ReadOptions(unit, split, fold, parser=parser)))
 
@@ -87,99 +95,121 @@ class Model:
     def from_files(
         cls,
         *paths: Path | Iterable[Path],
+        options: ReadOptions | None = None,
         weights: Sequence[float] | None = None,
         progress: Progress | None = None,
         report: Callable[[Report], None] | None = None,
-        **reading: Any,
+        **named: Unpack[ReadKeywords],
     ) -> Self:
-        """Learn files, folders, archives and saved models, with the options of `ReadOptions`.
+        """Learn files, folders, archives and saved models. Takes the fields of `ReadOptions` by name.
 
-        `weights` blends them, one share for each path. `progress` is told of each stage's advance, and
-        `report` of what each path held; without it, any warnings go to Python's `warnings`.
+        Args:
+            paths: The sources, as arguments or in a list. "-" is standard input.
+            options: How to read them. An option given by name wins over it.
+            weights: Blend the sources, with one share of the voice for each path.
+            progress: A function that is given the stage, the amount done and the total.
+            report: A function that is given what was read and left out. Without it, warnings go to `warnings`.
         """
-        named = _paths(paths)
+        files, reading = as_paths(paths), for_reading(options, named)
         if parser := ReadOptions.of(**reading).parser:
             pipeline(parser)  # so that a missing one is reported before the reading
-        parts = corpora_of_files(named, reading, weights is not None, progress, report)
+        parts = corpora_of_files(files, reading, weights is not None, progress, report)
         if len(parts) == 1 and weights is None and not parser:
-            return cls._of(parts[0], widest_mode(named))
+            return cls._of(parts[0], widest_mode(files))
         corpora = [part.corpus for part in parts]
-        corpus = (
-            editing.combine(corpora) if weights is None else editing.blend(corpora, list(_several("weights", weights)))
-        )
+        if weights is None:
+            corpus = editing.combine(corpora)
+        else:
+            corpus = editing.blend(corpora, list(as_iterable("weights", weights)))
         if parser or weights is None:  # a blend of saved models needs no spaCy
             corpus = parsed(corpus, parser, progress)
-        return cls._of(Snapshot(corpus), widest_mode(named))
+        return cls._of(Snapshot(corpus), widest_mode(files))
 
     @classmethod
     def from_sequences(cls, sequences: Iterable[Iterable[object]]) -> Self:
         """Learn tokens of your own, a list to each passage. They are written with `str` and joined by spaces."""
-        return cls._of(Snapshot(corpus_of_sequences(_several("sequences", sequences))))
+        return cls._of(Snapshot(corpus_of_sequences(as_iterable("sequences", sequences))))
 
     @classmethod
     def blend(cls, models: Iterable["Model"], weights: Sequence[float] | None = None) -> Self:
         """One model with the voices of several. A weight is a share of the voice, whatever the model's size."""
-        models = list(_several("models", models))
+        models = list(as_iterable("models", models))
         if not models or not all(isinstance(model, Model) for model in models):
             raise BadOption("blend needs a list of one or more models.")
-        shares = [1.0] * len(models) if weights is None else list(_several("weights", weights))
+        shares = [1.0] * len(models) if weights is None else list(as_iterable("weights", weights))
         corpus = editing.blend([model._current().corpus for model in models], shares)
         return cls._of(Snapshot(corpus), reduce(and_, (model._widest_mode for model in models)))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Open a model saved by burble, or markovify's JSON."""
-        snapshot = load_model(_path("path", path))
+        snapshot = load_model(as_path("path", path))
         for caution in cautions(path, snapshot):
             warnings.warn(caution, stacklevel=2)
         return cls._of(snapshot, widest_mode([path]))
 
     def save(self, path: Path) -> None:
         """Write the model, which holds all of its source text. A failure leaves the old file whole."""
-        storage.save(self._current(), _path("path", path), self._widest_mode)
+        storage.save(self._current(), as_path("path", path), self._widest_mode)
 
-    def sentence(self, options: Options | None = None, /, **named: Any) -> str:
-        """One new passage. Takes the fields of `Options`, and raises `NoText` if it cannot be done."""
+    def sentence(self, options: Options | None = None, **named: Unpack[OptionKeywords]) -> str:
+        """One new passage: a sentence, a line or a post. Raises `NoText` if the request cannot be met.
+
+        Takes the fields of `Options` by name, as in `sentence(start="the", max_words=12)`, or an `Options`
+        object, or both. Those given by name win. `help(Options)` describes each.
+        """
         self._current()
-        return self._batches.take(1, _for_passages(options, named))[0]
+        return self._batches.take(1, for_passages(options, named))[0]
 
-    def sentences(self, n: int, options: Options | None = None, /, **named: Any) -> list[str]:
-        """Exactly `n` new passages."""
+    def sentences(self, n: int, options: Options | None = None, **named: Unpack[OptionKeywords]) -> list[str]:
+        """Exactly `n` new passages, with the options of `sentence`."""
         self._current()
-        return self._batches.take(whole_number("n", n, 0, MAX_SENTENCES), _for_passages(options, named))
+        return self._batches.take(whole_number("n", n, 0, MAX_SENTENCES), for_passages(options, named))
 
-    def stream(self, options: Options | None = None, /, **named: Any) -> Iterator[str]:
-        """New passages without end. It follows what the model learns and forgets meanwhile."""
-        return self._streamed(_for_passages(options, named))
+    def stream(self, options: Options | None = None, **named: Unpack[OptionKeywords]) -> Iterator[str]:
+        """New passages without end, with the options of `sentence`.
+
+        It follows what the model learns and forgets meanwhile.
+        """
+        return self._streamed(for_passages(options, named))
 
     def text(
         self,
         words: int | None = None,
+        options: Options | None = None,
         *,
         chars: int | None = None,
         paragraphs: int | None = None,
-        options: Options | None = None,
         progress: Progress | None = None,
-        **named: Any,
+        **named: Unpack[OptionKeywords],
     ) -> str:
         """Running text of exactly so many words or characters, in so many paragraphs.
 
-        With none of those it has 100 words, or under `no_reuse` all that there is.
+        With none of those it has 100 words, or under `no_reuse` all that there is. Takes the options of `sentence`.
+        `progress` is a function that is given the stage, the amount done and the total.
         """
-        options, snapshot = _options(options, named), self._current()
+        options, snapshot = for_text(options, named), self._current()
         size = Size.asked(words, chars, paragraphs, options, snapshot.corpus.tokenizer)
         return running_text(snapshot, options, size, progress)
 
-    def reply(self, message: str, options: Options | None = None, /, **named: Any) -> str:
-        """A passage on the subject of the message, and never the message itself."""
-        options, snapshot = _for_passages(options, named), self._current()
-        return reply_to(_string("message", message), snapshot, options, np.random.default_rng(options.seed))
+    def reply(self, message: str, options: Options | None = None, **named: Unpack[OptionKeywords]) -> str:
+        """A passage on the subject of the message, and never the message itself. Takes the options of `sentence`."""
+        options, snapshot = for_passages(options, named), self._current()
+        return reply_to(as_string("message", message), snapshot, options, np.random.default_rng(options.seed))
 
     def dialogue(
-        self, n: int = 10, *, authors: Iterable[str] | None = None, options: Options | None = None, **named: Any
+        self,
+        n: int = 10,
+        options: Options | None = None,
+        *,
+        authors: Iterable[str] | None = None,
+        **named: Unpack[OptionKeywords],
     ) -> list[Document]:
-        """`n` turns of a talk among these authors, or among the source's own. Each is in one person's words."""
-        options, count = _for_passages(options, named), whole_number("n", n, 0, MAX_TURNS)
+        """`n` turns of a talk among these authors, or among the source's own. Each is in one person's words.
+
+        Takes the options of `sentence`.
+        """
+        options, count = for_passages(options, named), whole_number("n", n, 0, MAX_TURNS)
         names = None if authors is None else strings_of("authors", authors)
         return dialogue(self._current(), count, names, options, np.random.default_rng(options.seed))
 
@@ -190,15 +220,15 @@ class Model:
         if not len(snapshot.corpus):
             return []
         suggester = snapshot.cache.get("suggester", lambda: Suggester(snapshot))
-        return suggester.suggest(_string("text", text), count, order)
+        return suggester.suggest(as_string("text", text), count, order)
 
     def explain(self, text: str) -> list[Run]:
         """The copied runs of the text, each with its source and author. Neighbours overlap where they meet."""
-        return explanations.explain(_string("text", text), self._current())
+        return explanations.explain(as_string("text", text), self._current())
 
     def score(self, text: str, *, order: int | None = None) -> Score:
         """The smoothed probability and perplexity of any text, with up to `order` tokens of context: 3 by default."""
-        text, snapshot = _string("text", text), self._current()
+        text, snapshot = as_string("text", text), self._current()
         if not len(snapshot.corpus):
             raise nothing_learned()
         if order is None:
@@ -208,7 +238,7 @@ class Model:
 
     def whose(self, text: str) -> list[Attribution]:
         """Each author, or else source, with the probability that it wrote the text, likeliest first."""
-        text, snapshot = _string("text", text), self._current()
+        text, snapshot = as_string("text", text), self._current()
         return snapshot.cache.get("attributor", partial(Attributor, snapshot)).whose(text)
 
     def counts(self, order: int = 1) -> dict[Context, Followers]:
@@ -242,8 +272,15 @@ class Model:
         return summarise(self._current().corpus)
 
     def learn(self, text: Text, *, source: str = "", author: str | None = None, clean: bool = False) -> None:
-        """Add a string or an iterable of documents. The index is updated once, when it is next needed."""
-        documents = list(documents_of(text, _string("source", source), author and _string("author", author), clean))
+        """Add a string or an iterable of documents. The index is updated once, when it is next needed.
+
+        Args:
+            text: A string, or strings and `Document`s.
+            source: Where the strings come from, for `explain`, `whose` and `forget`.
+            author: Who wrote them, likewise.
+            clean: Treat each string as a post, as `from_text` does.
+        """
+        documents = list(documents_of(text, as_string("source", source), author and as_string("author", author), clean))
         if parser := self._snapshot.corpus.parser:
             pipeline(parser)  # this call, and not the next request, is the one to say that it is missing
         with self._lock:
@@ -257,32 +294,33 @@ class Model:
     def learn_files(
         self,
         *paths: Path | Iterable[Path],
+        options: ReadOptions | None = None,
         progress: Progress | None = None,
         report: Callable[[Report], None] | None = None,
-        **reading: Any,
+        **named: Unpack[ReadKeywords],
     ) -> None:
         """Add files, as `from_files` reads them. If one cannot be read, nothing is added."""
-        named = _paths(paths)
-        parts = corpora_of_files(named, reading, False, progress, report, self._snapshot.corpus.tokenizer)
+        files, reading = as_paths(paths), for_reading(options, named)
+        parts = corpora_of_files(files, reading, False, progress, report, self._snapshot.corpus.tokenizer)
         with self._lock:
             self._catch_up()
             longer = self._snapshot.extended(editing.combine([part.corpus for part in parts]))
             longer = longer.relabelled(parsed(longer.corpus, reading.get("parser"), progress))
-            self._widest_mode &= widest_mode(named)
+            self._widest_mode &= widest_mode(files)
             self._swap(longer)
 
     def forget(self, text: str | None = None, *, source: Path | None = None, author: str | None = None) -> int:
         """Remove the passages that match all that is given, and return how many there were."""
         if text is None and source is None and not author:
             raise BadOption("Say what to forget: a text, a source or an author.")
-        source = None if source is None else _path("source", source)
-        author = None if author is None else _string("author", author)
+        source = None if source is None else as_path("source", source)
+        author = None if author is None else as_string("author", author)
         with self._lock:
             self._catch_up()
             corpus = self._snapshot.corpus
             doomed = editing.passages_from(corpus, source, author)
             if text is not None:
-                doomed &= editing.passages_saying(corpus, _string("text", text))
+                doomed &= editing.passages_saying(corpus, as_string("text", text))
             if doomed.any():
                 self._swap(Snapshot(corpus.keeping(~doomed)))
         return int(doomed.sum())
@@ -357,58 +395,3 @@ def snapshot_of(model: Model) -> Snapshot:
 def _learned(documents: Iterable[Document], reading: ReadOptions) -> Snapshot:
     corpus = corpus_of_documents(documents, Tokenizer(reading.unit, reading.split, reading.fold))
     return Snapshot(parsed(corpus, reading.parser))
-
-
-def _options(options: Options | None, named: dict[str, Any]) -> Options:
-    if options is None:
-        try:
-            return _remembered(**named)
-        except TypeError:  # a list among them cannot be a key
-            return Options.of(**named)
-    if not isinstance(options, Options):
-        raise BadOption(f"Options are given by name, as in start={options!r}.")
-    return Options.of(**vars(options) | named) if named else options
-
-
-@lru_cache(maxsize=64, typed=True)
-def _remembered(**named: Any) -> Options:
-    """Checking the options takes longer than serving a sentence from the last batch."""
-    if not all(isinstance(value, str | int | float | None) for value in named.values()):
-        raise TypeError
-    return Options.of(**named)
-
-
-def _for_passages(options: Options | None, named: dict[str, Any]) -> Options:
-    options = _options(options, named)
-    if options.no_reuse:
-        raise BadOption("no_reuse is for running text. For passages that never repeat, use unique=True.")
-    return options
-
-
-def _string(name: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise BadOption(f"{name} must be a string, not {value!r:.60}.")
-    return value
-
-
-def _path(name: str, value: object) -> str:
-    return _string(name, os.fspath(value) if isinstance(value, os.PathLike) else value)
-
-
-def _paths(given: Iterable[Any]) -> list[str]:
-    """They may come in a list, or from a generator such as Path.glob, whose order is the disk's and is sorted."""
-    paths: list[object] = []
-    for item in given:
-        if isinstance(item, str | bytes) or not isinstance(item, Iterable):
-            paths.append(item)
-        else:
-            paths += item if isinstance(item, Sequence) else sorted(item, key=str)
-    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
-        raise BadOption("Name one or more paths, as arguments or in a list.")
-    return [_path("path", path) for path in paths]
-
-
-def _several(name: str, values: Iterable[Item]) -> Iterable[Item]:
-    if not isinstance(values, Iterable):
-        raise BadOption(f"{name} must be a list, not {values!r:.60}.")
-    return values

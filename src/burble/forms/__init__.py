@@ -16,5 +16,12 @@ else:
             raise AttributeError(f"module 'burble.forms' has no attribute {name!r}")
         return getattr(import_module(f"burble.forms.{_HOMES[name]}"), name)
 
+    def __dir__() -> list[str]:
+        """Only names that can be fetched, since `help` fetches them all."""
+        from importlib.util import find_spec
+
+        names = [name for name, home in _HOMES.items() if home != "music" or find_spec("symusic")]
+        return [*names, *(name for name in globals() if name.startswith("__"))]
+
 
 __all__ = ["Note", "Tune", "names", "poem", "tune"]

@@ -14,7 +14,32 @@ MAX_PHRASE = 2_000  # characters in one phrase to start or end with, contain or 
 
 @dataclass(frozen=True)
 class Options(Checked):
-    """What to generate. `None` leaves the choice to burble; a value that is set is never relaxed."""
+    """What to generate. `None` leaves the choice to burble; a value that is set is never relaxed.
+
+    Args:
+        start: Words that the output begins with. Case and punctuation are ignored.
+        end: Words that the output ends with.
+        contains: A word or phrase that the output must have, or a list of them.
+        avoid: A word or phrase that the output must not have, or a list of them.
+        about: Words that set the subject, without having to appear as typed.
+        mix: Draw on two sources in each output; with one source, on two authors.
+        grammar: Cross between passages only where the sentence stays sound. On, unless `order` or `max_copy=1` is set.
+        min_words: At least this many words in a passage.
+        max_words: At most this many words in a passage.
+        min_chars: At least this many characters in a passage.
+        max_chars: At most this many characters in a passage.
+        seed: The same model, options, seed and burble version give the same output.
+        order: Tokens of context, 1 to 12. Higher is closer to the source. Automatic by default.
+        max_copy: The longest copied run, as a share of the output. 1 allows copies. Automatic by default.
+        max_copy_words: The longest copied run, as a count of tokens. Automatic by default.
+        not_copying: Further texts that the copy limit covers.
+        temperature: Below 1 favours common continuations, and above 1 rare ones. 1 by default.
+        tidy: Give only outputs whose quotes and brackets balance. On, unless `max_copy=1`.
+        unique: Give no passage twice in one call.
+        start_anywhere: Begin in the middle of a passage.
+        no_reuse: For running text only: use up each transition as it is taken.
+        accept: A function that is given each text, and refuses it by returning something false.
+    """
 
     order: int | None = None
     seed: int | None = None

@@ -25,6 +25,8 @@ _PLAIN_MARKS = str.maketrans(dict.fromkeys('"“”‘’', "'") | {"—": "--"}
 
 
 class Attribution(NamedTuple):
+    """A writer, with the probability that the text is theirs."""
+
     name: str  # an author, or else a source
     probability: float
 

@@ -28,6 +28,8 @@ _USUAL_DISCOUNTS = (0, 0.5, 1, 1.5)  # of counts of 0, 1, 2, and 3 or more
 
 
 class Score(NamedTuple):
+    """How likely a text is under a model."""
+
     log_probability: float  # natural; of all the steps, which are the tokens and the end of each passage
     perplexity: float  # of a step, on average: lower is more like the source
     tokens: int

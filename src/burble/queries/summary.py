@@ -9,6 +9,8 @@ from burble.corpus.corpus import Corpus
 
 
 class Summary(NamedTuple):
+    """How a model reads text, and how much it has learned from where and whom."""
+
     unit: str
     split: str
     fold: bool
