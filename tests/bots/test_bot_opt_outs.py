@@ -1,4 +1,4 @@
-"""The two tables of mentions are model-labelled. The rules are never fitted to the one that is held aside."""
+"""The tables of mentions are model-labelled. The rules are never fitted to the one that is held aside."""
 
 import time
 from pathlib import Path
@@ -12,15 +12,19 @@ from burble.bots.opt_outs import consent_in
 HONOURED = {"stop": {"stop"}, "forget": {"stop", "forget"}, "chat": {None}}
 
 
-def mistakes(name):
+def mistakes(name, opt_outs=50, others=50):
     """The labels of the rows that are read wrongly."""
     rows = [line.split("\t") for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()]
-    assert (len(rows), [label for label, _ in rows].count("chat")) == (100, 50)
+    assert (len(rows), [label for label, _ in rows].count("chat")) == (opt_outs + others, others)
     return [label for label, text in rows if consent_in(text) not in HONOURED[label]]
 
 
 def test_the_working_half_is_read_rightly():
     assert mistakes("opt_outs_working.tsv") == []
+
+
+def test_complaints_preferences_and_polite_wishes_are_opt_outs_too():
+    assert mistakes("opt_outs_further.tsv", 98, 80) == []
 
 
 def test_the_half_held_aside_is_read_rightly_19_times_in_20():

@@ -32,10 +32,19 @@ _SPELLINGS = [
         (r"id", "i would"),
         (r"ive", "i have"),
         (r"youre", "you are"),
+        (r"youd", "you would"),
+        (r"(if|wish|rather) you stopped", r"\1 you stop"),
+        (r"(if|wish|rather) you left", r"\1 you leave"),
+        (r"(?:would )?(?:prefer|rather) not(?: to)?", "do not want to"),
+        (r"(?:would )?(?:prefer|rather) (?:that )?(my \w+) (?:not(?: to)?|(?:are|were) not)", r"do not want \1 to"),
+        (r"(?:would )?(?:prefer|want) no", "do not want any"),
+        (r"no further", "no more"),
+        (r"(?:object to|am not (?:ok|okay|happy|comfortable|fine) with) you", "do not want you"),
         (r"(that|it)s", r"\1 is"),
         (r"wanna", "want to"),
         (r"(?<=not )at me", "tag me"),
         (r"no longer", "do not"),
+        (r"do not mention it", "no trouble"),
         (r"any ?more$|ever again|from now on|in (?:the )?future|for ?ever|for good", "again"),
     ]
 ]
@@ -60,7 +69,7 @@ _WRITING = (
 )
 _MINE = (
     rf"(?:me\b|(?:any of )?(?:my|this) (?:\w+ )?{_WRITING}"
-    r"|(?:what|whatever|anything|everything)(?: \w+){0,4}? (?:i|me)\b)"
+    r"|(?:what|whatever|anything|everything|(?:the |any )?(?:data|info\w*) you)(?: \w+){0,4}? (?:i|me)\b)"
 )
 _STORE = r"(?:\w+ )?(?:list|model|data\w*|memory|training|corpus|records?|system)"
 # A command is whole if the clause ends there, or another begins.
@@ -82,11 +91,25 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 _STOP = _any_of(
     rf"(?:stop|quit|cease|desist|halt) (?:{_END}|\w{{2,}}ing |with |your |(?:the|these|those) (?:\w+ )?{_REPLIES})",
     rf"(?:end|cancel|disable|turn off|(?:had )?enough|no more) (?:of |with )?(?:the |these |those |your )?{_REPLIES}",
-    r"(?:(?:had )?enough|no more) (?:of |with |from )?(?:this|that|you) $",
-    r"^(?:that is |i have had |enough is )?(?:enough|no more|not interested) $",
-    rf"{_DO_NOT} {_CONTACT} (?:to |with |at |on |under )?(?:{_END}|{_MINE})",
+    r"(?:(?:had )?enough|no more) (?:(?:out )?of |with |from )?(?:this|that|you|contact) $",
+    r"^(?:that is |i have had |enough is |i am )?(?:enough|no more|not interested) $",
+    r"^(?:leave|hush|shush|silence|no ?bots?|nobot) $",
+    rf"{_DO_NOT} send (?:me )?(?:any |more |these |those |your |further )*{_REPLIES}",
+    rf"{_DO_NOT} {_CONTACT} (?:back )?(?:to |with |at |on |under )?(?:{_END}|{_MINE})",
+    r"^(?:can|could|would|will) you not $",
+    # A complaint is a request too.
+    rf"(?:why|how come)(?: are| do)? you (?:still|keep(?: on)?) {_CONTACT} (?:back )?(?:to |with )?(?:$|{_MINE})",
+    rf"^(?:i am )?(?:done|through|fed up|sick|tired)(?: and tired)? (?:with|of) "
+    rf"(?:you (?:$|{_CONTACT} )|your {_REPLIES})",
+    rf"^(?:your|these|those) {_REPLIES} are (?:not (?:welcome|wanted)|unwelcome|unwanted|unsolicited)",
+    rf"^i (?:did not|never) (?:ask|sign)(?:ed)? (?:up )?for (?:this $|(?:your|these|a|any) {_REPLIES})",
+    r"^(?:nobody|no one) asked (?:you )?$",
+    r"^how (?:do i|can i|to) (?:(?:turn|switch) you off|(?:disable|mute|block|stop) you) $",
+    r"(?:un ?(?:tag|follow|mention|list)|blacklist|blocklist) me\b",
+    r"(?:add|put) me (?:to|on) (?:your|the) (?:ignore|block|black|mute|opt out|do not \w+|no \w+) ?list",
     rf"do not (?:ever )?(?:want|wish|need) (?:to \w+ )?(?:any |more |these |those |your |further )*{_REPLIES}",
-    r"do not (?:ever )?(?:want|wish|need) to (?:hear from you|be (?:contact|tagg|mention|answer|messag|ping|repli)ed)",
+    r"do not (?:ever )?(?:want|wish|need|like|consent|agree) (?:to )?"
+    r"(?:hear(?:ing)? from you|be(?:ing)? (?:contact|tagg|mention|answer|messag|ping|repli)ed)",
     rf"(?:unsub(?:scribe|scribing)?|opt(?:ing)? ?(?:me )?out) (?:me\b|(?:from |of )?(?:{_END}|your\b|these\b))",
     rf"(?:remove|take|drop) me (?:off|from) (?:of )?(?:$|this\b|your\b|{_STORE})",
     rf"(?:get|stay|keep) (?:out of|off|away from) (?:me\b|my (?:{_REPLIES}|{_WRITING}))",
@@ -94,12 +117,15 @@ _STOP = _any_of(
     r"want (?:to be left alone|out $)",
     r"(?:go )?(?:bother|annoy|pester|spam|bug) (?:someone|somebody) else",
     r"leave (?:me|us|my \w+) (?:alone|be|in peace|out)\b",
-    rf"(?:go away|shut up|shut it|stfu|be quiet|get lost|knock it off|cut it out|give it a rest) {_END}",
+    rf"(?:go away|shut up|shut it|stfu|be quiet|get lost|knock it off|cut (?:it|that) out|give it a rest) {_END}",
     rf"(?:fuck|f|piss|buzz|bugger|sod|back|clear|lay) off (?:{_END}|with )",
     rf"(?:ignore|block|mute|remove) (?:me {_END}|yourself)",
 )
 _FORGET = _any_of(
     rf"(?:forget|unlearn|delete|erase|wipe|purge|remove|exclude) (?:about )?(?:me {_END}|(?!me\b){_MINE})",
+    r"(?:get rid of|clear|discard|destroy|drop) my (?:\w+ )?(?:data|history|posts|info\w*) $",
+    rf"^my {_WRITING} (?:is|are) not (?:for|to be used for|yours to) (?:you to |your )?{_LEARN}\b",
+    r"right to (?:be forgotten|erasure)",
     r"forget (?:that )?i (?:ever )?(?:exist|said|wrote|was)",
     rf"(?:delete|erase|wipe|purge|exclude|keep|leave|take) {_MINE} (?:from|out of) (?:your|the|this) {_STORE}",
     rf"{_DO_NOT} {_LEARN} (?:(?:your \w+ )?(?:from|on) )?{_MINE}",
@@ -117,7 +143,9 @@ _REQUEST = _any_of(
     r"^(?:this|it) (?:needs|has|must|should) (?:to )?$",
     r"(?:time to|i said) $",
 )
-_OWN_WISH = re.compile(r"(?:^|\b)(?:i|we) (?:am |do |hereby |want to |would like to |wish to |need to )?$|\bhow to $")
+_OWN_WISH = re.compile(
+    r"(?:^|\b)(?:i|we) (?:am |do |hereby |want to |would like to |wish to |need to )?$|\b(?:how|way) to $"
+)
 _SPEAKERS_ACT = re.compile(
     r"unsub|opt|want|withdraw|revoke|had enough"
     r"|(?:do not|never) (?:ever|want|wish|need|like|allow|permit|consent|agree|gave)"
