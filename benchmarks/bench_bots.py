@@ -5,6 +5,9 @@ runs from the request that fetches a mention to the arrival of the answer. For b
 saving the mention and the answer, with one sync to the disk. Each mention is a question about another word drawn from
 the text's vocabulary. A figure is the mean of 100 mentions (20 for the slow peer), after one that is not counted.
 
+A running bot labels its source while it waits for mentions, so the first figure is for one that has had that time.
+The figure "just started" is for one that has had none.
+
 markovify has no `reply`, so there are two peers, neither with guards or state. The first does the same job, and
 answers with the mention's rarest word through `make_sentence_with_start(strict=False)`. The second ignores what was
 said, and posts any short sentence.
@@ -68,8 +71,14 @@ class Server(Clock):
         return httpx.Response(200, json=[{"id": str(number), "type": "mention", "status": status}])
 
 
-def burble_delay(path, questions):
-    server = Server(questions)
+class BusyServer(Server):
+    """Leaves the bot no idle time."""
+
+    is_woken = True
+
+
+def burble_delay(path, server):
+    path.with_suffix(".state").unlink(missing_ok=True)
     bot = Bot(
         Model.from_files(path),
         **{"platform": "mastodon", "server": SERVER, "posts_per_hour": 0, "state": path.with_suffix(".state")},
@@ -103,9 +112,11 @@ def answer_figures(size, path):
             return model.make_sentence_with_start(min(filter(counts.get, words), key=counts.get), strict=False)
         return anything(words)
 
-    ours, job = burble_delay(path, questions), "from a mention to its answer"
+    ours, job = burble_delay(path, Server(questions)), "from a mention to its answer"
     peer = peer_delay(on_the_subject, questions[:21])
     yield Figure(job, "bot", size, ours, "markovify, on the subject", peer, 10 if size == "0.8M" else None)
+    unprepared = burble_delay(path, BusyServer(questions))
+    yield Figure(f"{job}, just started", "bot", size, unprepared, "markovify, on the subject", peer)
     yield Figure(job, "bot", size, ours, "markovify, any sentence", peer_delay(anything, questions))
 
 

@@ -118,11 +118,11 @@ def test_the_block_list_sees_through_spelling(text):
 
 
 def test_blocked_words_are_never_posted(lighthouse):
-    def lamps(**settings):
-        posts = Bot(lighthouse, platform="x", generate={"seed": 1}, **settings).preview(60)
-        return sum(bool(re.search(r"(?i)\blamps?\b", post)) for post in posts)
+    def goats(**settings):
+        posts = Bot(lighthouse, platform="x", **settings).preview(60)
+        return sum(bool(re.search(r"(?i)\bgoats?\b", post)) for post in posts)
 
-    assert lamps() > lamps(block=["Lamp"]) == 0
+    assert goats() > goats(block=["Goat"]) == 0
 
 
 words = st.lists(st.sampled_from(["ab", "b", "Ab,", "c"]), min_size=1, max_size=9)

@@ -10,7 +10,7 @@ import pytest
 from bots.bot_helpers import START, Killed, posts_on
 from bots.stand_in_x import problem
 
-from burble import Model, NoText
+from burble import Document, Model, NoText
 from burble.bots import BotError, Unavailable
 
 HOUR, DAY = 3_600, 86_400
@@ -193,6 +193,32 @@ def test_every_option_of_generating_holds_in_an_imitation(started, run_once):
     generate = {"contains": "the", "min_words": 5, "accept": lambda text: "sofa" in text or "piano" in text}
     answers = run_once(started, learning=LEARNING, generate=generate)
     assert [bool(re.search("zeppelin.*(sofa|piano)", answer)) for answer in answers] == [True] * 3
+
+
+@pytest.mark.parametrize("generate", [{"about": "cats"}, {"mix": True}])
+def test_a_subject_or_a_mash_up_does_not_stand_in_the_way_of_an_imitation(started, run_once, generate):
+    model = Model.from_text([Document("red cats sat on warm mats", "a"), Document("big dogs sat on cold logs", "b")])
+    for text in posts_on("zeppelin", 20):
+        started.say("ann", text)
+    started.mention("ann", "imitate me")
+    (answer,) = run_once(started, model=model, learning=LEARNING, generate=generate)
+    assert "zeppelin" in answer
+
+
+@pytest.mark.parametrize("generate", [{"about": "zeppelin"}, {"mix": True}])
+def test_options_that_the_sources_can_never_meet_end_a_bot_that_only_answers(started, new_bot, run_for, generate):
+    with pytest.raises(BotError, match=r"no text under \[generate\]"):
+        new_bot(started, generate=generate).check()
+    asked = started.mention("ann", "hello")
+    with pytest.raises(BotError, match=r"no text under \[generate\]"):
+        run_for(started, HOUR, generate=generate)
+    run_for(started, HOUR)
+    assert answered(started) == [asked]
+
+
+def test_no_message_can_end_a_bot_by_leaving_it_nothing_to_say(started, run_once):
+    started.mention("ann", "red cats sat")
+    assert run_once(started, model=Model.from_text("red cats sat"), generate={"max_copy": 1}) == []
 
 
 def test_an_imitation_is_learned_as_the_sources_were(started, run_once):

@@ -27,8 +27,13 @@ class Clock:
             with suppress(Empty):
                 self._alarms.get(timeout=min(left, _SLICE))
                 break
-        while not self._alarms.empty():
+        while self.is_woken:
             self._alarms.get()
+
+    @property
+    def is_woken(self) -> bool:
+        """Whether the next doze would end at once."""
+        return not self._alarms.empty()
 
     def wake(self) -> None:
         self._alarms.put(None)

@@ -5,7 +5,7 @@ The reverse does not hold: while mentions cannot be read, nobody is answered or 
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -54,9 +54,11 @@ class Loop:
         """Cycle until told to stop."""
         for pause in self._backoff.current().values():
             self._log_pause(pause)
+        preparation = self._writer.preparation() if self._config.replies.enabled else iter(())
         while not self._is_stopping():
             began = self._clock.now()
             self._cycle()
+            self._prepare(preparation, self._seconds_to_next_task(began))
             self._clock.doze(self._seconds_to_next_task(began))
 
     def run_once(self) -> None:
@@ -73,6 +75,14 @@ class Loop:
             self._clock.doze(seconds)
         if self._missed_posts:
             raise self._missed_posts[-1]
+
+    def _prepare(self, steps: Iterator[None], seconds: float) -> None:
+        """Take steps until the next task is due, or a live mention or a stop wakes the clock."""
+        now = self._clock.now()
+        idle = Wait(now, now + seconds)
+        with suppress(StopIteration):
+            while idle.left(self._clock.now()) and not self._clock.is_woken:
+                next(steps)
 
     def _cycle(self) -> None:
         self._paused = []

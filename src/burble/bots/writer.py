@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache, lru_cache, partial
@@ -11,10 +11,11 @@ from math import inf
 
 from burble.bots.cleaning import plain_text
 from burble.bots.config import Config
-from burble.bots.errors import Refused
+from burble.bots.errors import BotError, Refused
 from burble.bots.guards import BlockList, CopyLimit, hazard_in, normalised
 from burble.bots.intents import Intent, intent_of
 from burble.bots.messages import Mention, Post
+from burble.bots.preparation import preparation
 from burble.bots.services.service import Service
 from burble.bots.state import State
 from burble.errors import BadOption, NoText
@@ -47,9 +48,13 @@ class Writer:
         self._blocked = BlockList(config.block)
         self._voice = lru_cache(maxsize=4)(self._blended)
 
+    def preparation(self) -> Iterator[None]:
+        """Steps of work that make later answers quicker."""
+        return preparation(self._model, self._options)
+
     def post(self, from_channels: bool = True) -> str:
         """A scheduled post. `from_channels` lets it draw on what is said there, if the bot learns."""
-        return self._in_own_voice(None) if from_channels else self._written(self._model.sentence, None, [])
+        return self._in_own_voice(None) if from_channels else self._written(self._model, None, [])
 
     def trend(self) -> str:
         for topic in self._service.trends()[:_TRENDS_TRIED]:
@@ -88,22 +93,23 @@ class Writer:
         if to:
             # A message that quotes the source may leave no way to use its rare words without repeating it.
             with suppress(_TooManyRejections):
-                reply = partial(model.reply, plain_text(to.text))
-                return self._written(reply, to, posts, max_rejections=_MAX_REJECTIONS)
-        return self._written(model.sentence, to, posts)
+                return self._written(model, to, posts, max_rejections=_MAX_REJECTIONS, is_reply=True)
+        return self._written(model, to, posts)
 
     def _with_notice(self, model: Model, to: Mention | None, learned: list[Post], notice: str) -> str:
         """The notice is left out if the operator's limits leave no room for it."""
         with suppress(_TooManyRejections, NoText):
-            return self._written(model.sentence, to, learned, notice, _MAX_REJECTIONS)
-        return self._written(model.sentence, to, learned)
+            return self._written(model, to, learned, notice, _MAX_REJECTIONS)
+        return self._written(model, to, learned)
 
     def _imitation(self, posts: list[Post], to: Mention | None) -> str:
         if not posts:
             raise NoText("There are too few posts to imitate.")
+        # The operator chose the subject and the mash-up for the sources. A person's posts seldom allow either.
+        options = replace(self._options, about=None, mix=False)
         try:
-            return self._written(self._model_of(posts).sentence, to, posts)
-        except BadOption as error:  # one that suits the sources may not suit these posts, as `mix` with one author
+            return self._written(self._model_of(posts), to, posts, options=options)
+        except BadOption as error:  # one that suits the sources may not suit these posts
             raise NoText(str(error)) from None
 
     def _material(self, intent: Intent, mention: Mention) -> list[Post]:
@@ -153,13 +159,18 @@ class Writer:
 
     def _written(
         self,
-        make: Callable[[Options], str],
+        model: Model,
         to: Mention | None,
         learned: list[Post],
         notice: str = "",
         max_rejections: float = inf,
+        is_reply: bool = False,
+        options: Options | None = None,
     ) -> str:
-        options = self._options
+        options = options or self._options
+        if learned:
+            options = _with_short_runs(options, model)
+        make = partial(model.reply, plain_text(to.text)) if to and is_reply else model.sentence
         limits = [
             CopyLimit([to.text] if to else [], _RUN_OF_MESSAGE),
             CopyLimit([post.text for post in learned], _RUN_OF_POST),
@@ -196,9 +207,20 @@ class Writer:
             return f"{notice} {make(replace(options, accept=accept, seed=seed))}".strip()
         except NoText as error:
             if not refusals:
+                if error.impossible and not learned and error.option != "accept":  # no later try can do better
+                    raise BotError(f"The sources allow no text under [generate]. {error}") from None
                 raise
             reasons = " or ".join(reason for reason, _ in refusals.most_common(3))
             raise NoText(
                 f"Nothing to post: every text found {reasons}. Add to the sources, or ask less under [generate].",
                 error.impossible,
             ) from None
+
+
+def _with_short_runs(options: Options, model: Model) -> Options:
+    """Left to itself the library splices a few long runs, and nearly every draft would repeat someone's words."""
+    snapshot = snapshot_of(model)
+    if not snapshot.corpus.has_text:
+        return options
+    most = _RUN_OF_POST * snapshot.tokens_per_word
+    return replace(options, max_copy_words=min(most, options.max_copy_words or most))
