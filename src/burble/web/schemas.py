@@ -226,7 +226,10 @@ class Turn(TypedDict):
 
 
 class Turns(TypedDict):
+    """`too_quiet` has those of the busiest authors who were left out, since they have said too little for a turn."""
+
     turns: list[Turn]
+    too_quiet: list[str]
 
 
 class Suggestion(TypedDict):

@@ -1,20 +1,16 @@
 """The routes that answer with text."""
 
-import warnings
-
 from burble.errors import BadOption
 from burble.options import whole_number
 from burble.queries.suggestions import DEFAULT_ORDER
 from burble.web import schemas
+from burble.web.dialogues import dialogue_of
 from burble.web.edits import suggested_edits
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
 from burble.web.routing import Store, in_thread, router
 
 routes = router()
-
-# The library warns of authors who will not speak. A visitor's names do not belong on the server's terminal.
-warnings.filterwarnings("ignore", category=UserWarning, module=__name__)
 
 
 @routes.post("/generate", response_model=schemas.Texts)
@@ -52,8 +48,7 @@ def dialogue(body: schemas.Dialogue, store: Store) -> Json:
     """The authors of a chat or script speak in turn, each in their own words."""
     count = store.limits.count(body.n, default=10)
     with store.using(body.model, None) as model:
-        turns = model.dialogue(count, authors=body.authors, **body.given(schemas.Steering))
-    return Json({"turns": [{"text": turn.text, "source": turn.source, "author": turn.author} for turn in turns]})
+        return Json(dialogue_of(model, count, body.authors, body.given(schemas.Steering)))
 
 
 @routes.post("/suggest", response_model=schemas.Suggestions)

@@ -20,9 +20,10 @@ async function converse({ chosen, authors }, signal) {
   if (authors.length === 1) throw new Problem({ detail: `Tick someone for ${authors[0]} to talk to.` });
   const options = { n: Math.min(USUAL_TURNS, state.server.about.limits.max_n), ...chosen };
   const body = { ...options, authors: authors.length ? authors : null };
-  const { turns } = await withModel((model) => call("api/dialogue", { body: { ...body, model }, signal }), signal);
+  const { turns, too_quiet: tooQuiet } = await withModel((model) => call("api/dialogue", { body: { ...body, model }, signal }), signal);
   return {
     turns,
+    tooQuiet,
     text: turns.map(lineOf).join("\n"),
     summary: counted(turns.length, "new turn"),
     command: { name: "dialogue", options, source: argumentsForAuthors(authors) },
@@ -34,7 +35,7 @@ function rowOf(turn) {
   return make("li", {}, speech, make("div", { className: "actions" }, keepButton(lineOf(turn))));
 }
 
-new Panel("dialogue", {
+const panel = new Panel("dialogue", {
   request: (chosen) => ({ chosen, authors: speakers() }),
   fetch: converse,
   show: ({ turns }) => turns.map(rowOf),
@@ -45,8 +46,14 @@ const drawChoices = whenChanged((model) => {
   choices.replaceChildren(...[...names].map((name) => make("label", {}, make("input", { type: "checkbox", value: name }), make("bdi", {}, name))));
 });
 
+const drawTooQuiet = whenChanged((names = []) => {
+  const listed = names.flatMap((name) => [", ", make("bdi", {}, name)]).slice(1);
+  $("#too-quiet").replaceChildren(...(names.length ? ["Left out, with too little text: ", ...listed, "."] : []));
+});
+
 onDraw(() => {
   drawChoices(description());
+  drawTooQuiet(panel.shown?.tooQuiet);
   for (const box of $$("input", choices)) box.checked = speakers().includes(box.value);
   $("#tab-dialogue").hidden = state.tab !== "dialogue" && !(description()?.authors.length > 1);
 });
