@@ -283,7 +283,7 @@ def test_a_clicked_word_is_drawn(page, tmp_path):
     dialog = page.get_by_role("dialog")
     settled(page)
     assert dialog.get_by_role("img").evaluate_all("all => Promise.all(all.map(it => it.decode()))") == [None, None]
-    assert "<title>warm" in downloaded(page, "Download SVG", tmp_path).read_text(encoding="utf-8")
+    assert ">warm</text>" in downloaded(page, "Download SVG", tmp_path).read_text(encoding="utf-8")
     press(dialog, "cold 50%")
     expect(dialog.get_by_role("img").last).to_have_attribute("alt", "Flowchart for “cold”")
     enter(dialog.get_by_label("Word", exact=True), "logs")
@@ -578,6 +578,20 @@ def test_outputs_are_kept_by_a_click_or_a_key_and_leave_together(page, tmp_path)
     expect(page.locator("#kept li p")).to_have_text([first[2], first[0]])
 
 
+@pytest.mark.parametrize(("repeats", "is_whole"), [(1, True), (100, False)])
+def test_a_phone_shrinks_a_cloud_as_far_as_its_smallest_word_allows(visit, serve, repeats, is_whole):
+    """One far likelier word leaves the others as small as words are ever drawn."""
+    words = ["hippopotamuses"] * repeats + [f"caterpillar{letter}" for letter in "abcdefghijk"]
+    model = Model.from_text([f"the {word} sat on mat {number}" for number, word in enumerate(words)])
+    page = visit(serve(model), viewport={"width": 360, "height": 640})
+    page.locator("#sentences").get_by_role("button", name="the", exact=True).first.click()
+    settled(page)
+    (cloud := page.get_by_role("img", name="Cloud")).evaluate("it => it.decode()")
+    page.wait_for_function("it => it.style.minWidth", arg=cloud.element_handle())
+    assert cloud.evaluate("it => it.width <= it.parentElement.clientWidth") == is_whole
+    assert (cloud.evaluate("it => it.width / it.naturalWidth") > 0.7) != is_whole
+
+
 def test_a_phone_shows_results_whole_words_and_pictures_that_can_be_read(visit):
     page = visit(viewport={"width": 360, "height": 640})
     expect(page.locator("#sentences li").first).to_be_in_viewport()
@@ -585,7 +599,7 @@ def test_a_phone_shows_results_whole_words_and_pictures_that_can_be_read(visit):
     page.get_by_role("button", name=re.compile("^the$", re.IGNORECASE)).first.click()
     settled(page)
     scales = "all => Promise.all(all.map(it => it.decode().then(() => it.width / it.naturalWidth)))"
-    assert min(page.get_by_role("dialog").get_by_role("img").evaluate_all(scales)) > 0.7
+    assert page.get_by_role("img", name="Flowchart").evaluate_all(scales)[0] > 0.7
     press(page, "Close")
     press(page, "Change text")
     learn(page, "my uninterestingness\nmy uninterestingnesses\nmy uninterestedness")
@@ -692,3 +706,14 @@ def test_the_authors_of_a_chat_hold_a_dialogue(page, chat, run_command):
     assert sorted(panel.locator(".speaker").all_text_contents()) == ["Bo O'Neil", "Bo O'Neil", "Cy", "Cy"]
     assert run_command(page) == panel.locator(".keep").evaluate_all("all => all.map(it => it.value)")
     assert "Cy" not in page.url
+
+
+@pytest.mark.filterwarnings("ignore:There is too little text")
+def test_a_dialogue_says_who_is_left_out(page, chat):
+    with chat.open("a") as file:
+        file.write("04/03/2024, 11:00 - Cy: ok\n04/03/2024, 11:01 - Di: no\n")
+    choose(page, chat)
+    panel = open_tab(page, "Dialogue")
+    expect(panel.get_by_role("status")).to_have_text("Left out, with too little text: Cy, Di.")
+    panel.get_by_label("Ann").check()
+    expect(panel.locator("#too-quiet")).to_be_empty()

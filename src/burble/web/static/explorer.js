@@ -7,6 +7,7 @@ import { ask, sourceKey } from "./source.js";
 import { onDraw, state, update, whenChanged } from "./state.js";
 
 const LEAST_SCALE = 0.75; // a picture that would have to be smaller scrolls instead, so that it can be read
+const LEAST_WORD = 6.75; // points: the smallest word of a cloud at that scale
 const ON_A_PHONE = { flowchart: 9, cloud: 12 }; // boxes and words
 const dialog = $("#explorer");
 
@@ -41,7 +42,8 @@ const pictures = $$("figure", dialog).map((figure) => {
     async fetch({ word, isNarrow }, signal) {
       if (kind === "cloud" && !(await followers.current())?.followers.length) return {};
       const blob = await ask(`pictures/${kind}`, { word, limit: isNarrow ? ON_A_PHONE[kind] : null }, signal, "blob");
-      return { blob, url: URL.createObjectURL(blob), alt: `${figure.dataset.name} for “${word}”` };
+      const leastScale = kind === "cloud" ? leastScaleOfCloud(await blob.text()) : LEAST_SCALE;
+      return { blob, leastScale, url: URL.createObjectURL(blob), alt: `${figure.dataset.name} for “${word}”` };
     },
     release: ({ url }) => URL.revokeObjectURL(url),
   });
@@ -55,11 +57,17 @@ const pictures = $$("figure", dialog).map((figure) => {
   return query;
 });
 
+/** A cloud of large words can shrink further, and so stay whole. Its title only repeats the dialog's. */
+function leastScaleOfCloud(svg) {
+  const sizes = [...svg.matchAll(/font-size: ([\d.]+)px[^>]*text-anchor: middle/g)].map(([, size]) => Number(size));
+  return sizes.length ? LEAST_WORD / Math.min(...sizes) : LEAST_SCALE;
+}
+
 /** As an image, nothing in an SVG can run or load. */
-function imageOf({ url, alt }) {
+function imageOf({ url, alt, leastScale }) {
   const image = make("img", { src: url, alt });
   image.onload = () => {
-    image.style.minWidth = `${LEAST_SCALE * image.naturalWidth}px`;
+    image.style.minWidth = `${leastScale * image.naturalWidth}px`;
     const frame = image.parentElement;
     if (frame) frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
   };
