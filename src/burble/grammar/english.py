@@ -62,7 +62,8 @@ class Network:
             arrays = dict(file)
         words = arrays["words"].tobytes().decode().split("\n")
         self._common_words = dict(zip(words, range(HASHED, HASHED + len(words)), strict=True))
-        self._labels = numbered(arrays["labels"].tobytes().decode().split("\n"))
+        self.label_names: list[str] = arrays["labels"].tobytes().decode().split("\n")
+        self._labels = numbered(self.label_names)
         self._labels[0] = UNSURE  # the network's first label stands for all the rare ones
         self._embeddings, self._embedding_scales = arrays["embeddings"], arrays["embeddings_scales"]
         self._kinds: Ints = arrays["kinds"]

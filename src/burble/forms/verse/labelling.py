@@ -8,7 +8,6 @@ are spelled. The corpus's own labels would not do: verse drops quotes, and joins
 
 import re
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -76,9 +75,7 @@ def usual_kinds(words: list[str]) -> Ints:
 @cache
 def label_names() -> list[frozenset[str]]:
     """The arcs of each of the network's labels. A question's mark counts as one."""
-    with np.load(Path(english.__file__).with_name("english.npz")) as file:
-        names = file["labels"].tobytes().decode().split("\n")
-    return [frozenset(name.replace("?", " ?").split()) for name in names]
+    return [frozenset(name.replace("?", " ?").split()) for name in english.network().label_names]
 
 
 @cache
