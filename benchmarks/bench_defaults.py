@@ -7,6 +7,7 @@ given burble's passages. "Once labelled" leaves out the time to label the source
 import gzip
 import random
 import sys
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -54,9 +55,8 @@ def on_text(name, path, is_large):
     yield figure("a sentence by markovify's rules", plain, their_sentence)
     for count in (20, 10_000):
         fresh = Model.from_files(path)
-        yield figure(
-            f"a sentence, of the first {count:,}", once(lambda: fresh.sentences(count)) / count, their_sentence
-        )  # noqa: B023
+        seconds = once(partial(fresh.sentences, count))
+        yield figure(f"a sentence, of the first {count:,}", seconds / count, their_sentence)
     stream = fresh.stream()
     sum(1 for _ in islice(stream, 150_000 if is_large else 0))
     sentence = each(lambda: sum(1 for _ in islice(stream, 5_000)), 0.3)

@@ -3,9 +3,10 @@
     uv run benchmarks/quality.py sample FOLDER "novel: frankenstein.txt" "posts, reply: posts.csv sample=15000
     job=reply" uv run benchmarks/quality.py score FOLDER
 
-A cell is a name, a colon, and then paths and settings. `job` is sentence (the default), contains, reply, haiku,
-limerick or markovify; any other setting is a reading option. Each output comes from a seeded call of its own. A word to
-contain or to reply to is drawn from the running text, less its hundred commonest words and any of under four letters.
+A cell is a name, a colon, and then paths and settings. `job` is sentence (the default), text (one sentence from running
+text), contains, reply, haiku, limerick or markovify; any other setting is a reading option. Each output comes from a
+seeded call of its own. A word to contain or to reply to is drawn from the running text, less its hundred commonest
+words and any of under four letters.
 
 `sample` writes sample.tsv, to be given to a reader who sees nothing else, and key.json. The reader writes labels.tsv:
 each id, a tab, and "ok" or "broken". Copied runs are counted here by plain string search, not by burble.
@@ -36,6 +37,9 @@ def outputs(model, job, count, first_seed):
         return [burble.poem(model, job, seed=seed).replace("\n", " / ") for seed in seeds]
     if job == "sentence":
         return [model.sentence(seed=seed) for seed in seeds]
+    if job == "text":
+        written = (Model.from_text(model.text(200, seed=seed), split="sentence") for seed in seeds)
+        return [random.Random(first_seed).choice(list(each.passages())[1:-1]).text for each in written]
     words = [word for passage in passages for word in passage.split() if word.isalpha()]
     commonest = {word for word, _ in Counter(map(str.lower, words)).most_common(100)}
     telling = [word for word in words if len(word) > 3 and word.lower() not in commonest]
@@ -73,7 +77,7 @@ def sample(folder, cells, count, first_seed):
     for cell in cells:
         name, _, rest = cell.partition(":")
         pairs = (part.split("=") for part in shlex.split(rest) if "=" in part)
-        settings = {key: int(value) if value.isdigit() else value for key, value in pairs}
+        settings = {key: int(value) if value.isdigit() else value == "yes" or value for key, value in pairs}
         job = settings.pop("job", "sentence")
         model = Model.from_files([part for part in shlex.split(rest) if "=" not in part], **settings)
         texts = outputs(model, job, count, first_seed)

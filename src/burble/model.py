@@ -19,11 +19,8 @@ from burble.corpus.snapshot import Snapshot
 from burble.errors import BadOption
 from burble.extras import needing
 from burble.generation.batch_cache import BatchCache
-from burble.generation.dialogue import dialogue
 from burble.generation.refusals import nothing_learned
 from burble.generation.replies import reply_to
-from burble.generation.running import running_text
-from burble.generation.running.size import Size
 from burble.generation.search import passages
 from burble.grammar.parsing import parsed, pipeline
 from burble.options import MAX_ORDER, Options, ReadOptions, Split, Unit, whole_number
@@ -188,6 +185,9 @@ class Model:
         With none of those it has 100 words, or under `no_reuse` all that there is. Takes the options of `sentence`.
         `progress` is a function that is given the stage, the amount done and the total.
         """
+        from burble.generation.running import running_text  # not at the top, which would slow every first sentence
+        from burble.generation.running.size import Size
+
         options, snapshot = for_text(options, named), self._current()
         size = Size.asked(words, chars, paragraphs, options, snapshot.corpus.tokenizer)
         return running_text(snapshot, options, size, progress)
@@ -209,6 +209,8 @@ class Model:
 
         Takes the options of `sentence`.
         """
+        from burble.generation.dialogue import dialogue
+
         options, count = for_passages(options, named), whole_number("n", n, 0, MAX_TURNS)
         names = None if authors is None else strings_of("authors", authors)
         return dialogue(self._current(), count, names, options, np.random.default_rng(options.seed))

@@ -35,7 +35,7 @@ _ALIGNMENT = 8  # of arrays, which NumPy would otherwise copy or read slowly
 _PADDING = 0xD935  # the kind of extra field that zipalign pads with
 _TYPES = {
     **{"spellings": "u1", "spelling_edges": "<i8", "tokens": "<i4", "places": "<i4", "shared": "u1", "breaks": "u1"},
-    **{"origins": "<i4", "weights": "<f8", "step_weights": "<f8", "labels": "<u4"},
+    **{"origins": "<i4", "weights": "<f8", "step_weights": "<f8", "labels": "<u4", "parts": "<i4"},
     **{"next_rows": "<i4", "keys": "<i8", "token_rows": "<i8"},
 }
 
@@ -53,7 +53,7 @@ def save(snapshot: Snapshot, path: str | os.PathLike[str], widest_mode: int) -> 
 
     corpus, index, strings = snapshot.corpus, snapshot.index, snapshot.corpus.vocabulary.strings
     given: list[Any] = [strings.data, strings.edges, corpus.tokens, index.places, index.shared, corpus.breaks]
-    given += [corpus.origin_numbers, corpus.weights, corpus.step_weights, corpus.labels]
+    given += [corpus.origin_numbers, corpus.weights, corpus.step_weights, corpus.labels, corpus.parts]
     given += index.look_ups if snapshot.is_huge else ()
     arrays = {name: array for name, array in zip(_TYPES, given, strict=False) if array is not None}
     facts = {
@@ -165,6 +165,7 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
         header["has_text"],
         header.get("parser"),
         arrays.get("labels"),
+        arrays.get("parts") if header["version"] > 2 else _parts_by_weight(arrays),
     )
     look_ups = LookUps._make(map(arrays.__getitem__, LookUps._fields)) if archive.has_look_ups else None
     index = Index(corpus.tokens, arrays["places"], arrays["shared"], look_ups)
@@ -177,6 +178,13 @@ def _read(archive: _Archive, path: str | os.PathLike[str]) -> Snapshot:
     used = np.count_nonzero(np.diff(index.look_ups.token_rows)) if len(corpus.tokens) else 1
     _require(used == len(corpus.vocabulary), "a token is never used")
     return snapshot
+
+
+def _parts_by_weight(arrays: dict[str, NDArray[Any]]) -> NDArray[Any] | None:
+    """Format 2 does not number the parts of a blend, but their passages nearly always differ in weight."""
+    if "weights" not in arrays or "step_weights" in arrays:
+        return None
+    return np.unique(arrays["weights"], return_inverse=True)[1].astype(np.int32) + 1
 
 
 def _check(corpus: Corpus, index: Index) -> None:
@@ -196,6 +204,7 @@ def _check(corpus: Corpus, index: Index) -> None:
     _require(
         isinstance(corpus.parser, str | None) and (corpus.labels is None or len(corpus.labels) == size), "bad labels"
     )
+    _require(corpus.parts is None or _within(corpus.parts, count, 2**31), "bad parts")
     _require(_within(index.places, size, size) and _within(index.shared, size, MAX_ORDER + 1), "bad index")
     _require(np.bincount(corpus.origin_numbers, minlength=len(corpus.origins)).all(), "an origin is never used")
 

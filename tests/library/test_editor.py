@@ -76,7 +76,7 @@ def test_the_keywords_are_the_fields_of_the_options_and_each_is_described(keywor
     assert descriptions(keywords).keys() == keywords.__optional_keys__ == get_type_hints(keywords).keys()
 
 
-@pytest.mark.parametrize(("keywords", "options"), [(OptionKeywords, Options)])
+@pytest.mark.parametrize(("keywords", "options"), [(OptionKeywords, Options), (ReadKeywords, ReadOptions)])
 def test_help_describes_each_option_as_an_editor_does(keywords, options):
     assert dict(re.findall(r"(?m)^    (\w+): (.*)", inspect.getdoc(options))) == descriptions(keywords)
 

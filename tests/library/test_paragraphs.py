@@ -81,12 +81,31 @@ def test_seeds_give_different_texts(lighthouse):
 
 def test_a_greeting_opens_a_text_and_never_comes_later(lighthouse):
     texts = [passage.text for passage in lighthouse.passages()]
-    greeting = "Dear friends, I have come to tell you about the"
-    endings = ("goat.", "lamp.", "ferry.", "bishop.")
-    speeches = [Document(" ".join([f"{greeting} {end}", *texts[n::4]]), f"{n}.txt") for n, end in enumerate(endings)]
-    written = [Model.from_text(speeches).text(200, seed=seed) for seed in range(8)]
-    assert sum(text.startswith("Dear friends") for text in written) >= 6
-    assert not any("Dear friends" in text[1:] for text in written)
+    speech = Model.from_text(" ".join(["Ladies and gentlemen, I have come to tell you about the weather.", *texts]))
+    written = [speech.text(200, seed=seed) for seed in range(8)]
+    assert all(text.startswith("Ladies and gentlemen") and text.count("gentlemen") == 1 for text in written)
+    assert len({text.partition(".")[0] for text in written}) > 4
+
+
+def test_short_paragraphs_get_short_sentences(novel):
+    for words, count in ((100, 10), (300, 20)):
+        text = novel.text(words, paragraphs=count, seed=0)
+        assert (len(text.split()), len(text.split("\n\n"))) == (words, count)
+
+
+@pytest.mark.parametrize("options", [{"order": 2}, {"max_copy": 1}, {"no_reuse": True}])
+@pytest.mark.parametrize("fold", [False, True])
+def test_the_blank_lines_of_a_whole_document_are_not_counted_as_paragraphs(examples, fold, options):
+    model = Model.from_files(examples / "lighthouse.txt", split="document", fold=fold)
+    assert [len(model.text(paragraphs=3, seed=seed, **options).split("\n\n")) for seed in range(4)] == [3] * 4
+
+
+def test_a_subject_is_never_cut_off_nor_forced_into_every_sentence(lighthouse):
+    with pytest.raises(NoText) as caught:
+        lighthouse.text(chars=4, about="accordion")
+    assert caught.value.option == "about"
+    sentences = sentences_in(lighthouse.text(400, about="walrus", order=2, seed=0))
+    assert 0.15 < np.mean(["walrus" in sentence for sentence in sentences]) < 0.6
 
 
 def test_each_paragraph_opens_on_the_subject(lighthouse):

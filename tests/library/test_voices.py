@@ -29,6 +29,8 @@ def trigrams_of(model):
         ("Tell me about the goats", "goat"),
         ("What do you think of my aunt?", "aunt"),
         ("hello, do you know anything about ferries?", "ferry"),
+        ("Write down your views on the fog", "fog"),
+        ("Tell me about Mr. Turnip Soup", "turnip soup"),
         ("What happened to the inspector's?", "inspector"),
     ],
 )
@@ -85,6 +87,23 @@ def test_a_mash_up_draws_on_a_page_and_a_far_longer_text(lighthouse, is_blend, o
         assert trigrams(text) & (other - own)
 
 
+@pytest.mark.parametrize("split", ["auto", "document"])
+def test_the_voices_of_a_blend_are_its_parts(lighthouse, split, tmp_path):
+    assert Model.blend(list(map(Model.from_text, TINY.splitlines()))).sentence(mix=True)
+    texts = [passage.text for passage in lighthouse.passages()]
+    log = Model.from_text([Document(" ".join(texts[:99]), "a"), Document(" ".join(texts[99:]), "b")], split=split)
+    Model.blend([log, page := Model.from_text(PAGE, split=split)]).save(tmp_path / "blend.burble")
+    for text in Model.load(tmp_path / "blend.burble").sentences(20, mix=True, seed=0):
+        assert trigrams(text) & (trigrams_of(page) - trigrams_of(log))
+
+
+def test_a_subject_is_not_found_in_a_piece_of_another_word():
+    with pytest.raises(NoText, match="does not have"):
+        Model.from_text("猫が庭で宙返りをする。犬が庭で遊んでいる。").sentence(about="宇宙船")
+    with pytest.raises(NoText, match="does not have"):
+        Model.from_text("we made plans\nthey made tea").sentence(about="planes")
+
+
 def test_a_mash_up_needs_two_voices_that_meet(lighthouse):
     with pytest.raises(NoText, match="two sources or two authors"):
         lighthouse.sentence(mix=True)
@@ -127,6 +146,21 @@ def test_a_dialogue_is_steered(chat):
     assert all(len(turn.text.split()) <= 14 and "fog" not in turn.text for turn in turns)
     with pytest.raises(BadOption, match="mix"):
         chat.dialogue(mix=True)
+
+
+def test_a_dialogue_that_fails_says_whose_words_fell_short():
+    lines = [*TINY.splitlines(), "old owls flew over the barn", "young bats flew over a hill"]
+    model = Model.from_text(
+        [Document(line, "", author) for line, author in zip(lines, ["ann", "ann", "ben", "ben"], strict=True)]
+    )
+    for options, option in (
+        ({"unique": True}, "unique"),
+        ({"max_words": 2}, "max_words"),
+        ({"contains": ["owls", "cats"]}, "contains"),
+    ):
+        with pytest.raises(NoText, match=r"words of '(ann|ben)' alone") as caught:
+            model.dialogue(9, seed=0, **options)
+        assert caught.value.option == option
 
 
 def test_someone_with_too_little_text_is_named(chat):

@@ -44,6 +44,7 @@ class Corpus:
     has_text: bool = True  # false if all the passages are made up, to carry a chain
     parser: str | None = None  # the spaCy pipeline that gave the labels
     labels: Ints | None = None  # (n,) uint32: that of the gap after each place; 0 in a passage that it has not seen
+    parts: Ints | None = None  # (passages,) int32: the part of a blend that each is from, from 1; 0 if learned later
 
     def __len__(self) -> int:
         return len(self.breaks)
@@ -100,6 +101,7 @@ class Corpus:
             weights=None if self.weights is None else self.weights[kept],
             step_weights=None if self.step_weights is None else self.step_weights[places],
             labels=None if self.labels is None else self.labels[places],
+            parts=None if self.parts is None else self.parts[kept],
         )
 
     @staticmethod
@@ -120,7 +122,8 @@ class Corpus:
             min(part.max_order for part in parts),
             any(part.has_text and len(part) for part in parts) or not len(tokens),
             next((part.parser for part in parts if part.parser), None),
-            _joined_labels(parts),
+            _joined_numbers([(part.labels, len(part.tokens)) for part in parts], np.uint32),
+            _joined_numbers([(part.parts, len(part)) for part in parts], np.int32),
         )
 
     @property
@@ -147,12 +150,10 @@ def _joined_weights(parts: list[tuple[Floats | None, int]]) -> Floats | None:
     return np.concatenate([np.ones(size) if weights is None else weights for weights, size in parts])
 
 
-def _joined_labels(parts: Sequence[Corpus]) -> Ints | None:
-    if all(part.labels is None for part in parts):
+def _joined_numbers(parts: list[tuple[Ints | None, int]], kind: type) -> Ints | None:
+    if all(numbers is None for numbers, _ in parts):
         return None
-    return np.concatenate(
-        [np.zeros(len(part.tokens), np.uint32) if part.labels is None else part.labels for part in parts]
-    )
+    return np.concatenate([np.zeros(size, kind) if numbers is None else numbers for numbers, size in parts])
 
 
 def _renumbered(items: list[Item], numbers: Ints) -> tuple[list[Item], Ints]:

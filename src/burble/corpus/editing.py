@@ -40,8 +40,12 @@ def blend(parts: Sequence[Corpus], shares: Sequence[float]) -> Corpus:
     scale = sum(len(part) for part, _ in voiced) / sum(share for _, share in voiced)
     return combine(
         [
-            replace(part, weights=part.passage_weights * (share * scale / part.passage_weights.sum()))
-            for part, share in voiced
+            replace(
+                part,
+                weights=part.passage_weights * (share * scale / part.passage_weights.sum()),
+                parts=np.full(len(part), number, np.int32),
+            )
+            for number, (part, share) in enumerate(voiced, 1)
         ]
     )
 

@@ -16,6 +16,7 @@ __all__ = [
     "Ints",
     "Spans",
     "choose",
+    "distinct",
     "find",
     "first_edges",
     "firsts",
@@ -117,6 +118,12 @@ def firsts(values: Ints) -> Bools:
     differs = np.ones(len(values), np.bool_)
     np.not_equal(values[1:], values[:-1], out=differs[1:])
     return differs
+
+
+def distinct(values: Ints) -> Ints:
+    """Ascending. `np.unique` is slower at this, and first imports NumPy's masked arrays."""
+    values = np.sort(values)
+    return values[firsts(values)]
 
 
 def first_edges(pairs: Ints) -> Ints:

@@ -7,7 +7,7 @@ At order 2, the place of "on the" in "the goat climbed on the roof" has a range 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Ints, ranges
+from burble.engine.arrays import Ints, distinct, ranges
 
 
 class Contexts:
@@ -20,7 +20,7 @@ class Contexts:
         """Each place's first row, and the number of its rows. None of the places may be a boundary."""
         first, count = self._rows.take(places, axis=0).T
         if not count.all():
-            passages = self._corpus.passages[np.unique(self._corpus.passage_at(places[count == 0]))]
+            passages = self._corpus.passages[distinct(self._corpus.passage_at(places[count == 0]))]
             inside = ranges(passages.starts, passages.lengths)
             low, high = self._index.rows_sharing(self._corpus.tokens, inside, self._order)
             self._rows[inside, 0] = low  # before the count, which tells other threads that the row is there

@@ -24,11 +24,24 @@ from burble.text.documents import Document, author_key, author_label
 
 
 class Speaker:
-    def __init__(self, snapshot: Snapshot, number: int, options: Options, rng: np.random.Generator) -> None:
+    def __init__(
+        self, snapshot: Snapshot, number: int, options: Options, said: set[str], rng: np.random.Generator
+    ) -> None:
         corpus, is_own = snapshot.corpus, _speakers(snapshot)[1] == number
+        self.number = number
         self.snapshot = snapshot.cache.get(("speaker", number), lambda: Snapshot(corpus.keeping(is_own)))
         self.origin = corpus.origins[np.bincount(corpus.origin_numbers[is_own]).argmax()]
-        self.unprompted = passages(self.snapshot, options, rng)
+        self.unprompted = passages(self.snapshot, options, rng, seen=said)
+
+    def has_enough(self) -> bool:
+        """Whether anything new can be made of their words."""
+        try:
+            return bool(next(passages(self.snapshot, Options(), np.random.default_rng(0))))
+        except NoText:
+            return False
+
+    def blamed(self, error: NoText) -> NoText:
+        return NoText(f"With the words of {self.origin.author!r} alone: {error}", error.impossible, error.option)
 
 
 def dialogue(
@@ -41,30 +54,30 @@ def dialogue(
     texts: set[str] = set()
 
     def is_wanted(text: str) -> bool:
-        is_new = not options.unique or text not in texts
         # A copy limit that was set covers what the others said too.
         is_original = keeps_to(snapshot, text, options.max_copy or 1, options.max_copy_words)
-        return is_new and is_original and (not options.accept or bool(options.accept(text)))
+        return is_original and (not options.accept or bool(options.accept(text)))
 
-    plain = replace(options, start=None, end=None, contains=(), about=None, accept=is_wanted, unique=False)
-    speakers = _able(snapshot, authors, plain, rng)
-    numbers = list(speakers)
-    following = _turn_taking(_speakers(snapshot)[1], numbers)
-    chances = following.sum(axis=0)
+    plain = replace(options, start=None, end=None, contains=(), about=None, accept=is_wanted)
+    speakers = _able(snapshot, authors, plain, texts, rng)
+    following = _turn_taking(_speakers(snapshot)[1], [speaker.number for speaker in speakers])
+    chances, place = following.sum(axis=0), None
     for turn in range(count):
         steered = replace(plain, end=options.end if turn == count - 1 else None)
         if not turn:
             steered = replace(steered, start=options.start, contains=options.contains, about=options.about)
-        order = np.argsort(rng.exponential(size=len(numbers)) / np.maximum(chances, 1e-300))[
-            : np.count_nonzero(chances)
-        ]
+        # Those who never followed this speaker come last, for when no other can say what is asked.
+        keys = rng.exponential(size=len(speakers)) / np.maximum(chances, 1e-200)
+        order = [each for each in np.argsort(keys).tolist() if each != place]
         if steered.has_phrase:
-            place, text = _steered([(at, speakers[numbers[at]]) for at in order.tolist()], steered, rng)
+            place, text = _steered([(each, speakers[each]) for each in order], steered, texts, rng)
         else:
-            place = int(order[0])
+            place = order[0]
             cues = [said[-1].text, options.about or ""] if said else []
-            text = _answer(speakers[numbers[place]], cues, plain, texts, rng)
-        said.append(Document(text, *speakers[numbers[place]].origin))
+            text = _answer(
+                speakers[place], cues[::-1] if turn % tuning.BACK_ON_SUBJECT == 0 else cues, plain, texts, rng
+            )
+        said.append(Document(text, *speakers[place].origin))
         texts.add(text)
         chances = following[place]
     return said
@@ -82,8 +95,8 @@ def _speakers(snapshot: Snapshot) -> tuple[list[str], Ints]:
 
 
 def _able(
-    snapshot: Snapshot, authors: Sequence[str] | None, options: Options, rng: np.random.Generator
-) -> dict[int, Speaker]:
+    snapshot: Snapshot, authors: Sequence[str] | None, options: Options, said: set[str], rng: np.random.Generator
+) -> list[Speaker]:
     """Those who were asked for, or else the most talkative of those who have said enough."""
     keys, of_passages = _speakers(snapshot)
     if authors is None:
@@ -91,22 +104,18 @@ def _able(
         numbers = [number for number, _ in busiest]
     else:
         numbers = list(dict.fromkeys(_number_of(author, keys) for author in authors))
-    speakers, faults = {number: Speaker(snapshot, number, options, rng) for number in numbers}, {}
-    for number, speaker in speakers.items():
-        try:
-            next(speaker.unprompted)
-        except NoText as error:
-            faults[number] = error
-    names = ", ".join(repr(speakers.pop(number).origin.author) for number in faults)
-    if faults and (authors is not None or len(speakers) < 2):
-        cause = next(iter(faults.values()))
-        raise NoText(
-            f"There is too little text by {names} for a turn of their own. {cause}", cause.impossible, "authors"
-        )
+    speakers = [Speaker(snapshot, number, options, said, rng) for number in numbers]
+    # With copies allowed, even one word is enough.
+    quiet = [speaker for speaker in speakers if options.max_copy != 1 and not speaker.has_enough()]
+    speakers = [speaker for speaker in speakers if speaker not in quiet]
+    names = ", ".join(repr(speaker.origin.author) for speaker in quiet)
+    if quiet and (authors is not None or len(speakers) < 2):
+        message = f"there is too little text by {names} to make anything new. Try others, or max_copy=1 to allow copies"
+        raise NoText(f"Impossible: {message}.", True, "authors")
     if len(speakers) < 2:
         message = "a dialogue needs two authors or more. Try a chat, a script, or documents that have authors"
         raise NoText(f"Impossible: {message}.", True, "authors")
-    if faults:
+    if quiet:
         warnings.warn(f"There is too little text by {names}, who will not speak.", stacklevel=4)
     return speakers
 
@@ -128,12 +137,17 @@ def _turn_taking(of_passages: Ints, numbers: list[int]) -> Floats:
     return np.where(counts.any(axis=1, keepdims=True), counts, 1 - np.eye(len(numbers)))
 
 
-def _steered(choices: list[tuple[int, Speaker]], options: Options, rng: np.random.Generator) -> tuple[int, str]:
+def _steered(
+    choices: list[tuple[int, Speaker]], options: Options, said: set[str], rng: np.random.Generator
+) -> tuple[int, str]:
     """The first of these speakers who can say what is asked."""
-    for place, speaker in choices[:-1]:
-        with suppress(NoText):
-            return place, next(passages(speaker.snapshot, options, rng, hasty=True))
-    return choices[-1][0], next(passages(choices[-1][1].snapshot, options, rng))
+    errors = []
+    for place, speaker in choices:
+        try:
+            return place, next(passages(speaker.snapshot, options, rng, hasty=True, seen=said))
+        except NoText as error:
+            errors.append(speaker.blamed(error))
+    raise NoText(f"Nobody whose turn it is can say what is asked. {errors[0]}", option=errors[0].option)
 
 
 def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str], rng: np.random.Generator) -> str:
@@ -142,8 +156,11 @@ def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str],
 
     for topic in _topics(speaker, cues, rng):
         with suppress(NoText):
-            return one_off(speaker.snapshot, replace(options, about=topic, accept=is_new), rng)
-    return next(speaker.unprompted)
+            return one_off(speaker.snapshot, replace(options, about=topic, accept=is_new, unique=False), rng)
+    try:
+        return next(speaker.unprompted)
+    except NoText as error:
+        raise speaker.blamed(error) from None
 
 
 def _topics(speaker: Speaker, cues: list[str], rng: np.random.Generator) -> Iterator[str]:

@@ -63,7 +63,7 @@ class Steering:
         topics = subject_of(self._snapshot, text)
         if not topics:
             raise unknown_word(self._snapshot, "about", max(text.split(), key=len))
-        if self._snapshot.tokens_per_word > 1:
+        if self._snapshot.tokens_per_word > 1 or " " in topics[0].asked:
             return self._pattern("about", topics[0].forms[0])
         return (Slot(frozenset(token for topic in topics for token in topic.tokens)),)
 

@@ -47,10 +47,14 @@ def refusal(snapshot: Snapshot, options: Options, refusals: Counter[str], proved
             fixes += ["temperature=1"] if blamed == "temperature" else ["split='auto'", "running text"]
     elif blamed == "max_copy" and (options.max_copy or options.max_copy_words):
         limits = [name for name in ("max_copy", "max_copy_words") if getattr(options, name)]
-        limits = limits[options.max_copy == 1 :]
+        if options.max_copy == 1:
+            limits.remove("max_copy")
         blamed = limits[-1]
         cause = f"{every} copies more than {' and '.join(_shown(options, name) for name in limits)} allows"
         fixes += [f"a higher {_named(limits)}", "more text"]
+        if options.max_copy is None:
+            cause += ", or is a copy from end to end"
+            fixes.append("max_copy=1 to allow that")
     elif blamed == "max_copy":
         cause = f"{every} is a copy of the source"
         if proved and not shape:

@@ -28,11 +28,18 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
         return not is_echo and (options.accept is None or bool(options.accept(text)))
 
     request = replace(options, accept=is_answer)
-    for topic in subject_of(snapshot, message, or_frames=True)[:_MAX_TOPICS] if len(snapshot.corpus) else ():
+    topics = subject_of(snapshot, message, or_frames=True)[:_MAX_TOPICS] if len(snapshot.corpus) else []
+    for number, topic in enumerate(topics):
+        if number == 1:  # if the options themselves cannot be met, no other topic need be tried
+            _unprompted(snapshot, request, options, rng)
         with suppress(NoText):
             if options.about:
                 return one_off(snapshot, replace(request, contains=(*options.contains, topic.forms[0])), rng)
             return one_off(snapshot, replace(request, about=topic.forms[0]), rng)
+    return _unprompted(snapshot, request, options, rng)
+
+
+def _unprompted(snapshot: Snapshot, request: Options, options: Options, rng: np.random.Generator) -> str:
     try:
         return next(passages(snapshot, request, rng))
     except NoText as error:

@@ -10,12 +10,14 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Floats, choose
+from burble.errors import NoText
 from burble.generation import tuning
 from burble.generation.drafts import Drafter, Method, patience_of
 from burble.generation.filters import Filter
@@ -60,15 +62,12 @@ def passages(
 
     A hasty search has another request to fall back on. `seen` holds what `unique` must not repeat.
     """
-    snapshot = for_passages(snapshot, options)
-    yield from _searched(plan_for(snapshot, options), snapshot, options, rng, Vetter(options, seen), hasty)
+    return _from_sentences(snapshot, options, rng, Vetter(options, seen), hasty)
 
 
 def repeating(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> Iterator[str]:
     """Like `passages`, for callers that each take a few. It would sooner repeat itself than step down."""
-    snapshot = for_passages(snapshot, options)
-    vetter = Vetter(options, avoids_repeats=False)
-    yield from _searched(plan_for(snapshot, options), snapshot, options, rng, vetter, False)
+    return _from_sentences(snapshot, options, rng, Vetter(options, avoids_repeats=False), False)
 
 
 def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> str:
@@ -120,26 +119,23 @@ def _probed(
         raise nothing_learned()
     fallbacks = fallbacks_for(snapshot, options)
     found: dict[str, None] = {}
-    for place, settings in enumerate(fallbacks):
-        if settings.is_last_resort or _is_sure_to_yield(snapshot, options, settings):
-            break
+    while not (settings := fallbacks[0]).is_last_resort and not _is_sure_to_yield(snapshot, options, settings):
         wanted, drafts_each = size or _probe_size(snapshot, options, settings)
         attempt = Attempt(snapshot, options, settings)
         patience = Patience(drafts_each, tuning.WORK_PER_DRAFT * patience_of(snapshot), wanted)
         texts = list(islice(attempt.outputs(rng, patience, Vetter(Options(), avoids_repeats=False)), wanted))
         found |= dict.fromkeys(texts)
         if len(set(texts)) >= tuning.DISTINCT * wanted or (size and len(found) >= tuning.ENOUGH_REPLIES):
-            return Plan(fallbacks[place:], attempt.drafter.method), list(found)
-    return Plan(fallbacks[place:]), list(found)
+            return Plan(fallbacks, attempt.drafter.method), list(found)
+        fallbacks = fallbacks[1:]
+    return Plan(fallbacks), list(found)
 
 
 def _is_sure_to_yield(snapshot: Snapshot, options: Options, settings: Settings) -> bool:
     is_steered = options.has_phrase or options.mix or options.order or options.max_copy or options.max_copy_words
-    is_tight = (
-        options.min_words or options.min_chars or (options.max_words or 99) < 16 or (options.max_chars or 99) < 99
-    )
+    is_short = (options.max_words or inf) < tuning.ROOMY_WORDS or (options.max_chars or inf) < tuning.ROOMY_CHARS
     is_large = len(snapshot.corpus.tokens) >= tuning.UNPROBED_SOURCE * snapshot.tokens_per_word
-    if not settings.spliced or not is_large or is_steered or is_tight:
+    if not settings.spliced or not is_large or is_steered or is_short or options.min_words or options.min_chars:
         return False
     return labels_of(snapshot).are_dear  # other labels are scarcer, and cheap to probe
 
@@ -151,22 +147,38 @@ def _probe_size(snapshot: Snapshot, options: Options, settings: Settings) -> tup
     return tuning.STEERED_PROBE if options.has_phrase or snapshot.is_huge or settings.grammar else tuning.PROBE
 
 
+def _from_sentences(
+    snapshot: Snapshot, options: Options, rng: np.random.Generator, vetter: Vetter, hasty: bool
+) -> Iterator[str]:
+    """Whole documents are tried as their sentences first. Automatic grammar gives way if those have nothing."""
+    if (sentences := for_passages(snapshot, options)) is not snapshot:
+        try:
+            yield from _searched(plan_for(sentences, options), sentences, options, rng, vetter, hasty)
+        except NoText:
+            if options.grammar or options.mix:
+                raise
+        options = replace(options, grammar=False)
+    yield from _searched(plan_for(snapshot, options), snapshot, options, rng, vetter, hasty)
+
+
 def _searched(
     plan: Plan, snapshot: Snapshot, options: Options, rng: np.random.Generator, vetter: Vetter, hasty: bool
 ) -> Iterator[str]:
     drafts = patience_of(snapshot)
     patience = Patience(drafts, tuning.WORK_PER_DRAFT * drafts)
     while True:
-        method = plan.method if options.temperature == 1 else Method.FREE
+        method, proved = plan.method if options.temperature == 1 else Method.FREE, False
+        refusals: Counter[str] = Counter()
         for settings in plan.fallbacks:
-            attempt, method = Attempt(snapshot, options, settings, method), Method.FREE
+            attempt = Attempt(snapshot, options, settings, method)
+            method, refusals = Method.FREE, attempt.filter.refusals
             yield from attempt.outputs(rng, patience, vetter)
             if settings.is_last_resort and vetter.can_repeat:
                 break  # what else could be dug up would read worse than a repeat
             if settings.is_last_resort:
                 proved = yield from _exhausted(attempt, drafts, rng, vetter, hasty)
         if not vetter.can_repeat:
-            raise refusal(snapshot, options, attempt.filter.refusals, proved, len(vetter.seen))
+            raise refusal(snapshot, options, refusals, proved, len(vetter.seen))
         vetter.allow_repeats()
 
 

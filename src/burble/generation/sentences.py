@@ -18,8 +18,12 @@ from burble.text.documents import Document
 def for_passages(snapshot: Snapshot, options: Options) -> Snapshot:
     """The snapshot to draw single passages from."""
     if snapshot.has_long_documents and (options.mix or uses_grammar(snapshot, options)):
-        return snapshot.cache.get("sentences", lambda: _by_sentence(snapshot))
+        return by_sentence(snapshot)
     return snapshot
+
+
+def by_sentence(snapshot: Snapshot) -> Snapshot:
+    return snapshot.cache.get("sentences", lambda: _by_sentence(snapshot))
 
 
 def _by_sentence(snapshot: Snapshot) -> Snapshot:
@@ -30,6 +34,6 @@ def _by_sentence(snapshot: Snapshot) -> Snapshot:
     weights = None
     if whole.weights is not None:  # a document's weight is its share of the voice, however many sentences it has
         weights = (whole.weights / np.maximum(np.bincount(documents, minlength=len(whole)), 1))[documents]
-    return Snapshot(
-        replace(corpus, origins=whole.origins, origin_numbers=whole.origin_numbers[documents], weights=weights)
-    )
+    parts = None if whole.parts is None else whole.parts[documents]
+    numbers = whole.origin_numbers[documents]
+    return Snapshot(replace(corpus, origins=whole.origins, origin_numbers=numbers, weights=weights, parts=parts))

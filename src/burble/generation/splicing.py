@@ -99,7 +99,7 @@ class Splicer:
         earlier = (corpus.tokens.take(each - settings.order, mode="clip") for each in (cuts.places, cuts.partners))
         merits[np.equal(*earlier)] *= tuning.DEEPER_MERIT
         if corpus.weights is not None:
-            merits *= corpus.weights[cuts.passages]
+            merits *= np.sqrt(corpus.weights[cuts.passages])  # a root, since the anchors were drawn by weight too
         kept = np.flatnonzero(merits)
         if preference:
             merits[kept] *= preference(cuts.keeping(kept))

@@ -12,7 +12,7 @@ chain of a large source is that of a sample of its passages, with those that hol
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY, Ints, first_edges, paired, ranges
+from burble.engine.arrays import BOUNDARY, Ints, distinct, first_edges, paired, ranges
 from burble.engine.transitions import Transitions
 from burble.generation.contexts import contexts_of
 from burble.grammar.arcs import UNSURE
@@ -29,7 +29,7 @@ def sample_of(snapshot: Snapshot, tokens: int, wanted: list[Ints]) -> Ints:
     # The spread is by weight, so that a small source keeps its share of a blend.
     totals = np.cumsum(corpus.passage_weights)
     spread = totals.searchsorted(np.linspace(0, totals[-1], max(1, count - sum(map(len, chosen))), endpoint=False))
-    return np.unique(np.concatenate([spread, *chosen]))
+    return distinct(np.concatenate([spread, *chosen]))
 
 
 def split_chain(snapshot: Snapshot, order: int, numbers: Ints, is_lenient: bool) -> Transitions:

@@ -5,6 +5,9 @@
 LARGE_SOURCE = 40_000  # from here on, a source has enough splices to afford the stricter share
 ORDER_2_SOURCE = 40_000  # below this, splices after two shared words give only a few hundred sentences
 UNPROBED_SOURCE = 8_000  # from here on, unsteered splicing always yields enough, and a probe would only cost time
+ROOMY_WORDS, ROOMY_CHARS = 16, 99  # nor does a limit on length of at least these call for a probe
+VARIED_SOURCE, LOWER_ORDER_SOURCE = 160_000, 220_000  # below the first, order 2 alone would give single calls too
+# few different sentences. The shortfall, over the second, is the share of early batches that are drawn at order 1
 STRICT_SHARE, LOOSE_SHARE = 0.58, 0.7  # one splice near the middle of a sentence can meet either
 STEERED_SHARE, PLAIN_SHARES, NAME_SHARE = 0.6, (0.5, 0.7), 0.8  # a stricter share strings several names together
 COPY_WORDS = 12
@@ -77,14 +80,17 @@ FADING = 0.4  # what is left of that score after each further sentence
 FOLLOWS, FOLLOWING = 5, 30  # for opening as the next passage of the source does, and less for each of the next thirty
 NEAR, NEARBY = 4, 60  # for closing as a passage does that is within so many of the last opening
 IN_PLACE = 2  # for opening a paragraph just if it did in the source
-SUBJECT, GREETING, TASTE = 2, 20, 0.7  # the last is the mean of a random score
+SUBJECT, OPENS_ON_SUBJECT = 2, 1_000  # for naming the subject that was asked for, and for opening a paragraph so
+TASTE = 0.7  # the mean of a random score
 LOWER_ORDER = 3  # is taken off for a splice after only one shared word, where the source has some after two
 OVERDUE = 3  # for ending a paragraph, for each sentence by which it is longer than usual
 PHRASE, PHRASES_REMEMBERED = 4, 6  # so many words in a row are not said again within so many sentences
 RESTING_SHARE, LONGEST_REST = 16, 200  # a passage is not used again for one sentence to so many of the source
 LONGEST_SPEECH = 6  # sentences in one quotation
-SHORT_DOCUMENT = 15_000  # a speech or a story, and not a book
-LONG_DOCUMENT = 20  # passages
+SUBJECT_REST = 3  # the same for a passage on the subject, of which there may be few
+BACK_ON_SUBJECT = 4  # passages that are drawn alone, or turns of a dialogue, after which the subject comes up again
+LONG_DOCUMENT = 20  # passages, from which on a text has a greeting and a farewell that belong nowhere else
+GREETING_WORDS, GREETED = 3, 80  # a text this long opens with so many words of a greeting
 PARAGRAPH_WORDS = 80  # only to guess how much text is wanted
 
 # Dialogue

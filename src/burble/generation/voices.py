@@ -57,7 +57,7 @@ def voices_of(snapshot: Snapshot) -> Voices:
 def _voices(corpus: Corpus) -> Ints:
     sources = np.unique([origin.source for origin in corpus.origins], return_inverse=True)[1]
     authors = np.unique([author_key(origin.author or "") for origin in corpus.origins], return_inverse=True)[1]
-    parts = np.unique(corpus.passage_weights, return_inverse=True)[1]
+    parts = np.zeros(0, np.int32) if corpus.parts is None else np.unique(corpus.parts, return_inverse=True)[1]
     for voices in (parts, sources[corpus.origin_numbers], authors[corpus.origin_numbers]):
         if corpus.has_text and voices.any():
             return voices.astype(np.int32)

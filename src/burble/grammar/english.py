@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from burble.engine.arrays import Ints, Spans
+from burble.engine.arrays import Ints, Spans, distinct
 from burble.grammar.arcs import DOUBTFUL, UNSURE, numbered
 from burble.grammar.features import FEATURES, HASHED, features_of, kind_row, parts_of, spelled
 from burble.text.vocabulary import Vocabulary
@@ -156,7 +156,7 @@ class EnglishLabeller:
         self._kinds = np.full(len(vocabulary), -1, np.int8)
 
     def kinds(self, tokens: Ints) -> Ints:
-        if len(new := np.unique(tokens[self._kinds.take(tokens) < 0])):
+        if len(new := distinct(tokens[self._kinds.take(tokens) < 0])):
             self._kinds[new] = network().kinds(spelled(self._vocabulary, new))
         return self._kinds.take(tokens)
 

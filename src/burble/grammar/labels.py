@@ -8,7 +8,7 @@ import numpy as np
 
 from burble.corpus.corpus import Corpus
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY, Bools, Ints, ranges
+from burble.engine.arrays import BOUNDARY, Bools, Ints, distinct, ranges
 from burble.engine.cores import on_all_cores
 from burble.grammar.arcs import DOUBTFUL, UNSURE
 from burble.grammar.english import EnglishLabeller, network
@@ -37,7 +37,7 @@ class Labels:
         """The label of the gap after each place, none of which may be a boundary. A guess counts only if lenient."""
         labels = self._labels.take(places)
         if not labels.all():
-            self._label(np.unique(self._corpus.passage_at(places[labels == _NOT_YET])))
+            self._label(distinct(self._corpus.passage_at(places[labels == _NOT_YET])))
             labels = self._labels.take(places)
         return labels & ~DOUBTFUL if is_lenient else np.where(labels >= DOUBTFUL, UNSURE, labels)
 

@@ -16,7 +16,7 @@ from zlib import crc32
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Ints, Spans, owners
+from burble.engine.arrays import Ints, Spans, distinct, owners
 from burble.grammar.arcs import DOUBTFUL
 from burble.grammar.features import parts_of, spelled
 
@@ -79,7 +79,7 @@ class NeutralLabeller:
         return np.zeros_like(tokens)
 
     def _described(self, tokens: Ints) -> Ints:
-        if len(new := np.unique(tokens[self._descriptions[tokens, 0] == 0])):
+        if len(new := distinct(tokens[self._descriptions[tokens, 0] == 0])):
             self._descriptions[new] = list(map(self._description, spelled(self._vocabulary, new)))
         return self._descriptions[tokens]
 

@@ -14,7 +14,24 @@ Split = Literal["auto", "sentence", "line", "document"]
 
 @dataclass(frozen=True)
 class ReadOptions(Checked):
-    """How sources become passages and tokens."""
+    """How sources become passages and tokens.
+
+    Args:
+        unit: What the chain steps over: "word", the default, or "char".
+        split: What one passage is: a "sentence", a "line" or a "document". "auto", the default, goes by the layout.
+        fold: Lower the case and drop the punctuation, so that "Hello," and "hello" are one token.
+        format: Read as this format, such as "text", "csv" or "lyrics". By default it is recognised.
+        encoding: Decode with this, such as "utf-8" or "cp1252". By default it is detected.
+        author: Keep only the writing of this person, or of these.
+        column: The column or columns of a table that hold the text, by name or number.
+        include_private: Also learn direct messages and followers-only posts.
+        keep_links: Keep the links, e-mail addresses and phone numbers in posts.
+        without_author: Leave out the writing of this person, or of these.
+        exclude: Leave out the posts and lines that match this regular expression, or any of these.
+        dedupe: Learn a repeated passage once.
+        sample: Learn about this many words, drawn evenly from a source of any size.
+        parser: The spaCy pipeline that supplies the grammar, for a language other than English.
+    """
 
     unit: Unit = "word"
     split: Split = "auto"

@@ -16,7 +16,7 @@ from burble.generation.refusals import nothing_learned
 from burble.generation.running.classic import classic_text, is_classic
 from burble.generation.running.composing import Composer
 from burble.generation.running.size import Size
-from burble.generation.sentences import for_passages
+from burble.generation.sentences import by_sentence, for_passages
 from burble.options import Options
 
 _TRIES = 20
@@ -32,13 +32,16 @@ def running_text(
     size, rng = replace(size, progress=progress), np.random.default_rng(options.seed)
     if is_classic(snapshot, options) and not size.paragraphs:
         return classic_text(snapshot, options, size, rng)
-    if options.no_reuse or (by_sentence := for_passages(snapshot, options)) is snapshot:
+    sentences = snapshot if options.no_reuse else for_passages(snapshot, options)
+    if size.paragraphs and snapshot.corpus.tokenizer.split == "document":  # or its own blank lines would add to them
+        sentences = by_sentence(snapshot)
+    if sentences is snapshot:
         return Composer(snapshot, options, size, rng).compose()
     # In a whole document, a copied run can reach across the end of a sentence, where the sentences cannot see it.
     # The blank line beside a sentence is a token of that run too.
     stricter = replace(options, max_copy_words=options.max_copy_words and max(options.max_copy_words - 1, 1))
     for _ in range(_TRIES):
-        text = Composer(by_sentence, stricter, size, rng).compose()
+        text = Composer(sentences, stricter, size, rng).compose()
         if keeps_to(snapshot, text, 1, options.max_copy_words):
             return text
     message = "every text copied more than `max_copy_words` across the end of a sentence. Try a higher limit"

@@ -9,19 +9,21 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.errors import NoText
+from burble.generation import tuning
 from burble.generation.phrases import Steering, holds
 from burble.generation.running.flow import Flow, can_flow
 from burble.generation.running.no_reuse import Ledger
-from burble.generation.running.outline import outline_of
+from burble.generation.running.outline import greeting, outline_of
 from burble.generation.running.pieces import Joiner, Piece, Pool, adding_up, in_paragraphs, joined, size_of
 from burble.generation.running.size import Size
-from burble.generation.search import passages
+from burble.generation.search import one_off, passages
 from burble.options import Options
 from burble.text.passages import Break
 from burble.text.punctuation import is_balanced
@@ -46,33 +48,41 @@ class Steered(NamedTuple):
 class Composer:
     def __init__(self, snapshot: Snapshot, options: Options, size: Size, rng: np.random.Generator) -> None:
         self._snapshot, self._size, self._rng = snapshot, size, rng
-        unsteered = replace(options, start=None, end=None, contains=(), start_anywhere=False)
-        self._ledger = Ledger(snapshot, unsteered) if options.no_reuse else None
+        plain = replace(options, start=None, end=None, contains=(), start_anywhere=False, about=None)
+        roomy = plain
+        if size.paragraphs and size.amount and size.paragraphs > 1:  # each paragraph needs a passage of its own
+            plain = size.at_most(plain, max(1, size.amount // size.paragraphs))
+        self._is_cramped = plain != roomy
+        self._ledger = Ledger(snapshot, plain) if options.no_reuse else None
         if self._ledger:
-            options, unsteered = self._ledger.at_order(options), self._ledger.at_order(unsteered)
-        self._options, self._plain = options, replace(unsteered, about=None)
+            options, plain = self._ledger.at_order(options), self._ledger.at_order(plain)
+        self._options, self._plain = options, plain
         # The ends come first, because their passages may happen to hold what the middle ones would be drawn for.
         self._roles = []
         if options.start or options.start_anywhere:
-            self._roles.append(replace(self._plain, start=options.start, start_anywhere=options.start_anywhere))
+            self._roles.append(replace(plain, start=options.start, start_anywhere=options.start_anywhere))
         if options.end:
-            self._roles.append(replace(self._plain, end=options.end))
-        self._roles += [replace(self._plain, contains=text) for text in options.contains]
+            self._roles.append(replace(plain, end=options.end))
+        self._roles += [replace(plain, contains=text) for text in options.contains]
         if options.about:
-            self._roles.append(unsteered)
+            self._roles.append(replace(plain, about=options.about))
         self._joiner = Joiner(snapshot, size, rng)
-        self._flows = not self._ledger and can_flow(snapshot, unsteered)
-        self._pool = self._pool_of(
-            self._ledger.passages([], rng) if self._ledger else passages(snapshot, unsteered, rng)
-        )
-        if self._flows:
-            self._pool = Pool(chain(self._flowing(unsteered), self._pool.supply), size, True)
+        self._flows = not self._ledger and can_flow(snapshot, plain)
+        if self._ledger:
+            self._pool = self._pool_of(map(self._joiner.piece, self._ledger.passages([], rng)))
+        else:
+            self._pool = self._pool_of(chain(self._flowing(), self._singly()) if self._flows else self._singly())
         # Blank lines take the place of narrower gaps, which in characters needs room to be kept for them.
         self._gap_size = len(self._pool.some(count=1)[0].gap) if size.paragraphs and self._pool.some(count=1) else 0
         self._reserved = ((size.paragraphs or 1) - 1) * size.of("\n" * (2 - self._gap_size))
 
     def compose(self) -> str:
+        """For an exact size: passages of the pool that add up, or else one passage that meets all of the request, or
+        else some that are drawn to measure. As a last resort, the text stops in mid-passage.
+        """
         size = self._size
+        if not self._pool.some(count=1) and self._is_cramped:
+            raise self._too_short()
         if not self._roles and not self._pool.some(count=1):
             raise self._too_little(0)
         if size.amount is None:
@@ -94,17 +104,42 @@ class Composer:
                     return text
         return self._cut_short(amount)
 
-    def _flowing(self, options: Options) -> Iterator[Piece]:
-        steering = Steering.of(self._snapshot, self._options)
-        flow = Flow(self._snapshot, options, steering.start or next(iter(steering.required), None), self._rng)
-        for sentences, after in flow.runs(self._size.tokens(self._snapshot.tokens_per_word)):
+    def _flowing(self) -> Iterator[Piece]:
+        snapshot, size, options = self._snapshot, self._size, self._options
+        steering = Steering.of(snapshot, options)
+        lead = steering.start or next(iter(steering.required), None)
+        tokens = size.tokens(snapshot.tokens_per_word)
+        if (
+            not lead
+            and not options.start_anywhere
+            and tokens >= tuning.GREETED
+            and (words := greeting(snapshot, self._rng))
+        ):
+            opening = replace(self._plain, start=words)
+            with suppress(NoText):  # a speech opens as a speech does, if it can
+                yield self._joiner.piece(one_off(snapshot, opening, self._rng), Break.SPACE)
+                lead = Steering.of(snapshot, opening).start
+        longest = size.amount // size.paragraphs if size.amount and size.paragraphs else inf
+        for sentences, after in Flow(snapshot, replace(self._plain, about=options.about), lead, self._rng).runs(tokens):
             text = "".join(each + self._joiner.gap(each, Break.SPACE) for each in sentences[:-1]) + sentences[-1]
-            yield self._joiner.piece(text, after)
+            if (piece := self._joiner.piece(text, after)).bare <= longest or len(sentences) == 1:
+                yield piece
 
-    def _pool_of(self, texts: Iterator[str]) -> Pool:
-        return Pool(
-            map(self._joiner.piece, texts), self._size, bool((outline_of(self._snapshot).breaks == Break.STANZA).any())
-        )
+    def _singly(self) -> Iterator[Piece]:
+        """Passages that are drawn alone. With `about`, one on the subject opens each paragraph, and every few more."""
+        snapshot, about, seen = self._snapshot, self._options.about, set[str]()
+        on_subject = passages(snapshot, replace(self._plain, about=about), self._rng, True, seen) if about else iter(())
+        since = 0
+        for piece in map(self._joiner.piece, passages(snapshot, self._plain, self._rng, seen=seen)):
+            yield piece
+            since += 1
+            if about and (piece.ends_paragraph or since >= tuning.BACK_ON_SUBJECT):
+                since = 0
+                with suppress(NoText, StopIteration):
+                    yield self._joiner.piece(next(on_subject), self._joiner.inner)
+
+    def _pool_of(self, pieces: Iterator[Piece]) -> Pool:
+        return Pool(pieces, self._size, bool((outline_of(self._snapshot).breaks == Break.STANZA).any()))
 
     def _from_pool(self, longest: int, amount: int) -> str | None:
         streams = self._streams(longest)
@@ -138,8 +173,8 @@ class Composer:
         """The last resort, when no whole passages add up: stop in the middle of one."""
         size, steered = self._size, self._steered(self._streams())
         room = amount - size_of(steered.pieces)
-        if self._options.end or (self._options.contains and room <= 0):
-            blamed = "end" if self._options.end else "contains"
+        if self._options.end or ((self._options.contains or self._options.about) and room <= 0):
+            blamed = "end" if self._options.end else "contains" if self._options.contains else "about"
             message = f"no passages add up to exactly {amount:,} {size.noun} with this `{blamed}`"
             raise NoText(f"The search ran out of budget: {message}. Try another length.", option=blamed)
         if room <= 0:
@@ -167,7 +202,8 @@ class Composer:
         last_gap = sum(piece.full - piece.bare for piece in steered.pieces[-1:])
         if steered.pieces and room + last_gap == 0:
             return self._laid_out(steered, [])
-        room += last_gap * len(steered.closing)
+        if steered.closing:
+            room += last_gap
         if room <= 0:
             return None
         sample = self._pool.some(count=_FEWEST)
@@ -194,7 +230,7 @@ class Composer:
                 is_inline = self._flows or self._size.paragraphs
                 place.append(self._joiner.piece(texts[-1], self._joiner.inner if is_inline else None))
         if self._ledger and texts:
-            self._pool = self._pool_of(self._ledger.passages(texts, self._rng))
+            self._pool = self._pool_of(map(self._joiner.piece, self._ledger.passages(texts, self._rng)))
         self._pool.barred = set(texts) if self._options.unique or self._flows else set()
         return steered
 

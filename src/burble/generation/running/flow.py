@@ -44,20 +44,12 @@ def can_flow(snapshot: Snapshot, options: Options) -> bool:
 
 class Flow:
     def __init__(self, snapshot: Snapshot, options: Options, lead: Phrase | None, rng: np.random.Generator) -> None:
-        """The text begins near the `lead` phrase, if there is one."""
+        """The text goes on from a passage with the `lead` phrase, if there is one."""
         self._snapshot, self._options, self._rng = snapshot, replace(options, about=None), rng
         self._outline = outline = outline_of(snapshot)
         self._subject = Steering.of(snapshot, options).required[0] if options.about else None
         self._vetter = Vetter(options, avoids_repeats=False)
-        # A greeting or a farewell has no place in the middle of a text. A collection of short texts is nothing else.
-        documents = np.count_nonzero(outline.opens_document)
-        opens_long = outline.opens_document & (len(snapshot.corpus) > tuning.LONG_DOCUMENT * documents)
-        self._is_outer = opens_long | np.roll(opens_long, -1)
-        # A speech opens as a speech does. A novel's one opening would be in every output.
-        is_short = len(snapshot.corpus.tokens) < tuning.SHORT_DOCUMENT * snapshot.tokens_per_word * documents
-        self._greets = opens_long & (is_short and not lead)
-        if (greetings := np.flatnonzero(self._greets)).size:  # few can be spliced, and those would open every text
-            self._greets[rng.permutation(greetings)[1 + len(greetings) // 4 :]] = False
+        self._is_outer = outline.opens_long_document | np.roll(outline.opens_long_document, -1)  # greeting or farewell
         self._used: set[str] = set()
         self._rests_until = np.zeros(len(snapshot.corpus), np.int64)  # for each passage, a count of sentences written
         self._rest = max(2, min(len(snapshot.corpus) // tuning.RESTING_SHARE, tuning.LONGEST_REST))
@@ -88,14 +80,13 @@ class Flow:
         snapshot = self._snapshot
         if lead and len(found := anchors_of(snapshot, lead).passages):
             return int(self._rng.choice(found))
-        openers = self._greets if self._greets.any() else self._outline.opens_paragraph
-        return int(self._rng.choice(np.flatnonzero(openers))) - 1
+        return int(self._rng.choice(np.flatnonzero(self._outline.opens_paragraph))) - 1
 
     def _wanted(self) -> list[Anchors]:
         """What the supply should have more of than chance would give: the subject, and at first the opening."""
         wanted = [anchors_of(self._snapshot, self._subject)] if self._subject else []
-        following = np.arange(self._last + 1, self._last + 1 + tuning.FOLLOWING) % len(self._snapshot.corpus)
-        for opening in () if self._written else (following, np.flatnonzero(self._greets)):
+        if not self._written:
+            opening = np.arange(self._last + 1, self._last + 1 + tuning.FOLLOWING) % len(self._snapshot.corpus)
             starts = self._snapshot.corpus.passages.starts[opening]
             wanted.append(Anchors(opening, starts, starts))
         return [each for each in wanted if len(each.passages)]
@@ -109,21 +100,18 @@ class Flow:
         # Each text has its own tastes, or the best few chains of sentences would be in every one.
         scores = self._rng.exponential(tuning.TASTE, len(supply)) + tuning.SUBJECT * on_subject
         scores -= tuning.LOWER_ORDER * supply.ranks
-        is_greeting, starts_quoted = self._greets[firsts] & (not self._written), outline.starts_quoted[firsts]
-        scores[(self._is_outer[firsts] & ~is_greeting) | self._is_outer[lasts]] = -np.inf
-        scores[is_greeting] += tuning.GREETING
-        # What a sentence gains for where it would stand: within a paragraph, opening one, or within a quotation.
-        opens = outline.opens_paragraph[firsts]
-        places = np.where(
-            starts_quoted, -np.inf, [tuning.IN_PLACE * ~opens, tuning.IN_PLACE * opens + 1e3 * on_subject]
-        )
+        scores[self._is_outer[firsts] | self._is_outer[lasts]] = -np.inf
+        # What a sentence gains for where it would stand.
+        opens, starts_quoted = outline.opens_paragraph[firsts], outline.starts_quoted[firsts]
+        as_opening = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * opens + tuning.OPENS_ON_SUBJECT * on_subject)
+        within_paragraph = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * ~opens)
         within_speech = np.where(starts_quoted, 0, -np.inf)
         closes = outline.breaks[lasts] != Break.SPACE
         topic: Floats = np.zeros(len(supply))
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
             merits = scores + topic + self._following(firsts)
-            merits += within_speech if self._speech else places[int(not self._in_paragraph)]
+            merits += within_speech if self._speech else within_paragraph if self._in_paragraph else as_opening
             if (overdue := self._in_paragraph - self._long_paragraph) > 0:
                 merits += tuning.OVERDUE * overdue * closes
             merits[self._is_resting(firsts) | self._is_resting(lasts)] = -np.inf
@@ -135,11 +123,12 @@ class Flow:
             scores[chosen] = -np.inf
             text, first, last = supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])
             if self._may_follow(text, phrases := supply.phrases(chosen), first, last):
-                scores[is_greeting] = -np.inf
                 topic = tuning.FADING * topic + supply.sharing(chosen)
                 self._phrases.append(phrases)
                 # There may be only a few passages on the subject, and each paragraph needs one.
-                self._rests_until[[first, last]] = self._written + (3 if on_subject[chosen] else self._rest)
+                self._rests_until[[first, last]] = self._written + (
+                    tuning.SUBJECT_REST if on_subject[chosen] else self._rest
+                )
                 yield from self._added(text, first, last)
 
     def _following(self, firsts: Ints) -> Floats:
@@ -147,7 +136,7 @@ class Flow:
         bonuses = np.append(tuning.FOLLOWS / np.sqrt(np.arange(1, tuning.FOLLOWING + 1)), 0)
         skipped = (firsts - 1 - np.array([[self._last], [self._first]])).astype(np.uint64).min(axis=0)
         found: Floats = bonuses.take(np.minimum(skipped, tuning.FOLLOWING).astype(np.intp))
-        return found if self._written else 3 * found  # with no subject yet, where to begin is all that counts
+        return found
 
     def _is_resting(self, passages: Ints) -> Bools:
         is_resting: Bools = self._rests_until.take(passages) > self._written

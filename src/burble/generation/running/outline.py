@@ -4,17 +4,23 @@ A model knows where its paragraphs end, unless it was saved in format 2 or its s
 given an ordinary length: a few sentences, ended where no quotation is open, and always between two speeches.
 """
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Bools, Ints
+from burble.generation import tuning
 from burble.grammar.quotes import quotations_of
 from burble.text.passages import Break
 
 _MOST_SENTENCES = 25  # on average. With more, the source's paragraphs are not marked
 _USUAL_SENTENCES = (4, 6, 3, 5, 4, 7, 3)
+_ADDRESS = re.compile(
+    r"(?i)(?:mr|madam|madame)\.? (?:speaker|president|vice|chair)|(?:my )?(?:fellow|dear|friends)|ladies and"
+    r"|members of|to the (?:congress|senate|members|people)|thank you|good (?:morning|afternoon|evening)"
+)
 
 
 class Outline(NamedTuple):
@@ -23,7 +29,7 @@ class Outline(NamedTuple):
     is_prose: bool
     breaks: Ints  # the Break after it
     opens_paragraph: Bools
-    opens_document: Bools
+    opens_long_document: Bools  # a collection of short texts has none of these
     starts_quoted: Bools  # whether a quotation is open before it
     ends_quoted: Bools
     opens_speech: Bools
@@ -37,11 +43,21 @@ def outline_of(snapshot: Snapshot) -> Outline:
     return snapshot.cache.get("outline", lambda: _outline(snapshot))
 
 
+def greeting(snapshot: Snapshot, rng: np.random.Generator) -> str | None:
+    """The first few words of one of the source's speeches or letters, if it is made of such."""
+    corpus, count = snapshot.corpus, tuning.GREETING_WORDS
+    openers = corpus.passages[outline_of(snapshot).opens_long_document]
+    texts = corpus.spell(openers.trimmed(0, np.maximum(openers.lengths - count, 0))) if len(openers) else []
+    addresses = [text for text in texts if _ADDRESS.match(text)]
+    return addresses[rng.integers(len(addresses))] if 2 * len(addresses) > len(texts) else None
+
+
 def _outline(snapshot: Snapshot) -> Outline:
     corpus, quotations = snapshot.corpus, quotations_of(snapshot)
     starts, breaks = corpus.passages.starts, corpus.breaks
     before, after = quotations.inside(starts - 1), quotations.inside(starts + corpus.passages.lengths - 1)
     opens_document = np.diff(corpus.origin_numbers, prepend=-1) != 0
+    opens_document &= len(corpus) > tuning.LONG_DOCUMENT * np.count_nonzero(opens_document)
     speaks = quotations.inside(starts) & ~before
     if snapshot.has_long_documents:
         breaks = np.full(len(corpus), Break.SPACE, np.uint8)

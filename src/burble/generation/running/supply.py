@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, Spans, owners, paired, ranges
+from burble.engine.arrays import Floats, Ints, Spans, distinct, owners, paired, ranges
 from burble.generation import tuning
 from burble.generation.drafts import Drafter
 from burble.generation.filters import Filter
@@ -55,7 +55,7 @@ class Supply:
         self._phrase_length = tuning.PHRASE * snapshot.tokens_per_word
         self._stems, self._rarities = stems_of(snapshot)
         stems = self._stems[self.tokens.values]
-        filed = np.unique(paired(stems, owners(self.tokens.lengths))[self._rarities[stems] > 0])
+        filed = distinct(paired(stems, owners(self.tokens.lengths))[self._rarities[stems] > 0])
         self._filed, self._filed_stems = filed.astype(np.int32), filed >> 32
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class Supply:
 
     def sharing(self, number: int) -> Floats:
         """For each sentence, how much of a subject it shares with this one."""
-        stems = np.unique(self._stems_in(number))
+        stems = distinct(self._stems_in(number))
         low = self._filed_stems.searchsorted(stems)
         counts = self._filed_stems.searchsorted(stems, "right") - low
         shared = np.bincount(self._filed[ranges(low, counts)], np.repeat(self._rarities[stems], counts), len(self))
@@ -88,7 +88,7 @@ def scene_for(snapshot: Snapshot, tokens: int, around: int) -> Ints:
         return np.arange(len(corpus))
     length = max(1, size * len(corpus) // len(corpus.tokens) // tuning.STRETCHES)
     starts = around - length // 4 + np.arange(tuning.STRETCHES) * len(corpus) // tuning.STRETCHES
-    return np.unique(ranges(starts, np.full(len(starts), length)) % len(corpus))
+    return distinct(ranges(starts, np.full(len(starts), length)) % len(corpus))
 
 
 def stems_of(snapshot: Snapshot) -> tuple[Ints, Floats]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import Bools, Ints, Spans, choose
+from burble.engine.arrays import Bools, Ints, Spans, choose, distinct
 from burble.engine.paths import Paths
 from burble.engine.transitions import LEAST_CHANCE, START, Transitions
 from burble.engine.walk import advance, walk
@@ -68,7 +68,7 @@ class RoutedSampler(NamedTuple):
         stop = stop[stop.first != START]
         if (is_open := stop.holding((~self.is_open[stop.values]).view(np.uint8)).sums() == 0).any():
             stop = stop[is_open]
-        return stop[np.argsort(stop.first, kind="stable")], self._distances(np.unique(stop.first))
+        return stop[np.argsort(stop.first, kind="stable")], self._distances(distinct(stop.first))
 
     def _distances(self, goals: Ints) -> Ints:
         backwards, distances = self.chain.backwards, np.full(len(self.chain.heads), _FAR)
@@ -77,7 +77,7 @@ class RoutedSampler(NamedTuple):
             check_time()
             distances[goals] = steps
             before = backwards.targets[backwards.edges_from(goals)[1]]
-            goals = np.unique(before[(distances[before] == _FAR) & self.is_open[before] & (before != START)])
+            goals = distinct(before[(distances[before] == _FAR) & self.is_open[before] & (before != START)])
             steps += 1
         return distances
 

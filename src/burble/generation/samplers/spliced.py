@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, Spans, choose, ranges
+from burble.engine.arrays import Floats, Ints, Spans, choose, distinct, ranges
 from burble.generation import tuning
 from burble.generation.habits import habits_of
 from burble.generation.partners import AnyPartners, ListedPartners, Partners, partners_in
@@ -36,7 +36,9 @@ class SplicedSampler:
 
     def draw(self, count: int, limit: int, rng: np.random.Generator) -> Drawn:
         snapshot, options = self._snapshot, self._options
-        partners = partners_in(snapshot, self._settings)
+        is_long = count > tuning.MOST_UNLISTED
+        settings = self._settings if is_long else self._varied(rng)
+        partners = partners_in(snapshot, settings)
         if options.temperature != 1:
             count *= tuning.TEMPERED_SHARE
         if self._phrase:
@@ -45,7 +47,7 @@ class SplicedSampler:
                 return NOTHING
             anchors = found.keeping(self._chosen(found.passages, count, rng))
         else:
-            if self._settings.grammar and isinstance(partners, AnyPartners) and count > tuning.MOST_UNLISTED:
+            if self._settings.grammar and isinstance(partners, AnyPartners) and is_long:
                 passages, partners = self._from_working_set(count, rng)
             else:
                 passages = self._chosen(None, count, rng)
@@ -53,12 +55,22 @@ class SplicedSampler:
             if options.mix:  # so that either voice may come first
                 kept += snapshot.corpus.passages.lengths[passages] * rng.integers(2, size=len(passages))
             anchors = Anchors(passages, kept, kept)
-        splicer = Splicer(snapshot, self._settings, partners, *self._lengths, options.wants_tidy)
+        splicer = Splicer(snapshot, settings, partners, *self._lengths, options.wants_tidy)
         preference = partial(other_voices, snapshot, anchors.passages) if options.mix else None
         drafts = splicer.spliced(anchors, rng, preference).tokens
         if options.temperature != 1:
             drafts = drafts[tempered(snapshot, drafts, options.temperature, rng)]
         return Drawn(drafts, drafts.lengths <= limit)
+
+    def _varied(self, rng: np.random.Generator) -> Settings:
+        """The settings for an early batch: now and then, on a source of middling size, one cut at a lower order."""
+        settings, scale = self._settings, self._snapshot.tokens_per_word
+        if self._phrase or self._options.order or not settings.grammar or settings.order <= scale:
+            return settings
+        shortfall = tuning.VARIED_SOURCE - len(self._snapshot.corpus.tokens) / scale
+        if rng.random() < shortfall / tuning.LOWER_ORDER_SOURCE:
+            return settings._replace(order=settings.order - 1, is_cut_once=True)
+        return settings
 
     def _from_working_set(self, count: int, rng: np.random.Generator) -> tuple[Ints, Partners]:
         snapshot, size = self._snapshot, len(self._working)
@@ -69,7 +81,7 @@ class SplicedSampler:
             self._working = np.append(self._working, self._chosen(None, more, rng))
         else:  # it is as large as is worth listing, so from now on it is renewed
             self._working = np.append(self._working[more:], self._chosen(None, more, rng))
-        return rng.choice(self._working, count), ListedPartners(snapshot, self._settings, np.unique(self._working))
+        return rng.choice(self._working, count), ListedPartners(snapshot, self._settings, distinct(self._working))
 
     def _chosen(self, among: Ints | None, count: int, rng: np.random.Generator) -> Ints:
         """Places among these passages, or among all, by their weights."""
@@ -92,7 +104,7 @@ def anchors_of(snapshot: Snapshot, phrase: Phrase) -> Anchors:
         counts = token_rows[rarest + 1] - token_rows[rarest]
         stride = 1 + int(counts.sum()) // tuning.MOST_ANCHORS
         rows = np.repeat(token_rows[rarest], taken := -(-counts // stride)) + stride * ranges(0 * taken, taken)
-        numbers = np.unique(corpus.passage_at(snapshot.index.places[rows]))
+        numbers = distinct(corpus.passage_at(snapshot.index.places[rows]))
         read = phrase.automaton.first_match(corpus.passages[numbers])
         numbers, read = numbers[read >= 0], read[read >= 0]
         starts, lengths = corpus.passages.starts[numbers], corpus.passages.lengths[numbers]
