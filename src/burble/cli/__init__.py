@@ -1,16 +1,18 @@
 """The command line. Each command parses, calls the library and presents; errors are shown here."""
 
+import errno
 import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
 from burble import BadOption, BurbleError, NoText, __version__
+from burble.cli import output
 from burble.cli.output import note
 from burble.errors import near_spellings
 
@@ -18,6 +20,7 @@ COMMANDS = (
     *("generate", "train", "read", "info", "suggest", "chat", "dialogue", "explain", "score", "whose"),
     *("counts", "forget", "names", "poem", "music", "chain", "draw", "bot", "serve"),
 )
+_PATHS = ("sources", "not_copying", "output", "path")  # the parameters that name files
 
 
 class _Commands(click.Group):
@@ -30,6 +33,9 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             ctx.fail(f"No such command {cmd_name!r}.{near_spellings(cmd_name, COMMANDS)}")
         command: click.Command = import_module(f"burble.cli.{cmd_name}").command
+        for parameter in command.params:
+            if parameter.name in _PATHS:
+                parameter.callback = _expanded
         return command
 
     def resolve_command(
@@ -39,6 +45,27 @@ class _Commands(click.Group):
         if command:
             _refuse_repeats(command, rest, ctx)
         return name, command, rest
+
+
+def _expanded(context: click.Context, parameter: click.Parameter, given: Any) -> Any:
+    """Windows' shells leave ~ and wildcards to the program. click would expand them in texts and patterns too."""
+    if not output.ON_WINDOWS or given is None:
+        return given
+    if isinstance(given, str):
+        return os.path.expanduser(given)  # noqa: PTH111 (Path's would respell the rest)
+    return tuple(match for path in given for match in _matches(path))
+
+
+def _matches(pattern: str) -> list[str]:
+    """Only * and ? are wild: brackets are common in file names."""
+    from glob import glob
+
+    path = os.path.expanduser(pattern)  # noqa: PTH111
+    if not {"*", "?"} & set(os.path.splitdrive(path)[1]):  # the drive of a long path is \\?\C:
+        return [path]
+    if not (matches := glob(path.replace("[", "[[]"), recursive=True)):  # noqa: PTH207
+        raise click.UsageError(f"{pattern}: no file matches it.")
+    return sorted(matches)
 
 
 def _refuse_repeats(command: click.Command, arguments: list[str], parent: click.Context) -> None:
@@ -91,10 +118,16 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except OSError as error:
         # What is left in the buffer would fail again, with a traceback, as Python shuts down.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             sys.exit(141)  # as if killed by SIGPIPE, like other filters
         _fail(f"{error.filename or 'standard output'}: {error.strerror or error}.", 2)
     sys.exit(0)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """On Windows, a write to one can also fail as an "invalid argument"."""
+    is_invalid_write = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (output.ON_WINDOWS and is_invalid_write)
 
 
 def _fail(message: str, status: int) -> NoReturn:

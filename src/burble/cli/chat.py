@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from burble.cli import flags
+from burble.cli import flags, output
 from burble.cli.output import as_json, note, one_line, typed_lines, write_lines
 
 
@@ -30,11 +30,13 @@ def command(sources: tuple[str, ...], json_lines: bool, **given: Any) -> None:
     model = flags.model_from(sources, given)
     messages = typed_lines()
     if is_live := sys.stdin.isatty():
-        note("Type a message. Ctrl-D ends the chat.")
+        note(f"Type a message. {'Ctrl-Z, then Enter,' if output.ON_WINDOWS else 'Ctrl-D'} ends the chat.")
     for turn in count():
-        click.echo("> " * is_live, nl=False, err=True)
+        if is_live:
+            click.echo("> ", nl=False, err=True)
         if not (message := next(messages, "")):
-            click.echo("\n" * is_live, nl=False, err=True)
+            if is_live:
+                click.echo(err=True)
             return
         answer = model.reply(message, options, seed=None if options.seed is None else options.seed + turn)
         write_lines([as_json(text=answer) if json_lines else one_line(answer)])

@@ -1,7 +1,5 @@
 """burble explain"""
 
-import os
-import sys
 from collections.abc import Iterable, Iterator
 from itertools import cycle
 from typing import Any
@@ -10,7 +8,7 @@ import click
 
 from burble import Run
 from burble.cli import flags
-from burble.cli.output import as_json, harmless, one_line, typed_lines, write_lines
+from burble.cli.output import as_json, harmless, one_line, shows_colour, typed_lines, write_lines
 
 _COLOURS = ("cyan", "yellow", "green", "magenta")
 
@@ -29,7 +27,7 @@ def command(sources: tuple[str, ...], text: str, json_lines: bool, **given: Any)
       burble generate books/ -n 3 | burble explain books/ -
     """
     texts, model = texts_in(text, sources), flags.model_from(sources, given)
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    coloured = shows_colour()
     for line in filter(None, texts):
         runs = model.explain(line)
         if json_lines:

@@ -3,10 +3,11 @@
 import json
 import os
 import re
+import stat
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import partial
+from functools import cache, partial
 from itertools import islice, product
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -18,7 +19,12 @@ from burble.readers.outputs import is_output, mark_as_output
 from burble.storage import is_model_file
 from burble.writing import is_stream, replacing
 
+ON_WINDOWS = sys.platform == "win32"
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_UTF8_CODE_PAGE = 65001
+_STANDARD_OUTPUT_HANDLE = -11
+_VIRTUAL_TERMINAL_PROCESSING = 4
 
 
 def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = False) -> None:
@@ -32,16 +38,54 @@ def write_lines(lines: Iterable[str], path: str | None = None, styled: bool = Fa
                 size = min(2 * size, 1000)  # so that the first lines show at once
             finally:
                 text = "\n".join([*chunk, ""])
-                file.write((harmless(text) if file.isatty() and not styled else text).encode("utf-8", "replace"))
-                file.flush()
+                _write((harmless(text) if file.isatty() and not styled else text).encode("utf-8", "replace"), file)
             if not chunk:
                 return
 
 
 def write_bytes(content: bytes, path: str | None) -> None:
     with _opened(path) as file:
-        file.write(content)
-        file.flush()
+        _write(content, file)
+
+
+def _write(content: bytes, file: BinaryIO) -> None:
+    file.write(content)
+    file.flush()
+    if ON_WINDOWS and file is sys.stdout.buffer and not content.isascii():
+        _warn_of_garbling()
+
+
+@cache  # once is enough
+def _warn_of_garbling() -> None:
+    """PowerShell decodes a program's output by the console's code page, which it has read before the program starts."""
+    is_piped = stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    if is_piped and sys.stderr.isatty() and _kernel32().GetConsoleOutputCP() != _UTF8_CODE_PAGE:
+        note(
+            "burble: warning: PowerShell's > and | can garble this output. "
+            "Use -o FILE, or first run: [Console]::OutputEncoding = [Text.Encoding]::UTF8"
+        )
+
+
+def shows_colour() -> bool:
+    """Windows' console prints the codes as they are, unless it is asked to obey them."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        return False
+    if not ON_WINDOWS:
+        return True
+    from ctypes import byref, c_ulong
+
+    kernel, mode = _kernel32(), c_ulong()
+    console = kernel.GetStdHandle(_STANDARD_OUTPUT_HANDLE)
+    return bool(
+        kernel.GetConsoleMode(console, byref(mode))
+        and kernel.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL_PROCESSING)
+    )
+
+
+def _kernel32() -> Any:
+    import ctypes
+
+    return getattr(ctypes, "windll").kernel32  # noqa: B009 (type checkers on other systems know no windll)
 
 
 def _opened(path: str | None) -> AbstractContextManager[BinaryIO]:
@@ -50,7 +94,11 @@ def _opened(path: str | None) -> AbstractContextManager[BinaryIO]:
 
 def typed_lines() -> Iterator[str]:
     """The lines of standard input, each as soon as it is complete."""
-    return (line.decode("utf-8", "replace") for line in sys.stdin.buffer)
+    for line in sys.stdin.buffer:
+        try:
+            yield line.decode("utf-8-sig")
+        except UnicodeDecodeError:  # `echo` in cmd writes in the console's code page
+            yield line.decode("oem" if ON_WINDOWS else "utf-8", "replace")
 
 
 def one_line(passage: str) -> str:
