@@ -46,7 +46,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     need(shutil.which("uv"), "uv, to build the wheel")
     subprocess.run(["uv", "build", "--quiet", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
     with ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        assert "burble/py.typed" in wheel.namelist()
+        assert {"burble/py.typed", "burble/grammar/english.npz"} <= set(wheel.namelist())
         wheel.extractall(tmp_path)
     script = "import burble.cli; print(burble.__file__); burble.cli.main(['generate', '-', '--start', 'we'])"
     printed = subprocess.check_output(
