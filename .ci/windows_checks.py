@@ -158,7 +158,7 @@ def test_the_server_answers_and_learns_an_upload():
             assert BLEND in json.dumps(client.post("/api/generate", json={"start": "Zoë"}).json(), ensure_ascii=False)
             learned = client.post("/api/models", files={"files": ("чат?.csv", Path("чат.csv").read_bytes())})
             assert learned.is_success, learned.text
-            assert "Łukasz" in learned.text
+            assert [author["name"] for author in learned.json()["authors"]] == ["Zoë", "Łukasz"]
         process.send_signal(signal.SIGINT)  # which Wine turns into Ctrl-C
         assert process.wait(60) in (0, 130)
 
