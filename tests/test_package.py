@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def test_imports_point_down_the_documented_layers():
-    table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("\n## ")[1]
+    table = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").split("\n## Layers")[1].split("\n## ")[0]
     rows = re.findall(r"(?m)^\| (`.*?`) \|", table)
     depth = {name: number for number, row in enumerate(rows) for name in re.findall(r"\w+", row)}
     for path in (ROOT / "src/burble").rglob("*.py"):
