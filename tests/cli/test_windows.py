@@ -117,3 +117,7 @@ def test_redirected_notes_are_utf8(monkeypatch, tmp_path):
         patch.setenv("OPENBLAS_NUM_THREADS", "1")
         run()
     assert (tmp_path / "notes").read_text(encoding="utf-8") == "文書\n"
+
+
+def test_output_that_is_captured_in_memory_gets_no_note(burble, console):
+    assert burble("read -", stdin="café") == (0, ["café"], "")

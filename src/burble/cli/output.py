@@ -58,8 +58,8 @@ def _write(content: bytes, file: BinaryIO) -> None:
 @cache  # once is enough
 def _warn_of_garbling() -> None:
     """PowerShell decodes a program's output by the console's code page, which it has read before the program starts."""
-    is_piped = stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
-    if is_piped and sys.stderr.isatty() and _kernel32().GetConsoleOutputCP() != _UTF8_CODE_PAGE:
+    is_piped_from_console = sys.stderr.isatty() and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    if is_piped_from_console and _kernel32().GetConsoleOutputCP() != _UTF8_CODE_PAGE:
         note(
             "burble: warning: PowerShell's > and | can garble this output. "
             "Use -o FILE, or first run: [Console]::OutputEncoding = [Text.Encoding]::UTF8"
