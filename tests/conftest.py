@@ -13,29 +13,27 @@ settings.load_profile("seeded")
 
 # Without these, the suite takes about a minute. Each is a folder, a file or a test function, wherever that lies.
 SLOW = {
+    "bots",
+    "pictures",
     "web",
-    "test_bot_bluesky.py",
-    "test_bot_command.py",
-    "test_bot_discord.py",
-    "test_bot_mastodon.py",
-    "test_bot_soak.py",
     "test_chain_command.py",
     "test_chain_large.py",
-    "test_drawing.py",
-    "test_fonts.py",
     "test_parser.py",
-    "test_a_bad_byte_is_reported_or_does_no_harm",
     "test_a_name_comes_first_as_often_as_the_chain_makes_it",
+    "test_a_sample_is_even_and_repeatable_and_lifts_the_limit",
     "test_a_sample_larger_than_the_source_loses_nothing_between_blocks",
     "test_a_seed_gives_the_same_text_whatever_has_been_labelled",
-    "test_any_name_at_all_makes_a_sound_picture",
+    "test_accents_survive_on_any_system",
     "test_every_line_keeps_the_form_is_new_and_reads_on",
-    "test_hazards_in_the_source_are_never_posted",
+    "test_forms_of_your_own",
     "test_no_damaged_byte_changes_the_model_unnoticed",
     "test_odd_text_simply_works",
     "test_shell_examples",
+    "test_splitting_and_filtering",
     "test_text_has_exactly_the_size_asked_for",
+    "test_the_classic_walk_keeps_to_the_count_throughout",
     "test_threads_can_share_a_model_that_is_learning",
+    "test_tiny_sources_carry_on_to_any_size",
 }
 
 
