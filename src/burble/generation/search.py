@@ -142,7 +142,8 @@ def _is_sure_to_yield(snapshot: Snapshot, options: Options, settings: Settings) 
 
 def _probe_size(snapshot: Snapshot, options: Options, settings: Settings) -> tuple[int, int]:
     if settings.spliced:
-        return tuning.LAST_SOUND_PROBE if settings.is_lenient else tuning.SPLICED_PROBE
+        is_late = settings.is_lenient or (settings.grammar and settings.copy_share == tuning.RARE_SHARE)
+        return tuning.LAST_SOUND_PROBE if is_late else tuning.SPLICED_PROBE
     # A huge source's drafts are dear, and seldom alike.
     return tuning.STEERED_PROBE if options.has_phrase or snapshot.is_huge or settings.grammar else tuning.PROBE
 

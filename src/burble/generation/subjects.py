@@ -32,7 +32,7 @@ _FRAMES = {
         thing things think this thought thoughts to up us very view want was we well were what what's when where where's
         which who who's whom why will with wonder would yes you you're your""",
     "English requests": """anything discuss got information info mention regarding speak story subject topic views
-        write""",
+        write lately today tomorrow tonight yesterday""",
     "English titles": "dr madam miss mr mrs ms sir st",
     "Russian": """а бы был была были было в вам вы где да для думаете думаешь ещё еще же за знаете знаешь и из к как
         какая какой когда кто ли мне меня на нам не нет нибудь но о об обо опиши от по пожалуйста почему привет про

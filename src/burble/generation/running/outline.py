@@ -17,6 +17,7 @@ from burble.text.passages import Break
 
 _MOST_SENTENCES = 25  # on average. With more, the source's paragraphs are not marked
 _USUAL_SENTENCES = (4, 6, 3, 5, 4, 7, 3)
+_EARLY = 3  # passages of a document, among which its greeting is
 _ADDRESS = re.compile(
     r"(?i)(?:mr|madam|madame)\.? (?:speaker|president|vice|chair)|(?:my )?(?:fellow|dear|friends)|ladies and"
     r"|members of|to the (?:congress|senate|members|people)|thank you|good (?:morning|afternoon|evening)"
@@ -45,11 +46,13 @@ def outline_of(snapshot: Snapshot) -> Outline:
 
 def greeting(snapshot: Snapshot, rng: np.random.Generator) -> str | None:
     """The first few words of one of the source's speeches or letters, if it is made of such."""
-    corpus, count = snapshot.corpus, tuning.GREETING_WORDS
-    openers = corpus.passages[outline_of(snapshot).opens_long_document]
-    texts = corpus.spell(openers.trimmed(0, np.maximum(openers.lengths - count, 0))) if len(openers) else []
+    corpus, documents = snapshot.corpus, np.flatnonzero(outline_of(snapshot).opens_long_document)
+    # A bare "Thank you." is too short to splice, and the address may come after it.
+    early = corpus.passages[np.minimum(documents[:, None] + np.arange(_EARLY), len(corpus) - 1).ravel()]
+    early = early[early.lengths >= tuning.SHORT_SPLICED]
+    texts = corpus.spell(early.trimmed(0, early.lengths - tuning.GREETING_WORDS)) if len(early) else []
     addresses = [text for text in texts if _ADDRESS.match(text)]
-    return addresses[rng.integers(len(addresses))] if 2 * len(addresses) > len(texts) else None
+    return addresses[rng.integers(len(addresses))] if 2 * len(addresses) > len(documents) else None
 
 
 def _outline(snapshot: Snapshot) -> Outline:
