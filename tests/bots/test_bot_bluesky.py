@@ -99,13 +99,13 @@ def test_it_posts_and_answers_in_the_thread_but_not_the_backlog(bot, ann, new_ac
     ann.tell(bot, "an old question")
     assert run_once(bot, posts_per_hour=1) == [post["value"]["text"] for post in bot.posts()] != []
 
-    root = ann.say("a thread begins")
+    root = ann.tell(bystander, "a thread begins")  # awaited, or its reply could be indexed first, and notify nobody
     asked = ann.tell(bot, f"tell @{bystander.handle} of the lamp", bystander, reply={"root": root, "parent": root})
     (text,) = run_once(bot)
     (answer,) = [post for post in bot.posts() if post["value"]["text"] == text]
     assert answer["value"]["reply"] == {"root": root, "parent": asked}
     ann.awaits(answer)
-    assert bystander.notified() == [asked["uri"]]
+    assert sorted(bystander.notified()) == sorted([root["uri"], asked["uri"]])
     assert run_once(bot) == []
 
 
@@ -122,14 +122,14 @@ def test_it_answers_a_reply_to_itself_but_not_talk_further_down(bot, ann, new_ac
 def test_others_higher_in_the_thread_are_not_notified(bot, ann, new_account, run_once):
     bystander = new_account("kit")
     run_once(bot)
-    root = ann.say("a thread begins")
+    root = ann.tell(bystander, "a thread begins")  # awaited, or its reply could be indexed first, and notify nobody
     remark = ann.awaits(bystander.say("and goes on", reply={"root": root, "parent": root}))
     asked = bystander.awaits(ann.tell(bot, "what do you think?", reply={"root": root, "parent": remark}))
     run_once(bot)
     (answer,) = bot.posts()
     assert answer["value"]["embed"]["record"] == asked
     ann.awaits(answer)
-    assert bystander.notified() == [asked["uri"]]
+    assert sorted(bystander.notified()) == sorted([root["uri"], asked["uri"]])
 
 
 def test_an_old_stop_that_is_read_again_does_not_undo_a_start(bot, ann, run_once):

@@ -25,6 +25,9 @@ _SPELLINGS = [
         (r"s+t+(?:o+|a+h+|a+w+)p+|sotp|stpo", "stop"),
         (r"u|yall|this (?:bot|thing)|the bot", "you"),
         (r"ur", "your"),
+        (r"2(?= me\b)", "to"),
+        (r"(?:quit|drop|pack) (?:it|that)(?: in)?|cut (?:it|that|this) out|knock (?:it|that) off", "stop"),
+        (r"do not do (?:it|that|this)(?: to me)?(?= any ?more| again| ever|$)", "stop"),
         (r"(do|does|did|is|are|would|could|should|have) ?nt", r"\1 not"),
         (r"wont", "will not"),
         (r"cant|cannot", "can not"),
@@ -51,7 +54,7 @@ _SPELLINGS = [
 _FILLER = re.compile(
     r"\b(?:ple+a+se+|pl[sz]+|kindly|just|right now|now|already|ok(?:ay)?|hey|hi|oh|omg|ugh+|lol|yeah|bot|thx|damn"
     r"|thanks?(?: you)?|really|seriously|honestly|actually|simply|finally|politely|nicely|immediately|at once|maybe"
-    r"|also|all|dude|bro|man|mate|bloody|f+u*c*k+ing?|the (?:hell|heck|fuck)|ffs|for (?:the love of \w+|\w+ sake)) "
+    r"|also|all|dude|bro|man|mate|bloody|f+u*c*k+ing?|the (?:hell|heck|fuck)|ffs|tf|for (?:the love of \w+|\w+ sake)) "
 )
 
 _CONTACT = (
@@ -93,7 +96,8 @@ _STOP = _any_of(
     rf"(?:end|cancel|disable|turn off|(?:had )?enough|no more) (?:of |with )?(?:the |these |those |your )?{_REPLIES}",
     r"(?:(?:had )?enough|no more) (?:(?:out )?of |with |from )?(?:this|that|you|contact) $",
     r"^(?:that is |i have had |enough is |i am )?(?:enough|no more|not interested) $",
-    r"^(?:leave|hush|shush|silence|no ?bots?|nobot) $",
+    r"^(?:leave|hush|shush|shoo|scram|begone|silence|quiet|mute|go|do not|blocked|reported) $",
+    r"nobots?\b|(?:no|not in the mood for|do not (?:want|like|talk to)|(?:sick|tired) of) (?:\w+ )?bots\b",
     rf"{_DO_NOT} send (?:me )?(?:any |more |these |those |your |further )*{_REPLIES}",
     rf"{_DO_NOT} {_CONTACT} (?:back )?(?:to |with |at |on |under )?(?:{_END}|{_MINE})",
     r"^(?:can|could|would|will) you not $",
@@ -117,14 +121,25 @@ _STOP = _any_of(
     r"want (?:to be left alone|out $)",
     r"(?:go )?(?:bother|annoy|pester|spam|bug) (?:someone|somebody) else",
     r"leave (?:me|us|my \w+) (?:alone|be|in peace|out)\b",
-    rf"(?:go away|shut up|shut it|stfu|be quiet|get lost|knock it off|cut (?:it|that) out|give it a rest) {_END}",
+    rf"(?:go away|shut up|shut it|stfu|be quiet|get lost|give it a rest|zip it|pipe down|take a hike) {_END}",
     rf"(?:fuck|f|piss|buzz|bugger|sod|back|clear|lay) off (?:{_END}|with )",
-    rf"(?:ignore|block|mute|remove) (?:me {_END}|yourself)",
+    rf"(?:ignore|block|mute|remove|skip|exclude|drop|spare|omit) (?:me (?:{_END}|from |as )|yourself|my account)",
+    r"count me out|(?:keep|leave) my \w+ out of",
+    # A threat is a request too.
+    rf"^(?:one more|another) {_REPLIES} (?:from you )?and i",
+    r"^(?:i am |i will |i am going to )?(?:block|report|mut)(?:e|ing)? (?:you|this account) (?:$|if |for |unless )",
+    rf"^(?:no|zero|fewer|enough) (?:\w+ )?{_REPLIES} (?:$|(?:to|for|from|on) (?:me|my|you|this)\b)",
+    rf"^(?:let )?(?:this|that) (?:is|be|was|will be) (?:your|the) last {_REPLIES}",
 )
 _FORGET = _any_of(
     rf"(?:forget|unlearn|delete|erase|wipe|purge|remove|exclude) (?:about )?(?:me {_END}|(?!me\b){_MINE})",
     r"(?:get rid of|clear|discard|destroy|drop) my (?:\w+ )?(?:data|history|posts|info\w*) $",
     rf"^my {_WRITING} (?:is|are) not (?:for|to be used for|yours to) (?:you to |your )?{_LEARN}\b",
+    # Any refusal of writing that is the speaker's own, however the bot's act is put.
+    rf"(?:{_DO_NOT}|enough|done) (?:\w+ ){{0,5}}?(?:in my (?:style|voice|name)|(?:impressions?|imitations?|parod\w+"
+    rf"|versions?|copies|clones?) of (?:me|my)\b|(?:based on|trained on|out of) (?:me|my {_WRITING})\b)",
+    rf"(?:{_DO_NOT}) (?:my {_WRITING}|me|to be) (?:\w+ ){{0,2}}?(?:in|part of|included in|fed into) (?:your|this|the) ",
+    r"pretend (?:that )?(?:i (?:do not|never) exist|we never met|you never)",
     r"right to (?:be forgotten|erasure)",
     r"forget (?:that )?i (?:ever )?(?:exist|said|wrote|was)",
     rf"(?:delete|erase|wipe|purge|exclude|keep|leave|take) {_MINE} (?:from|out of) (?:your|the|this) {_STORE}",

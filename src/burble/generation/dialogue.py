@@ -151,8 +151,12 @@ def _steered(
 
 
 def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str], rng: np.random.Generator) -> str:
+    heard = set().union(*map(_phrases, cues))
+
     def is_new(text: str) -> bool:
-        return text not in said and (not options.accept or bool(options.accept(text)))
+        # A word that the speaker has used only once would bring back the same sentence, turn after turn.
+        is_echo = text in said or not heard.isdisjoint(_phrases(text))
+        return not is_echo and (not options.accept or bool(options.accept(text)))
 
     for topic in _topics(speaker, cues, rng):
         with suppress(NoText):
@@ -161,6 +165,10 @@ def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str],
         return next(speaker.unprompted)
     except NoText as error:
         raise speaker.blamed(error) from None
+
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    return set(zip(*(text.casefold().split()[start:] for start in range(tuning.PHRASE)), strict=False))
 
 
 def _topics(speaker: Speaker, cues: list[str], rng: np.random.Generator) -> Iterator[str]:
