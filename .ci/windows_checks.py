@@ -116,9 +116,19 @@ def test_appends_at_the_same_time_all_land():
     command = [*WINDOWS, *split("train чат.csv -o 模型.burble --append")]
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     processes = [subprocess.Popen(command, **quiet) for _ in range(3)]
-    assert [(process.communicate(), process.returncode)[1] for process in processes] == [0] * 3
+    notes = [process.communicate()[1] for process in processes]
+    assert [process.returncode for process in processes] == [0] * 3, notes
     assert len(run("read 模型.burble", LINUX)[0].splitlines()) == 6
     assert not list(Path().glob(".*"))
+
+
+def test_a_file_that_is_open_for_a_moment_is_still_replaced():
+    script = (
+        "import threading, burble.writing as w; threading.Timer(0.5, open('州.txt').close).start()\n"
+        "with w.replacing('州.txt') as file: file.write(b'new')"
+    )
+    run("", [*PYTHON, "-c", script])
+    assert Path("州.txt").read_text() == "new"
 
 
 def test_a_tune_is_the_same_file():

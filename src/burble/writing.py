@@ -4,6 +4,8 @@ import io
 import os
 import signal
 import stat
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -14,6 +16,7 @@ from burble.errors import CannotWrite
 
 OPEN_MODE = 0o666  # which the umask then narrows
 
+_PAUSES = (0.01, 0.05, 0.2, 0.5, 1) if sys.platform == "win32" else ()  # seconds between tries to replace a file
 _STOPS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGQUIT")]
 
 
@@ -76,11 +79,21 @@ def replacing(path: str | os.PathLike[str], widest_mode: int = OPEN_MODE) -> Ite
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(target)
+            _rename_over(draft, target)
     except BrokenPipeError:
         raise
     except OSError as error:
         raise CannotWrite(f"{path}: cannot write it: {error.strerror or error}. Nothing was changed.") from error
+
+
+def _rename_over(draft: Path, target: Path) -> None:
+    """Windows refuses while the target is open, as it is for a moment when another run or a virus scanner looks."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 @contextmanager

@@ -121,3 +121,18 @@ def test_redirected_notes_are_utf8(monkeypatch, tmp_path):
 
 def test_output_that_is_captured_in_memory_gets_no_note(burble, console):
     assert burble("read -", stdin="café") == (0, ["café"], "")
+
+
+@pytest.mark.parametrize(("refusals", "status"), [(2, 0), (3, 2)])
+def test_a_file_that_another_program_has_open_is_tried_again(burble, monkeypatch, refusals, status):
+    errors, replace = [PermissionError(errno.EACCES, "Access is denied")] * refusals, Path.replace
+
+    def refusing(draft, target):
+        if errors:
+            raise errors.pop()
+        return replace(draft, target)
+
+    monkeypatch.setattr("burble.writing._PAUSES", (0, 0))
+    monkeypatch.setattr(Path, "replace", refusing)
+    assert burble("read tiny.txt -o out.txt")[0] == status
+    assert [path.name for path in Path().glob("*out.txt*")] == ([] if status else ["out.txt"])
