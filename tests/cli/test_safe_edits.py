@@ -153,3 +153,13 @@ def test_paths_from_a_generator_are_learned_and_keep_their_mode(usual_umask, bur
     Model.from_files(Path().glob("*.txt")).save("m.burble")
     assert list(Model.load("m.burble").info().sources) == ["barn.txt", "owls.txt", "tiny.txt"]
     assert mode("m.burble") == 0o600
+
+
+def test_a_model_that_another_run_has_just_made_is_appended_to(burble, monkeypatch):
+    def made_meanwhile(places, sources):
+        Model.from_text("one more passage").save("m.burble")
+        return False
+
+    monkeypatch.setattr("burble.cli.output._is_among", made_meanwhile)
+    assert burble("train tiny.txt -o m.burble --append")[0] == 0
+    assert Model.load("m.burble").info().passages == 3

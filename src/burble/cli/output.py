@@ -126,10 +126,11 @@ def refuse_to_overwrite(path: str | None, sources: Iterable[str], with_model: bo
     """
     if not path or path == "-" or is_stream(path):
         return
-    target, is_model = Path(path).resolve(), is_model_file(path)
+    target = Path(path).resolve()
     sources = list(sources)
     is_named, is_in_folder = _is_among([target], sources), _is_among(target.parents, sources)
     if target.is_file():
+        is_model = is_model_file(path)  # only now: another run may have made the file a moment ago
         # A model in a folder of sources is not read with them.
         if is_named or (is_in_folder and not is_model and not is_output(target)):
             raise click.UsageError(f"{path}: it is one of the sources, and -o would overwrite it. Name another file.")
