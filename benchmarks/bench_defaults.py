@@ -4,6 +4,7 @@ The novels and speeches are those in ../shared/data/corpora. markovify keeps its
 given burble's passages. "Once labelled" leaves out the time to label the source, and the row above it includes that.
 """
 
+import gc
 import gzip
 import random
 import sys
@@ -81,6 +82,7 @@ def hard_requests(path):
     ):
 
         def ask(request=request):
+            gc.collect()  # or the last model's memory would count too
             try:
                 return Model.from_files(path).sentence(**request)
             except NoText as error:

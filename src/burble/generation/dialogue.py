@@ -17,7 +17,7 @@ from burble.engine.arrays import Floats, Ints, firsts
 from burble.errors import BadOption, NoText, near_spellings
 from burble.generation import tuning
 from burble.generation.filters import keeps_to
-from burble.generation.search import one_off, passages
+from burble.generation.search import at_hand, passages
 from burble.generation.subjects import subject_of
 from burble.options import Options
 from burble.text.documents import Document, author_key, author_label
@@ -160,7 +160,8 @@ def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str],
 
     for topic in _topics(speaker, cues, rng):
         with suppress(NoText):
-            return one_off(speaker.snapshot, replace(options, about=topic, accept=is_new, unique=False), rng)
+            if texts := at_hand(speaker.snapshot, replace(options, about=topic, accept=is_new, unique=False), rng):
+                return texts[0]
     try:
         return next(speaker.unprompted)
     except NoText as error:

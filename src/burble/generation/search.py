@@ -78,6 +78,11 @@ def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> s
     return next(chain(filter(options.accept, texts), _searched(plan, snapshot, options, rng, Vetter(options), True)))
 
 
+def at_hand(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> list[str]:
+    """The few passages that a quick probe finds, for a caller that can do without any."""
+    return list(filter(options.accept, _probed(for_passages(snapshot, options), options, rng, tuning.REPLY_PROBE)[1]))
+
+
 def plan_for(snapshot: Snapshot, options: Options) -> Plan:
     """Where among the settings to begin. It depends on neither the seed nor the temperature, so it is kept."""
     options = replace(options, seed=None, accept=None, unique=False, temperature=1)

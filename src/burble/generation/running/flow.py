@@ -16,7 +16,6 @@ from dataclasses import replace
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Bools, Floats, Ints
 from burble.generation import tuning
 from burble.generation.patchwork import Anchors
 from burble.generation.phrases import Phrase, Steering
@@ -107,14 +106,18 @@ class Flow:
         within_paragraph = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * ~opens)
         within_speech = np.where(starts_quoted, 0, -np.inf)
         closes = outline.breaks[lasts] != Break.SPACE
-        topic: Floats = np.zeros(len(supply))
+        rests_until = np.maximum(self._rests_until[firsts], self._rests_until[lasts])
+        topic = np.zeros(len(supply))
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
-            merits = scores + topic + self._following(firsts)
+            merits = scores + topic
+            for passage in {self._last, self._first}:
+                following, skipped = supply.opening_after(passage, tuning.FOLLOWING)
+                merits[following] += tuning.FOLLOWS / np.sqrt(1 + skipped)
             merits += within_speech if self._speech else within_paragraph if self._in_paragraph else as_opening
             if (overdue := self._in_paragraph - self._long_paragraph) > 0:
                 merits += tuning.OVERDUE * overdue * closes
-            merits[self._is_resting(firsts) | self._is_resting(lasts)] = -np.inf
+            merits[rests_until > self._written] = -np.inf
             if merits[chosen := int(merits.argmax())] == -np.inf or self._vetter.has_given_up:
                 if not self._speech:
                     return
@@ -123,24 +126,15 @@ class Flow:
             scores[chosen] = -np.inf
             text, first, last = supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])
             if self._may_follow(text, phrases := supply.phrases(chosen), first, last):
-                topic = tuning.FADING * topic + supply.sharing(chosen)
+                topic *= tuning.FADING
+                supply.add_shared(chosen, topic)
                 self._phrases.append(phrases)
                 # There may be only a few passages on the subject, and each paragraph needs one.
-                self._rests_until[[first, last]] = self._written + (
-                    tuning.SUBJECT_REST if on_subject[chosen] else self._rest
-                )
+                until = self._written + (tuning.SUBJECT_REST if on_subject[chosen] else self._rest)
+                self._rests_until[[first, last]] = rests_until[supply.using(first)] = rests_until[
+                    supply.using(last)
+                ] = until
                 yield from self._added(text, first, last)
-
-    def _following(self, firsts: Ints) -> Floats:
-        """How closely each opening follows the last sentence's close, or its opening, in the source."""
-        bonuses = np.append(tuning.FOLLOWS / np.sqrt(np.arange(1, tuning.FOLLOWING + 1)), 0)
-        skipped = (firsts - 1 - np.array([[self._last], [self._first]])).astype(np.uint64).min(axis=0)
-        found: Floats = bonuses.take(np.minimum(skipped, tuning.FOLLOWING).astype(np.intp))
-        return found
-
-    def _is_resting(self, passages: Ints) -> Bools:
-        is_resting: Bools = self._rests_until.take(passages) > self._written
-        return is_resting
 
     def _may_follow(self, text: str, phrases: set[tuple[int, ...]], first: int, last: int) -> bool:
         options = self._options

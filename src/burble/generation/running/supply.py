@@ -5,6 +5,7 @@ the source, and not under "the". Labelling a long source whole would make a shor
 a few stretches of it.
 """
 
+from bisect import bisect_left
 from collections.abc import Container
 from dataclasses import replace
 
@@ -23,6 +24,17 @@ from burble.generation.splicing import Spliced, Splicer
 from burble.options import Options
 
 _STEM = 6  # letters by which words are told apart, so that "inspector" and "inspectors" are one
+
+
+class _Filed:
+    """Sentences by a number of theirs."""
+
+    def __init__(self, keys: Ints, sentences: Ints) -> None:
+        pairs = distinct(paired(keys, sentences))
+        self._keys, self._sentences = (pairs >> 32).tolist(), pairs & 0xFFFFFFFF
+
+    def between(self, low: int, high: int) -> Ints:
+        return self._sentences[bisect_left(self._keys, low) : bisect_left(self._keys, high)]
 
 
 class Supply:
@@ -55,21 +67,28 @@ class Supply:
         self._phrase_length = tuning.PHRASE * snapshot.tokens_per_word
         self._stems, self._rarities = stems_of(snapshot)
         stems = self._stems[self.tokens.values]
-        filed = distinct(paired(stems, owners(self.tokens.lengths))[self._rarities[stems] > 0])
-        self._filed, self._filed_stems = filed.astype(np.int32), filed >> 32
+        telling, numbers = self._rarities[stems] > 0, np.arange(len(self))
+        self._by_stem = _Filed(stems[telling], owners(self.tokens.lengths)[telling])
+        self._by_first, self._by_last = _Filed(self.firsts, numbers), _Filed(self.lasts, numbers)
 
     def __len__(self) -> int:
         return len(self.texts)
 
-    def sharing(self, number: int) -> Floats:
-        """For each sentence, how much of a subject it shares with this one."""
-        stems = distinct(self._stems_in(number))
-        low = self._filed_stems.searchsorted(stems)
-        counts = self._filed_stems.searchsorted(stems, "right") - low
-        shared = np.bincount(self._filed[ranges(low, counts)], np.repeat(self._rarities[stems], counts), len(self))
-        is_near = np.abs(self.lasts - self.firsts[number]) < tuning.NEARBY
-        total: Floats = shared + tuning.NEAR * is_near
-        return total
+    def add_shared(self, number: int, scores: Floats) -> None:
+        """Add to each sentence's score for how much of a subject it shares with this one."""
+        for stem in set(self._stems_in(number).tolist()):
+            if rarity := self._rarities[stem]:
+                scores[self._by_stem.between(stem, stem + 1)] += rarity
+        first = int(self.firsts[number])
+        scores[self._by_last.between(first - tuning.NEARBY, first + tuning.NEARBY)] += tuning.NEAR
+
+    def opening_after(self, passage: int, count: int) -> tuple[Ints, Ints]:
+        """The sentences that open as one of the next passages does, and how many passages each would skip."""
+        found = self._by_first.between(passage + 1, passage + 1 + count)
+        return found, self.firsts[found] - passage - 1
+
+    def using(self, passage: int) -> Ints:
+        return np.append(self._by_first.between(passage, passage + 1), self._by_last.between(passage, passage + 1))
 
     def phrases(self, number: int) -> set[tuple[int, ...]]:
         stems = self._stems_in(number).tolist()

@@ -78,7 +78,12 @@ class SplicedSampler:
             return self._chosen(None, count, rng), partners_in(snapshot, self._settings, is_long_job=True)
         more = max(count // tuning.DRAFTS_PER_PASSAGE - size, size // tuning.SLOW_GROWTH, tuning.MOST_UNLISTED)
         if size * len(snapshot.corpus.tokens) < tuning.MOST_LISTED * len(snapshot.corpus):
-            self._working = np.append(self._working, self._chosen(None, more, rng))
+            chosen = self._chosen(None, 2 * more, rng)
+            # A long passage costs more to label, and has no more gaps near enough to its ends to be of use.
+            is_long = snapshot.corpus.passages.lengths[chosen] > self._lengths[1]
+            if snapshot.corpus.weights is None:  # in a blend, this would favour the source with the shorter sentences
+                chosen = chosen[np.argsort(is_long, kind="stable")]
+            self._working = np.append(self._working, chosen[:more])
         else:  # it is as large as is worth listing, so from now on it is renewed
             self._working = np.append(self._working[more:], self._chosen(None, more, rng))
         return rng.choice(self._working, count), ListedPartners(snapshot, self._settings, distinct(self._working))
