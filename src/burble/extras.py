@@ -1,5 +1,6 @@
 """Larger features need libraries that the core does not install."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,8 @@ def needing(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        quote = '"' if sys.platform == "win32" else "'"  # cmd knows no single quotes
         raise MissingExtra(
-            f"This needs {error.name}, from burble's {extra} extra. In burble's folder, run: pip install '.[{extra}]'"
+            f"This needs {error.name}, from burble's {extra} extra. "
+            f"In burble's folder, use uv run --extra {extra}, or run: pip install {quote}.[{extra}]{quote}"
         ) from None

@@ -1,5 +1,6 @@
 """The unit that readers make and models learn."""
 
+import os
 import re
 import unicodedata
 from typing import Literal, NamedTuple
@@ -44,4 +45,5 @@ def author_label(name: str) -> str:
 
 def source_label(path: str) -> str:
     """The path that a model keeps. A chat with somebody who is not a contact has their number in its file name."""
+    path = path.replace(os.sep, "/")  # so that a model from Windows has the same names on any system
     return re.sub(r"\+\d[\d\s()\u2010-\u2015-]{5,22}\d", lambda number: author_label(number[0]), path)
