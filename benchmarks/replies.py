@@ -1,6 +1,6 @@
 """Count how often a reply names the person or thing that it was asked about.
 
-    uv run benchmarks/replies.py
+    uv run --group dev benchmarks/replies.py
 
 The sources are those in ../shared/data/corpora. Each subject is put into each question, with five seeds. Any form of
 the word counts, so each is given with its stem.

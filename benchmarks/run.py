@@ -1,6 +1,6 @@
 """Time burble beside its peers, and print the ratios.
 
-uv run --group bench benchmarks/run.py [AREA...]
+uv run --group dev --group bench benchmarks/run.py [AREA...]
 
 Each area is a module here, named bench_AREA, whose `figures(texts)` yields its `Figure`s.
 """

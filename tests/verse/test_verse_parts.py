@@ -27,6 +27,7 @@ def material_of(text, grammar=None):
         ("every", Sound(2, "10", "EH1 V R IY0", "", is_elastic=True)),
         ("trying", Sound(2, "10", "AY1 IH0 NG", "R", is_elastic=True)),
         ("lighthouse", Sound(2, "12")),
+        ("last", Sound(1, "1", "AE1 S T", "L")),  # its other variant only drops the T
         ("wind", Sound(1, "1", "", "W")),  # a noun, or a verb
         ("record", Sound(2, "", "", "K")),
         ("mr", Sound(2, "10", "IH1 S T ER0", "M")),
