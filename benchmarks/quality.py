@@ -23,8 +23,8 @@ from statistics import mean
 
 import markovify
 
-import burble
 from burble import Model
+from burble.forms import poem
 
 
 def outputs(model, job, count, first_seed):
@@ -34,7 +34,7 @@ def outputs(model, job, count, first_seed):
         theirs = markovify.NewlineText("\n".join(passages))
         return list(islice(filter(None, (theirs.make_sentence() for _ in range(100 * count))), count))
     if job in ("haiku", "limerick"):
-        return [burble.poem(model, job, seed=seed).replace("\n", " / ") for seed in seeds]
+        return [poem(model, job, seed=seed).replace("\n", " / ") for seed in seeds]
     if job == "sentence":
         return [model.sentence(seed=seed) for seed in seeds]
     if job == "text":
