@@ -1,13 +1,17 @@
-"""The tables of mentions are model-labelled. The rules are never fitted to the one that is held aside."""
+"""The tables of mentions are model-labelled. Nothing is ever fitted to the one that is held aside."""
 
+import json
+import runpy
 import time
 from pathlib import Path
 
 import pytest
 
 from burble.bots.messages import MAX_CHARS
+from burble.bots.opt_out_model import WEIGHTS
 from burble.bots.opt_outs import consent_in
 
+ROOT = Path(__file__).parents[2]
 # A stop covers learning too, so it honours a request to be forgotten.
 HONOURED = {"stop": {"stop"}, "forget": {"stop", "forget"}, "chat": {None}}
 
@@ -31,6 +35,40 @@ def test_the_half_held_aside_is_read_rightly_19_times_in_20():
     wrong = mistakes("opt_outs_held_aside.tsv")
     assert wrong.count("chat") / 50 <= 0.05
     assert (len(wrong) - wrong.count("chat")) / 50 <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("I could do without your comments", "stop"),
+        ("🛑", "stop"),
+        ("please scrub my tweets from your dataset", "forget"),
+        ("Scrub my tweets from your dataset. Your replies are not wanted here.", "stop"),
+        *((text, None) for text in ("imitate me", "talk about silence", "I love your replies", "👍", "...", "")),
+    ],
+)
+def test_what_the_rules_leave_to_the_classifier(text, meant):
+    assert consent_in(text) == meant
+
+
+def test_a_long_mention_does_not_drown_an_indirect_opt_out():
+    story = "We spent the morning at the harbour, watching the boats come in. Lunch was fish and chips on the pier."
+    assert consent_in(story) is None
+    assert consent_in(f"{story} Your replies are not wanted here.") == "stop"
+
+
+def test_ordinary_text_is_hardly_ever_an_opt_out():
+    texts = [path.read_text(encoding="utf-8") for path in (ROOT / "examples").glob("*.txt")]
+    lines = [line for text in texts for line in text.splitlines() if line.strip()]
+    assert sum(consent_in(line) is not None for line in lines) / len(lines) < 0.005
+
+
+def test_the_weights_are_small_and_follow_from_the_tables():
+    assert WEIGHTS.stat().st_size <= 200_000
+    script = runpy.run_path(str(ROOT / "training/opt_outs.py"))
+    trained, shipped = script["train"](script["read_rows"]()), json.loads(WEIGHTS.read_text(encoding="utf-8"))
+    for name in trained.keys() | shipped.keys():  # the optimiser's last digits differ between machines
+        assert trained.get(name, [0, 0]) == pytest.approx(shipped.get(name, [0, 0]), abs=6), name
 
 
 @pytest.mark.parametrize(
@@ -66,7 +104,7 @@ def test_only_a_bare_start_opts_back_in():
 
 
 @pytest.mark.parametrize(
-    "piece", ["we stop ", "basta ", "停", "a", "s", "do not want any ", "you can ", "forget what "]
+    "piece", ["we stop ", "basta ", "停", "a", "s", "do not want any ", "you can ", "forget what ", "no. ", "http://"]
 )
 def test_no_message_takes_long(piece):
     began = time.process_time()

@@ -1,6 +1,7 @@
 """Tell a request to be left alone from a remark that uses the same words.
 
-Each clause is searched for a command. The words before it then say whether it is meant for the bot:
+A classifier weighs the mention and each of its sentences, which catches indirect wordings. Rules make sure of the plain
+commands. They search each clause for one, and the words before it then say whether it is meant for the bot:
 
     "could you please stop"   ->  "could you" + "stop"       an opt-out
     "the rain won't stop"     ->  "the rain will not" + "stop"   a remark
@@ -14,9 +15,16 @@ from collections.abc import Iterator
 from typing import Literal
 
 from burble.bots.guards import words_of
+from burble.bots.opt_out_model import SIGNS, features_of, scores_of
 
 Consent = Literal["stop", "forget", "start"]
 
+_THRESHOLD = 0.5  # log odds. Opt-outs are far rarer among mentions than in the training table
+_THRESHOLD_ALONE = 2.0  # for one sentence of several, which is read without its context
+_SURELY_FORGET = 0.5  # below it a stop, which covers learning too
+
+_LINK = re.compile(r"https?://\S+")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |\n")
 _CLAUSE_END = re.compile(r"[.!?;:,\n()…—–。、،؟¡¿]|\s-+|-+\s|\b(?:but|so|because|or else|otherwise|then)\b")
 # In order. Apostrophes are gone by then.
 _SPELLINGS = [
@@ -33,6 +41,7 @@ _SPELLINGS = [
         (r"cant|cannot", "can not"),
         (r"im", "i am"),
         (r"id", "i would"),
+        (r"ill(?= \w)", "i will"),
         (r"ive", "i have"),
         (r"youre", "you are"),
         (r"youd", "you would"),
@@ -96,20 +105,15 @@ _STOP = _any_of(
     rf"(?:end|cancel|disable|turn off|(?:had )?enough|no more) (?:of |with )?(?:the |these |those |your )?{_REPLIES}",
     r"(?:(?:had )?enough|no more) (?:(?:out )?of |with |from )?(?:this|that|you|contact) $",
     r"^(?:that is |i have had |enough is |i am )?(?:enough|no more|not interested) $",
-    r"^(?:leave|hush|shush|shoo|scram|begone|silence|quiet|mute|go|do not|blocked|reported) $",
+    r"^(?:hush|shush|shoo|scram|begone|silence|quiet|mute|do not|blocked|reported) $",
     r"nobots?\b|(?:no|not in the mood for|do not (?:want|like|talk to)|(?:sick|tired) of) (?:\w+ )?bots\b",
-    rf"{_DO_NOT} send (?:me )?(?:any |more |these |those |your |further )*{_REPLIES}",
     rf"{_DO_NOT} {_CONTACT} (?:back )?(?:to |with |at |on |under )?(?:{_END}|{_MINE})",
     r"^(?:can|could|would|will) you not $",
     # A complaint is a request too.
     rf"(?:why|how come)(?: are| do)? you (?:still|keep(?: on)?) {_CONTACT} (?:back )?(?:to |with )?(?:$|{_MINE})",
-    rf"^(?:i am )?(?:done|through|fed up|sick|tired)(?: and tired)? (?:with|of) "
-    rf"(?:you (?:$|{_CONTACT} )|your {_REPLIES})",
-    rf"^(?:your|these|those) {_REPLIES} are (?:not (?:welcome|wanted)|unwelcome|unwanted|unsolicited)",
     rf"^i (?:did not|never) (?:ask|sign)(?:ed)? (?:up )?for (?:this $|(?:your|these|a|any) {_REPLIES})",
     r"^(?:nobody|no one) asked (?:you )?$",
     r"^how (?:do i|can i|to) (?:(?:turn|switch) you off|(?:disable|mute|block|stop) you) $",
-    r"(?:un ?(?:tag|follow|mention|list)|blacklist|blocklist) me\b",
     r"(?:add|put) me (?:to|on) (?:your|the) (?:ignore|block|black|mute|opt out|do not \w+|no \w+) ?list",
     rf"do not (?:ever )?(?:want|wish|need) (?:to \w+ )?(?:any |more |these |those |your |further )*{_REPLIES}",
     r"do not (?:ever )?(?:want|wish|need|like|consent|agree) (?:to )?"
@@ -117,35 +121,22 @@ _STOP = _any_of(
     rf"(?:unsub(?:scribe|scribing)?|opt(?:ing)? ?(?:me )?out) (?:me\b|(?:from |of )?(?:{_END}|your\b|these\b))",
     rf"(?:remove|take|drop) me (?:off|from) (?:of )?(?:$|this\b|your\b|{_STORE})",
     rf"(?:get|stay|keep) (?:out of|off|away from) (?:me\b|my (?:{_REPLIES}|{_WRITING}))",
-    rf"do not (?:want|need) you (?:in|on|under) my (?:{_REPLIES}|{_WRITING})",
-    r"want (?:to be left alone|out $)",
-    r"(?:go )?(?:bother|annoy|pester|spam|bug) (?:someone|somebody) else",
     r"leave (?:me|us|my \w+) (?:alone|be|in peace|out)\b",
     rf"(?:go away|shut up|shut it|stfu|be quiet|get lost|give it a rest|zip it|pipe down|take a hike) {_END}",
     rf"(?:fuck|f|piss|buzz|bugger|sod|back|clear|lay) off (?:{_END}|with )",
     rf"(?:ignore|block|mute|remove|skip|exclude|drop|spare|omit) (?:me (?:{_END}|from |as )|yourself|my account)",
     r"count me out|(?:keep|leave) my \w+ out of",
     # A threat is a request too.
-    rf"^(?:one more|another) {_REPLIES} (?:from you )?and i",
     r"^(?:i am |i will |i am going to )?(?:block|report|mut)(?:e|ing)? (?:you|this account) (?:$|if |for |unless )",
-    rf"^(?:no|zero|fewer|enough) (?:\w+ )?{_REPLIES} (?:$|(?:to|for|from|on) (?:me|my|you|this)\b)",
-    rf"^(?:let )?(?:this|that) (?:is|be|was|will be) (?:your|the) last {_REPLIES}",
 )
 _FORGET = _any_of(
     rf"(?:forget|unlearn|delete|erase|wipe|purge|remove|exclude) (?:about )?(?:me {_END}|(?!me\b){_MINE})",
-    r"(?:get rid of|clear|discard|destroy|drop) my (?:\w+ )?(?:data|history|posts|info\w*) $",
-    rf"^my {_WRITING} (?:is|are) not (?:for|to be used for|yours to) (?:you to |your )?{_LEARN}\b",
     # Any refusal of writing that is the speaker's own, however the bot's act is put.
     rf"(?:{_DO_NOT}|enough|done) (?:\w+ ){{0,5}}?(?:in my (?:style|voice|name)|(?:impressions?|imitations?|parod\w+"
     rf"|versions?|copies|clones?) of (?:me|my)\b|(?:based on|trained on|out of) (?:me|my {_WRITING})\b)",
-    rf"(?:{_DO_NOT}) (?:my {_WRITING}|me|to be) (?:\w+ ){{0,2}}?(?:in|part of|included in|fed into) (?:your|this|the) ",
-    r"pretend (?:that )?(?:i (?:do not|never) exist|we never met|you never)",
-    r"right to (?:be forgotten|erasure)",
     r"forget (?:that )?i (?:ever )?(?:exist|said|wrote|was)",
-    rf"(?:delete|erase|wipe|purge|exclude|keep|leave|take) {_MINE} (?:from|out of) (?:your|the|this) {_STORE}",
     rf"{_DO_NOT} {_LEARN} (?:(?:your \w+ )?(?:from|on) )?{_MINE}",
     r"do not (?:want|wish|like) (?:to be|being|my \w+(?: to be)?) (?:imitat|mimick|impersonat|copi|learn|scrap|us)ed",
-    rf"want (?:to be|{_MINE}(?: to be)?) (?:deleted|erased|removed|forgotten|wiped)",
     r"(?:withdraw|revoke) (?:my )?(?:consent|permission)|do not consent",
 )
 # What may come before a command: the bot as its subject, or the speaker's own wish.
@@ -215,15 +206,32 @@ def consent_in(text: str) -> Consent | None:
     clauses = list(_clauses(text))
     if any(_commands(_STOP, clause) or _FOREIGN_STOP.fullmatch(clause.replace(" ", "")) for clause in clauses):
         return "stop"
-    if any(_commands(_FORGET, clause) for clause in clauses):
-        return "forget"
-    return "start" if _START.fullmatch("".join(clauses)) else None
+    if _START.fullmatch("".join(clauses)):
+        return "start"
+    found = [scores for scores in map(scores_of, map(features_in, _sentences(text))) if scores[0] > _THRESHOLD_ALONE]
+    whole = scores_of(features_in(text))
+    if whole[0] > _THRESHOLD or any(_commands(_FORGET, clause) for clause in clauses):
+        found.append(whole)
+    if not found:
+        return None
+    return "forget" if all(forget > _SURELY_FORGET for _, forget in found) else "stop"
+
+
+def features_in(text: str) -> dict[str, float]:
+    """What the classifier sees of the text."""
+    return features_of([*(clause.split() for clause in _clauses(text)), *([sign] for sign in SIGNS if sign in text)])
+
+
+def _sentences(text: str) -> set[str]:
+    """If there are several, since the others would drown the one that opts out."""
+    sentences = set(_SENTENCE_END.split(text.strip()))
+    return sentences if len(sentences) > 1 else set()
 
 
 def _clauses(text: str) -> Iterator[str]:
     """Each in plain spelling and without filler, with a space after every word."""
     text = re.sub(r"['’`]", "", unicodedata.normalize("NFKC", text).casefold()).replace("@ me", " tag me")
-    for clause in _CLAUSE_END.split(text):
+    for clause in _CLAUSE_END.split(_LINK.sub(" link ", text)):
         if plain := " ".join(words_of(clause)):
             for written, meant in _SPELLINGS:
                 plain = written.sub(meant, plain)
