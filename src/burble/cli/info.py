@@ -40,7 +40,7 @@ def command(sources: tuple[str, ...], json_lines: bool, **given: Any) -> None:
         return
     lines = [
         "Format:    " + ", ".join(f"{name} ({counted(count, 'file')})" for name, count in formats.most_common()),
-        f"Read as:   unit {summary.unit}, split {summary.split}" + ", folded" * summary.fold,
+        f"Read as:   unit {summary.unit}, split {summary.split}" + (", folded" if summary.fold else ""),
         f"Passages:  {summary.passages:,}",
         f"Tokens:    {summary.tokens:,} ({summary.different_tokens:,} different)",
         *_table("Sources (passages)", summary.sources),

@@ -89,7 +89,7 @@ def _named(names: list[str]) -> str:
 def _shown(options: Options, name: str) -> str:
     value = getattr(options, name)
     if isinstance(value, tuple):
-        return f"{name}={', '.join(map(repr, value[:3]))}" + ", …" * (len(value) > 3)
+        return f"{name}={', '.join(map(repr, value[:3]))}{', …' if len(value) > 3 else ''}"
     return f"{name}={value!r}"
 
 

@@ -130,7 +130,9 @@ def _probed(
         patience = Patience(drafts_each, tuning.WORK_PER_DRAFT * patience_of(snapshot), wanted)
         texts = list(islice(attempt.outputs(rng, patience, Vetter(Options(), avoids_repeats=False)), wanted))
         found |= dict.fromkeys(texts)
-        if len(set(texts)) >= tuning.DISTINCT * wanted or (size and len(found) >= tuning.ENOUGH_REPLIES):
+        # What comes after the last sound splices is broken more often than not, so a few of them will do.
+        enough = tuning.FEWEST_SOUND if settings.is_lenient and settings.spliced else tuning.DISTINCT * wanted
+        if len(set(texts)) >= enough or (size and len(found) >= tuning.ENOUGH_REPLIES):
             return Plan(fallbacks, attempt.drafter.method), list(found)
         fallbacks = fallbacks[1:]
     return Plan(fallbacks), list(found)

@@ -22,7 +22,7 @@ HABIT = 0.8  # the share of passages that must start or end like sentences, for 
 # Probing. Settings are accepted if so many outputs come, at so many drafts each, and this share of them differ.
 
 PROBE, STEERED_PROBE, SPLICED_PROBE, REPLY_PROBE = (100, 150), (20, 40), (20, 200), (3, 40)
-LAST_SOUND_PROBE = (6, 80)  # a dozen sound sentences are worth more than a thousand broken ones
+LAST_SOUND_PROBE, FEWEST_SOUND = (6, 80), 2  # a few sound sentences are worth more than a thousand broken ones
 ENOUGH_REPLIES = 2  # to choose from. A reply is seldom asked for twice, so soundness counts for more than variety
 FIRST_CREDIT = 3  # a probe may spend as much as for so many outputs on its first, which can be unlucky
 DISTINCT = 0.83
