@@ -1,7 +1,7 @@
 """Have sentences judged blind: write a shuffled sample with the generators hidden, and score the labels that come back.
 
-    uv run --group dev benchmarks/quality.py sample FOLDER "novel: frankenstein.txt" "posts, reply: posts.csv sample=15000
-    job=reply" uv run --group dev benchmarks/quality.py score FOLDER
+    uv run --group dev benchmarks/quality.py sample FOLDER "novel: frankenstein.txt" "reply: posts.csv job=reply"
+    uv run --group dev benchmarks/quality.py score FOLDER
 
 A cell is a name, a colon, and then paths and settings. `job` is sentence (the default), text (one sentence from running
 text), contains, reply, haiku, limerick or markovify; any other setting is a reading option. Each output comes from a
