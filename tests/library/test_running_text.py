@@ -56,6 +56,10 @@ def test_whole_passages_are_used_wherever_they_add_up(words):
     assert re.search("(mats|logs|barn)$", Model.from_text(BARN).text(words, seed=words))
 
 
+def test_a_long_text_from_a_tiny_source_does_not_settle_on_two_passages():
+    assert len(set(Model.from_text(BARN).text(600, seed=0).splitlines()[-50:])) > 4
+
+
 def test_a_rare_length_is_found_too():
     model = Model.from_text((TINY + "\n") * 20_000 + "old owls sat on hay")
     assert model.text(11, seed=0).count("hay") == 1

@@ -130,8 +130,9 @@ def _probed(
         patience = Patience(drafts_each, tuning.WORK_PER_DRAFT * patience_of(snapshot), wanted)
         texts = list(islice(attempt.outputs(rng, patience, Vetter(Options(), avoids_repeats=False)), wanted))
         found |= dict.fromkeys(texts)
-        # What comes after the last sound splices is broken more often than not, so a few of them will do.
-        enough = tuning.FEWEST_SOUND if settings.is_lenient and settings.spliced else tuning.DISTINCT * wanted
+        # A rare word's next settings break more sentences than not, so a few of its last sound splices will do.
+        is_last_sound = options.has_phrase and settings.is_lenient and settings.spliced
+        enough = tuning.FEWEST_SOUND if is_last_sound else tuning.DISTINCT * wanted
         if len(set(texts)) >= enough or (size and len(found) >= tuning.ENOUGH_REPLIES):
             return Plan(fallbacks, attempt.drafter.method), list(found)
         fallbacks = fallbacks[1:]
