@@ -20,10 +20,6 @@ class Rows(NamedTuple):
     titles: int  # how many rows stood above them
 
 
-def parse_rows(text: str, label: str, names: Collection[str] = ()) -> list[list[str]]:
-    return parse_table(text, label, names).rows
-
-
 def parse_table(text: str, label: str, names: Collection[str], like: Rows | None = None) -> Rows:
     """The table's rows, its header first if it has one, all equally wide. Titles and empty rows are gone.
 
