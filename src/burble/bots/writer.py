@@ -192,7 +192,7 @@ class Writer:
                 return "repeats someone's words"
             if self._state.has_written(whole):
                 return "has been posted before"
-            return "is refused by your function" if options.accept and not options.accept(text) else None
+            return None if options.accepts(text) else "is refused by your function"
 
         def accept(text: str) -> bool:
             if reason := objection(text):

@@ -56,7 +56,7 @@ def dialogue(
     def is_wanted(text: str) -> bool:
         # A copy limit that was set covers what the others said too.
         is_original = keeps_to(snapshot, text, options.max_copy or 1, options.max_copy_words)
-        return is_original and (not options.accept or bool(options.accept(text)))
+        return is_original and options.accepts(text)
 
     plain = replace(options, start=None, end=None, contains=(), about=None, accept=is_wanted)
     speakers = _able(snapshot, authors, plain, texts, rng)
@@ -156,7 +156,7 @@ def _answer(speaker: Speaker, cues: list[str], options: Options, said: set[str],
     def is_new(text: str) -> bool:
         # A word that the speaker has used only once would bring back the same sentence, turn after turn.
         is_echo = text in said or not heard.isdisjoint(_phrases(text))
-        return not is_echo and (not options.accept or bool(options.accept(text)))
+        return not is_echo and options.accepts(text)
 
     for topic in _topics(speaker, cues, rng):
         with suppress(NoText):

@@ -25,7 +25,7 @@ def reply_to(message: str, snapshot: Snapshot, options: Options, rng: np.random.
 
     def is_answer(text: str) -> bool:
         is_echo = _keys(text) == said if said else text == message.strip()
-        return not is_echo and (options.accept is None or bool(options.accept(text)))
+        return not is_echo and options.accepts(text)
 
     request = replace(options, accept=is_answer)
     topics = subject_of(snapshot, message, or_frames=True)[:_MAX_TOPICS] if len(snapshot.corpus) else []

@@ -91,6 +91,10 @@ class Options(Checked):
             raise BadOption(f"grammar must be True or False, not {self.grammar!r}.")
         check_switches(self)
 
+    def accepts(self, text: str) -> bool:
+        """Whether `accept`, if there is one, lets the text through."""
+        return not self.accept or bool(self.accept(text))
+
     @property
     def has_phrase(self) -> bool:
         """Whether the output must hold certain words."""

@@ -49,7 +49,7 @@ def classic_text(snapshot: Snapshot, options: Options, size: Size, rng: np.rando
                     break
                 if text[-1].isspace() and turn < _NEATNESS_TRIES:
                     continue
-                if not options.accept or options.accept(text):
+                if options.accepts(text):
                     return text
                 refusals["accept"] += 1
         refusals.update(walk.filter.refusals)

@@ -82,7 +82,7 @@ class Ledger:
                     shared = {step: n for step, n in self._steps(text).items() if step in spare} if spare else {}
                     if (options.unique and text in seen) or any(n > spare[step] for step, n in shared.items()):
                         continue
-                    if options.accept and not options.accept(text):
+                    if not options.accepts(text):
                         refusals["accept"] += 1
                         continue
                     spare |= {step: spare[step] - n for step, n in shared.items()}
