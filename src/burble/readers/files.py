@@ -117,6 +117,9 @@ class File:
     def error(self, cause: str) -> BadSource:
         return BadSource(f"{self.label} {cause}")
 
+    def cut_short(self) -> BadSource:
+        return self.error(f"is cut short at line {self.text.count(chr(10)) + 1:,}.")
+
     def count(self, reason: LeftOut, times: int = 1) -> None:
         """Note what was cut out of a record. A record that is left out whole is yielded as its reason."""
         self.job.cut[reason] += times
@@ -167,6 +170,11 @@ class File:
     def head(self) -> str:
         """Enough of the text to tell its format by."""
         return without_colours(with_lf(self.decoded.text[:_HEAD])).lstrip()
+
+    @cached_property
+    def head_lines(self) -> list[str]:
+        """The lines of `head` that are not blank, stripped."""
+        return [line.strip() for line in self.head.split("\n") if line.strip()]
 
     def view(self, parse: Callable[["File"], T]) -> T:
         """What `parse` makes of this file. Several formats may ask, and it is parsed once."""

@@ -39,7 +39,7 @@ def recognises(file: File) -> bool:
         return True
     if re.match(_GENIUS_OPENING, file.head) and "Lyrics" in file.head:
         return True
-    lines = [line.strip() for line in file.head.split("\n") if line.strip()]
+    lines = file.head_lines
     label = rf"^\[{SECTION}\]|(?<=Lyrics)\[{SECTION}\]$"
     if re.search(r"(?im)^\(?verse \d+[:)]? *$", file.head):  # "Chorus:" alone may be a speaker
         label += f"|^{BARE_LABEL}$"
@@ -67,7 +67,7 @@ def _songs(songs: Iterable[tuple[str, str | None]], file: File) -> Records:
 
 def _is_timed(file: File) -> bool:
     """Whether most lines have a time, and not also a speaker as those of a transcript have."""
-    lines = [line.strip() for line in file.head.split("\n") if line.strip() and not _TAG.match(line.strip())]
+    lines = [line for line in file.head_lines if not _TAG.match(line)]
     timed = [line for line in lines if re.match(_TIME, line)]
     if file.suffix == ".lrc" or file.options.format:
         return bool(timed)

@@ -42,10 +42,9 @@ def refuse_if_structured(file: File) -> None:
     for opening, cause in _BY_OPENING.items():
         if re.match(opening, file.head):
             raise NotRead(file.label, cause)
-    lines = [line.strip() for line in file.head.split("\n") if line.strip()]
-    if _is_log(lines):
+    if _is_log(file.head_lines):
         raise NotRead(file.label, f"is a log with time stamps, of a kind that burble does not know. {_SAVE_TEXT}")
-    if _are_records(lines):
+    if _are_records(file.head_lines):
         raise NotRead(file.label, f"holds records with named fields, not prose. {_SAVE_TEXT}")
 
 

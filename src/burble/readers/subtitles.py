@@ -40,7 +40,7 @@ def recognises(file: File) -> bool:
 def read(file: File) -> Records:
     title, *blocks = _TIMING.split("\n" + file.text.replace("\0", "").replace(_SPEAKER, ""))
     if blocks and (not blocks[-1] or _CUT_TIMING.search(blocks[-1][-60:])):
-        raise file.error(f"is cut short at line {file.text.count(chr(10)) + 1:,}.")
+        raise file.cut_short()
     if file.head.startswith("WEBVTT"):
         blocks = [_without_comments(block, file) if "\n\n" in block else block for block in blocks]
     # All cues are cleaned in one pass, with a NUL between them that no pattern crosses.

@@ -89,7 +89,7 @@ def read(file: File) -> Records:
     if not parts:
         raise file.error("has no lines that start with a date and time, as a WhatsApp chat has.")
     if _CUT_STAMP.search(file.text[-60:]):
-        raise file.error(f"is cut short at line {file.text.count(chr(10)) + 1:,}.")
+        raise file.cut_short()
     if title.strip():
         yield LeftOut.NOTICE
     for line_mark, stamp, name, text in zip(*[iter(parts)] * 4, strict=True):
