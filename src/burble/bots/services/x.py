@@ -201,7 +201,7 @@ class X(Service):
         if not self._budget.limits_mentions:
             return 100
         if (size := self._budget.left_for_mentions() // 2) < _SMALLEST_PAGE:  # each may have an author of its own
-            raise Refused(f"Too few of the day's paid calls are left ({CAP}).", 0, CAP)
+            raise self._budget.too_few_left()
         return min(size, 100)
 
     def _others_in(self, mention: Mention) -> set[str]:

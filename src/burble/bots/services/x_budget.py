@@ -57,8 +57,11 @@ class Budget:
     def left_for_learning(self, at_least: int) -> int:
         """Learning must not crowd out the answers that wait."""
         if (left := self.left_for_answers() - self._state.count_waiting()) < at_least:
-            raise Refused(f"Too few of the day's paid calls are left ({CAP}).", 0, CAP)
+            raise self.too_few_left()
         return left
+
+    def too_few_left(self) -> Refused:
+        return Refused(f"Too few of the day's paid calls are left ({CAP}).", 0, CAP)
 
     def _left(self) -> int:
         spent = self.spent_today()
