@@ -82,8 +82,8 @@ class Drafter:
         count, is_free = self._batch, self.method == Method.FREE
         walks, kept = self._sampler().draw(count, self.shape.limit, rng)
         drafts = walks[kept]
-        is_anchored = is_free and self._anchor and not self._settings.spliced
-        drafts = drafts[self.shape.fits(drafts, self._anchor.automaton if self._anchor and is_anchored else None)]
+        anchor = self._anchor if is_free and not self._settings.spliced else None
+        drafts = drafts[self.shape.fits(drafts, anchor.automaton if anchor else None)]
 
         steps = max(len(walks.values), count * (1 if kept.any() else min(self.shape.limit, 64)))
         self.work += self._cost(count, steps + tuning.ROUND_WORK * int(walks.lengths.max(initial=10)))

@@ -43,7 +43,7 @@ class Joiner:
 
     def piece(self, text: str, after: int | None = None) -> Piece:
         after = next(self._breaks) if after is None else after
-        # Where both the size and the paragraphs are set, `joined` places the blank lines.
+        # Where both the size and the paragraphs are set, `in_paragraphs` places the blank lines.
         is_held_back = after == Break.STANZA and self._size.paragraphs and self._size.amount
         gap = self.gap(text, self.inner if is_held_back else after)
         bare = self._size.of(text)
