@@ -2,8 +2,11 @@
 
 import logging
 import re
+import sqlite3
+from contextlib import suppress
 from email.utils import formatdate
-from itertools import pairwise
+from functools import partial
+from itertools import count, pairwise
 
 import httpx
 import pytest
@@ -53,6 +56,37 @@ def test_a_restart_loop_does_not_speed_up_posting(x, run_once, clock):
         run_once(x, posts_per_hour=1)
         clock.time += 300
     assert len(x.sent) == 3  # at 0, 60 and 120 minutes
+
+
+def test_no_kill_brings_a_post_on_the_heels_of_a_late_one(x, run_once, clock, network, tmp_path, monkeypatch):
+    """Each turn of the loop kills the bot one database statement later, until it gets through."""
+    statements_left = -1
+
+    class Doomed(sqlite3.Connection):
+        def execute(self, *arguments):
+            nonlocal statements_left
+            statements_left -= 1
+            if statements_left == 0:
+                raise Killed
+            return super().execute(*arguments)
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Doomed))
+    for fatal in count(1):
+        settings = {"posts_per_hour": 1, "state": tmp_path / f"{fatal}.state", "generate": {"seed": 0}}
+        x.posts.clear()  # or an earlier turn's post might have the same words
+        network.spoil("POST", "tweets", Killed())
+        with pytest.raises(Killed):
+            run_once(x, **settings)
+        clock.time += HOUR - 60
+        statements_left = fatal
+        with suppress(Killed):
+            run_once(x, **settings)
+        if statements_left > 0:
+            break
+        clock.time += 120
+        run_once(x, **settings)
+        assert len(x.sent) == 1, fatal
+    assert fatal > 20
 
 
 def test_an_hourly_cron_job_posts_every_time(x, run_once, clock):

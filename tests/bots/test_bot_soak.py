@@ -116,6 +116,7 @@ def test_soak(platform, new_bot, clock, tmp_path, monkeypatch, caplog):
         world = World(service, clock, ledger)
         settings = {
             "posts_per_hour": 1,
+            "generate": {"seed": 0},  # each text that is tried asks the database, and so moves the kills
             "clock": world.bots_clock,
             "transport": httpx.MockTransport(world.transport),
             **own,

@@ -161,10 +161,11 @@ class Loop:
         return not self._is_paused(task) and all(self._sending(draft.to) != task for draft in self._state.drafts())
 
     def _retry(self, draft: Draft) -> None:
-        failure = self._outbox.retry(draft)
-        if not draft.to:
+        if draft.to:
+            self._outbox.retry(draft)
+        else:
             self._schedule.restart("post")
-            self._count_outcome(failure)
+            self._count_outcome(self._outbox.retry(draft))
 
     def _is_due(self, kind: str) -> bool:
         if kind not in self._schedule.intervals or self._is_stopping():

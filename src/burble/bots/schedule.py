@@ -27,5 +27,5 @@ class Schedule:
         self._state.set(f"last_{kind}", max(self._clock.now(), self.due(kind)))
 
     def restart(self, kind: str) -> None:
-        """Count the interval from now, after a post that went out late."""
+        """Count the interval from now. Call it before sending a late post, or a kill could leave the next too near."""
         self._state.set(f"last_{kind}", max(self._clock.now(), self._state.get(f"last_{kind}", 0)))
