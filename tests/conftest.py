@@ -1,5 +1,8 @@
+import os
+import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 from needs import need
@@ -42,6 +45,20 @@ def pytest_itemcollected(item):
     file = item.path.relative_to(Path(__file__).parent)
     if SLOW & {*file.parts, item.name.partition("[")[0]} or "shared_data" in getattr(item, "fixturenames", ()):
         item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(autouse=True)
+def _repeatable_chance(request):
+    """Calls with no seed differ from each other as they do for users, but are the same in every run of a test."""
+    random.seed(request.node.nodeid)
+    seeds, process, make = random.Random(request.node.nodeid), os.getpid(), np.random.default_rng
+
+    def default_rng(seed=None):  # a forked child keeps real chance, or it would draw the same seeds as its parent
+        return make(seeds.getrandbits(64) if seed is None and os.getpid() == process else seed)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(np.random, "default_rng", default_rng)
+        yield
 
 
 @pytest.fixture(scope="session")
