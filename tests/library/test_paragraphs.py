@@ -22,6 +22,13 @@ def sentences_in(text):
     return [passage.text for passage in Model.from_text(text, split="sentence").passages()]
 
 
+def linked(model, sentences):
+    """The share of neighbouring sentences that have a rare word in common."""
+    corpus = snapshot_of(model).corpus
+    rare = {word for word, number in corpus.vocabulary.numbers.items() if corpus.counts[number] < 40}
+    return np.mean([bool(rare & set(one.split()) & set(other.split())) for one, other in pairwise(sentences)])
+
+
 def test_prose_records_where_its_paragraphs_end():
     model = Model.from_text(Document("It rained. We left.\n\nThe end came. So it goes.", layout="prose"))
     assert snapshot_of(model).corpus.breaks.tolist() == [0, 2, 0, 2]
@@ -60,13 +67,17 @@ def test_a_model_without_paragraph_ends_gets_ordinary_ones(lighthouse):
 
 
 def test_neighbouring_sentences_share_more_rare_words_than_single_ones(novel):
-    counts = snapshot_of(novel).corpus.counts
-    rare = {word for word, number in snapshot_of(novel).corpus.vocabulary.numbers.items() if counts[number] < 40}
+    assert linked(novel, sentences_in(novel.text(1500, seed=0))) > 3 * linked(novel, novel.sentences(100, seed=0))
 
-    def share(texts):
-        return np.mean([bool(rare & set(one.split()) & set(other.split())) for one, other in pairwise(texts)])
 
-    assert share(sentences_in(novel.text(1500, seed=0))) > 3 * share(novel.sentences(100, seed=0))
+@pytest.mark.parametrize("name", ["sherlock-holmes", "frankenstein"])
+def test_quotations_that_nest_or_span_paragraphs_do_not_end_the_thread(shared_data, name):
+    model = Model.from_files(shared_data / f"corpora/novels/{name}.txt")
+    by_chance = linked(model, model.sentences(300, seed=0))
+    for seed in range(3):
+        text = model.text(15_000, seed=seed)
+        assert linked(model, sentences_in(text)[-200:]) > 5 * by_chance
+        assert all(map(is_balanced, text.split("\n\n")))
 
 
 def test_no_passage_of_the_source_is_used_twice_running(lighthouse):

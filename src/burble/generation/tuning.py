@@ -88,6 +88,7 @@ PHRASE, PHRASES_REMEMBERED = 4, 6  # so many words in a row are not said again w
 RESTING_SHARE, LONGEST_REST = 16, 200  # a passage is not used again for one sentence to so many of the source
 SUBJECT_REST = 3  # the same for a passage on the subject, of which there may be few
 LONGEST_SPEECH = 6  # sentences in one quotation
+SPEECH_TRIES = 12  # refusals in a row, after which a quotation is dropped: few sentences may have the mark to close it
 BACK_ON_SUBJECT = 4  # passages that are drawn alone, or turns of a dialogue, after which the subject comes up again
 LONG_DOCUMENT = 20  # passages, from which on a text has a greeting and a farewell that belong nowhere else
 GREETING_WORDS, GREETED = 3, 80  # a text this long opens with so many words of a greeting

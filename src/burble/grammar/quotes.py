@@ -46,6 +46,10 @@ class Quotations:
         is_open: Bools = self._opens[last] & (places - self._places[last] < _LONGEST)
         return is_open
 
+    def open_at(self, places: Ints) -> Bools:
+        """Whether the token at each place itself opens a quotation, and leaves it open."""
+        return np.isin(places, self._places[self._opens])
+
 
 def quotations_of(snapshot: Snapshot) -> Quotations:
     return snapshot.cache.get("quotations", lambda: Quotations(snapshot.corpus))

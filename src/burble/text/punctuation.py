@@ -8,7 +8,7 @@ from burble.text.passages import split_passages
 from burble.text.scripts import has_unspaced
 from burble.text.sentences import ends_sentence
 
-__all__ = ["ends_sentence", "is_balanced", "is_final", "starts_sentence"]
+__all__ = ["ends_sentence", "is_balanced", "is_final", "leaves_one_open", "starts_sentence"]
 
 _MARK = re.compile("[][(){}\"'`“”„‘’‚«»‹›「」『』（）［］【】《》〈〉〔〕]")
 _ELISION = re.compile(
@@ -34,7 +34,12 @@ _MAX_READINGS = 16
 
 def is_balanced(text: str) -> bool:
     """Whether every quote and bracket that opens also closes, properly nested. Apostrophes do not count."""
-    return _nests("".join([_role(text, mark.start()) for mark in _MARK.finditer(text)]))
+    return "" in _readings(_roles(text))
+
+
+def leaves_one_open(text: str) -> bool:
+    """Whether one more closing mark could balance the text."""
+    return 1 in map(len, _readings(_roles(text)))
 
 
 def is_final(token: str) -> bool:
@@ -47,6 +52,10 @@ def is_final(token: str) -> bool:
 def starts_sentence(text: str) -> bool:
     first = text.lstrip("\"'`“‘„«([_*—–- ")[:1]
     return not first.islower() and first not in ",;:)"
+
+
+def _roles(text: str) -> str:
+    return "".join([_role(text, mark.start()) for mark in _MARK.finditer(text)])
 
 
 def _role(text: str, place: int) -> str:
@@ -72,8 +81,8 @@ def _role(text: str, place: int) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _nests(roles: str) -> bool:
-    """Whether some reading of the doubtful marks leaves nothing open. A reading is its stack of open marks."""
+def _readings(roles: str) -> frozenset[str]:
+    """The marks that are left open, for each way to read the doubtful ones in which all nest."""
     readings = {""}
     for role in roles:
         closed = {stack[:-1] for stack in readings if stack and stack[-1] in _OPENED_BY.get(role, "")}
@@ -84,4 +93,4 @@ def _nests(roles: str) -> bool:
         else:
             readings = closed or {stack + role for stack in readings if role in _OPENERS}
         readings = set(sorted(readings, key=lambda stack: (len(stack), stack))[:_MAX_READINGS])
-    return "" in readings
+    return frozenset(readings)

@@ -28,7 +28,7 @@ from burble.generation.vetting import Vetter
 from burble.limits import check_time
 from burble.options import Options
 from burble.text.passages import Break
-from burble.text.punctuation import is_balanced
+from burble.text.punctuation import is_balanced, leaves_one_open
 
 Run = tuple[list[str], int]  # sentences whose quotes balance together, and the Break after them
 
@@ -104,10 +104,10 @@ class Flow:
         opens, starts_quoted = outline.opens_paragraph[firsts], outline.starts_quoted[firsts]
         as_opening = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * opens + tuning.OPENS_ON_SUBJECT * on_subject)
         within_paragraph = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * ~opens)
-        within_speech = np.where(starts_quoted, 0, -np.inf)
+        within_speech, ends_quoted = np.where(starts_quoted, 0, -np.inf), outline.ends_quoted[lasts]
         closes = outline.breaks[lasts] != Break.SPACE
         rests_until = np.maximum(self._rests_until[firsts], self._rests_until[lasts])
-        topic = np.zeros(len(supply))
+        topic, refused = np.zeros(len(supply)), 0
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
             merits = scores + topic
@@ -118,14 +118,18 @@ class Flow:
             if (overdue := self._in_paragraph - self._long_paragraph) > 0:
                 merits += tuning.OVERDUE * overdue * closes
             merits[rests_until > self._written] = -np.inf
+            if len(self._speech) >= tuning.LONGEST_SPEECH:
+                merits[ends_quoted] = -np.inf
             if merits[chosen := int(merits.argmax())] == -np.inf or self._vetter.has_given_up:
                 if not self._speech:
                     return
-                self._speech = []  # it cannot go on, so it is dropped
+                scores[ends_quoted] = -np.inf  # this supply could close no other speech either
+                self._drop_speech()
                 continue
-            scores[chosen] = -np.inf
+            scores[chosen], refused = -np.inf, refused + 1
             text, first, last = supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])
             if self._may_follow(text, phrases := supply.phrases(chosen), first, last):
+                refused = 0
                 topic *= tuning.FADING
                 supply.add_shared(chosen, topic)
                 self._phrases.append(phrases)
@@ -135,6 +139,12 @@ class Flow:
                     supply.using(last)
                 ] = until
                 yield from self._added(text, first, last)
+            elif refused >= tuning.SPEECH_TRIES:
+                self._drop_speech()
+
+    def _drop_speech(self) -> None:
+        self._in_paragraph -= len(self._speech)
+        self._speech = []
 
     def _may_follow(self, text: str, phrases: set[tuple[int, ...]], first: int, last: int) -> bool:
         options = self._options
@@ -145,10 +155,8 @@ class Flow:
             corpus = self._snapshot.corpus
             if len(set(corpus.tokens[corpus.passages.starts.take([first, self._last + 1], mode="wrap")])) == 1:
                 return False
-        if self._outline.ends_quoted[last]:
-            is_fit = len(self._speech) < tuning.LONGEST_SPEECH
-        else:
-            is_fit = not options.wants_tidy or is_balanced(" ".join([*self._speech, text]))
+        has_right_marks = leaves_one_open if self._outline.ends_quoted[last] else is_balanced
+        is_fit = not options.wants_tidy or has_right_marks(" ".join([*self._speech, text]))
         return is_fit and bool(list(self._vetter.wanted([text])))
 
     def _added(self, text: str, first: int, last: int) -> Iterator[Run]:

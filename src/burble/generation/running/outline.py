@@ -61,7 +61,8 @@ def _outline(snapshot: Snapshot) -> Outline:
     before, after = quotations.inside(starts - 1), quotations.inside(starts + corpus.passages.lengths - 1)
     opens_document = np.diff(corpus.origin_numbers, prepend=-1) != 0
     opens_document &= len(corpus) > tuning.LONG_DOCUMENT * np.count_nonzero(opens_document)
-    speaks = quotations.inside(starts) & ~before
+    speaks = quotations.open_at(starts)
+    before &= ~speaks  # a speech of several paragraphs opens each of them anew
     if snapshot.has_long_documents:
         breaks = np.full(len(corpus), Break.SPACE, np.uint8)
     is_prose = bool(np.count_nonzero(breaks == Break.SPACE) > np.count_nonzero(breaks == Break.LINE))
