@@ -18,6 +18,11 @@ def novel(shared_data):
     return Model.from_files(shared_data / "corpora/novels/alice.txt")
 
 
+@pytest.fixture(scope="module")
+def speeches(shared_data):
+    return Model.from_files(shared_data / "corpora/speeches")
+
+
 def sentences_in(text):
     return [passage.text for passage in Model.from_text(text, split="sentence").passages()]
 
@@ -78,6 +83,37 @@ def test_quotations_that_nest_or_span_paragraphs_do_not_end_the_thread(shared_da
         text = model.text(15_000, seed=seed)
         assert linked(model, sentences_in(text)[-200:]) > 5 * by_chance
         assert all(map(is_balanced, text.split("\n\n")))
+
+
+@pytest.mark.parametrize("options", [{}, {"mix": True}, {"temperature": 0.5}, {"temperature": 2}])
+def test_a_blend_keeps_to_a_subject(novel, speeches, options):
+    model = Model.blend([novel, speeches])
+    sentences = sentences_in(model.text(3000, seed=0, **options))
+    assert linked(model, sentences) > 3 * linked(model, model.sentences(300, seed=0, **options))
+
+
+def test_a_higher_temperature_gives_prose_of_rarer_words(speeches):
+    corpus = snapshot_of(speeches).corpus
+
+    def commonness(temperature):
+        words = speeches.text(3000, seed=0, temperature=temperature).split()
+        return np.log2(corpus.counts[corpus.number(words)]).mean()
+
+    assert commonness(0.5) - 0.2 > commonness(1) > commonness(2) + 0.2
+
+
+@pytest.mark.parametrize("weights", [[1, 1], [1, 4], [9, 1]])
+def test_prose_keeps_to_the_weights_of_a_blend(novel, speeches, weights):
+    model, share = Model.blend([novel, speeches], weights), weights[1] / sum(weights)
+    ours, theirs = ({tuple(each.text.split()[:3]) for each in part.passages()} for part in (novel, speeches))
+    texts = [model.text(500, seed=seed) for seed in range(10)]
+    openings = [tuple(sentence.split()[:3]) for text in texts for sentence in sentences_in(text)]
+    assert abs(np.mean([opening in theirs for opening in openings if opening in ours ^ theirs]) - share) < 0.1
+
+
+def test_a_source_with_a_tiny_share_of_a_blend_does_not_greet(novel, speeches):
+    model = Model.blend([novel, speeches], [1000, 1])
+    assert not any(re.match("Mr|Madam|Fellow|To the", model.text(100, seed=seed)) for seed in range(5))
 
 
 def test_no_passage_of_the_source_is_used_twice_running(lighthouse):

@@ -104,6 +104,16 @@ def test_a_subject_is_not_found_in_a_piece_of_another_word():
         Model.from_text("we made plans\nthey made tea").sentence(about="planes")
 
 
+def test_a_folder_beside_another_source_is_one_voice():
+    speeches = [
+        Document("red cats sat on warm mats", "all/speeches/1.txt"),
+        Document("big dogs sat on cold logs", "all/speeches/2.txt"),
+    ]
+    both = Model.from_text([*speeches, Document("old owls sat on tall oaks", "all/novel.txt")])
+    assert all("owls" in text or "oaks" in text for text in both.sentences(30, mix=True, seed=0))
+    assert "red cats sat on cold logs" in Model.from_text(speeches).sentences(2, mix=True, seed=0)
+
+
 def test_a_mash_up_needs_two_voices_that_meet(lighthouse):
     with pytest.raises(NoText, match="two sources or two authors"):
         lighthouse.sentence(mix=True)

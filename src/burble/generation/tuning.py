@@ -81,6 +81,7 @@ FOLLOWS, FOLLOWING = 5, 30  # for opening as the next passage of the source does
 NEAR, NEARBY = 4, 60  # for closing as a passage does that is within so many of the last opening
 IN_PLACE = 2  # for opening a paragraph just if it did in the source
 SUBJECT, OPENS_ON_SUBJECT = 2, 1_000  # for naming the subject that was asked for, and for opening a paragraph so
+OWED = 4  # for opening in a part of a blend, for each sentence by which that part is short of its share
 TASTE = 0.7  # the mean of a random score
 LOWER_ORDER = 3  # is taken off for a splice after only one shared word, where the source has some after two
 OVERDUE = 3  # for ending a paragraph, for each sentence by which it is longer than usual

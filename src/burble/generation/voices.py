@@ -4,9 +4,12 @@
     a novel:   he seized the box, and threw it into the sea
 
 "the middle class built the country, and threw it into the sea" is mixed: it has three words in a row that only the
-speech has, and three that only the novel has. The voices are the parts of a blend, or else the sources, or else the
-authors.
+speech has, and three that only the novel has. The voices are the parts of a blend, or else the files and folders at
+which the sources' paths divide, or else the authors.
 """
+
+from itertools import zip_longest
+from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -55,7 +58,7 @@ def voices_of(snapshot: Snapshot) -> Voices:
 
 
 def _voices(corpus: Corpus) -> Ints:
-    sources = np.unique([origin.source for origin in corpus.origins], return_inverse=True)[1]
+    sources = np.unique(_branches([origin.source for origin in corpus.origins]), return_inverse=True)[1]
     authors = np.unique([author_key(origin.author or "") for origin in corpus.origins], return_inverse=True)[1]
     parts = np.zeros(0, np.int32) if corpus.parts is None else np.unique(corpus.parts, return_inverse=True)[1]
     for voices in (parts, sources[corpus.origin_numbers], authors[corpus.origin_numbers]):
@@ -63,3 +66,9 @@ def _voices(corpus: Corpus) -> Ints:
             return voices.astype(np.int32)
     message = "`mix` needs the text of two sources or two authors, and this model has one"
     raise NoText(f"Impossible: {message}. Give it a second, under a name of its own.", True, "mix")
+
+
+def _branches(sources: list[str]) -> list[str]:
+    """Beside a novel, a folder of speeches is one voice. Alone, it has one for each speech."""
+    levels = zip_longest(*(PurePosixPath(source).parts for source in sources), fillvalue="")
+    return next((list(names) for names in levels if len(set(names)) > 1), [""] * len(sources))

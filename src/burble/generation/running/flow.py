@@ -16,12 +16,14 @@ from dataclasses import replace
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
+from burble.engine.arrays import choose
 from burble.generation import tuning
 from burble.generation.patchwork import Anchors
 from burble.generation.phrases import Phrase, Steering
 from burble.generation.running.outline import outline_of
+from burble.generation.running.shares import Shares
 from burble.generation.running.supply import Supply, scene_for
-from burble.generation.samplers.spliced import anchors_of
+from burble.generation.samplers.spliced import anchors_of, weights_for
 from burble.generation.search import plan_for
 from burble.generation.settings import Settings
 from burble.generation.vetting import Vetter
@@ -35,9 +37,6 @@ Run = tuple[list[str], int]  # sentences whose quotes balance together, and the 
 
 def can_flow(snapshot: Snapshot, options: Options) -> bool:
     """Whether unsteered passages under these options can be written so. Else each is drawn alone."""
-    # Choosing by subject would undo the choices that these ask for.
-    if options.mix or options.temperature != 1 or snapshot.corpus.weights is not None:
-        return False
     return options.wants_grammar and outline_of(snapshot).is_prose and bool(_fallbacks(snapshot, options))
 
 
@@ -51,7 +50,10 @@ class Flow:
         self._is_outer = outline.opens_long_document | np.roll(outline.opens_long_document, -1)  # greeting or farewell
         self._used: set[str] = set()
         self._rests_until = np.zeros(len(snapshot.corpus), np.int64)  # for each passage, a count of sentences written
-        self._rest = max(2, min(len(snapshot.corpus) // tuning.RESTING_SHARE, tuning.LONGEST_REST))
+        weights = weights_for(snapshot, options)
+        self._weights = weights = np.ones(len(snapshot.corpus)) if weights is None else weights
+        self._rests = np.clip(weights.sum() / weights // tuning.RESTING_SHARE, 2, tuning.LONGEST_REST).astype(np.int64)
+        self._shares = Shares(snapshot.corpus)
         self._written = self._in_paragraph = 0  # sentences
         self._long_paragraph = min(
             len(outline.breaks) // max(int(np.count_nonzero(outline.breaks)), 1) + 1, tuning.LONGEST_SPEECH
@@ -67,7 +69,8 @@ class Flow:
         for choices in _fallbacks(snapshot, self._options):
             before = -tuning.FEWEST_FROM_SUPPLY
             while self._written - before >= tuning.FEWEST_FROM_SUPPLY and not self._vetter.has_given_up:
-                before, scene = self._written, scene_for(snapshot, expected_tokens, max(self._last, 0))
+                before = self._written
+                scene = scene_for(snapshot, self._options, expected_tokens, max(self._last, 0), self._rng)
                 yield from self._from(
                     Supply(snapshot, self._options, choices, scene, self._wanted(), self._used, self._rng)
                 )
@@ -78,8 +81,9 @@ class Flow:
         """The passage before the one to open with."""
         snapshot = self._snapshot
         if lead and len(found := anchors_of(snapshot, lead).passages):
-            return int(self._rng.choice(found))
-        return int(self._rng.choice(np.flatnonzero(self._outline.opens_paragraph))) - 1
+            self._shares.count(passage := int(self._rng.choice(found)))
+            return passage
+        return int(choose(self._weights * self._outline.opens_paragraph, 1, self._rng)[0]) - 1
 
     def _wanted(self) -> list[Anchors]:
         """What the supply should have more of than chance would give: the subject, and at first the opening."""
@@ -110,7 +114,7 @@ class Flow:
         topic, refused = np.zeros(len(supply)), 0
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
-            merits = scores + topic
+            merits = scores + topic + self._shares.merits(firsts)
             for passage in {self._last, self._first}:
                 following, skipped = supply.opening_after(passage, tuning.FOLLOWING)
                 merits[following] += tuning.FOLLOWS / np.sqrt(1 + skipped)
@@ -133,11 +137,12 @@ class Flow:
                 topic *= tuning.FADING
                 supply.add_shared(chosen, topic)
                 self._phrases.append(phrases)
-                # There may be only a few passages on the subject, and each paragraph needs one.
-                until = self._written + (tuning.SUBJECT_REST if on_subject[chosen] else self._rest)
-                self._rests_until[[first, last]] = rests_until[supply.using(first)] = rests_until[
-                    supply.using(last)
-                ] = until
+                self._shares.count(first)
+                for passage in (first, last):
+                    # There may be only a few passages on the subject, and each paragraph needs one.
+                    rest = tuning.SUBJECT_REST if on_subject[chosen] else self._rests[passage]
+                    self._rests_until[passage], users = self._written + rest, supply.using(passage)
+                    rests_until[users] = np.maximum(rests_until[users], self._written + rest)
                 yield from self._added(text, first, last)
             elif refused >= tuning.SPEECH_TRIES:
                 self._drop_speech()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Bools, Ints
+from burble.engine.arrays import Bools, Ints, choose
 from burble.generation import tuning
 from burble.grammar.quotes import quotations_of
 from burble.text.passages import Break
@@ -45,8 +45,13 @@ def outline_of(snapshot: Snapshot) -> Outline:
 
 
 def greeting(snapshot: Snapshot, rng: np.random.Generator) -> str | None:
-    """The first few words of one of the source's speeches or letters, if it is made of such."""
+    """The first few words of one of the source's speeches or letters, if it is made of such.
+
+    In a blend, each part has the chance of its weight to be the one that is looked at.
+    """
     corpus, documents = snapshot.corpus, np.flatnonzero(outline_of(snapshot).opens_long_document)
+    if corpus.parts is not None:
+        documents = documents[corpus.parts[documents] == corpus.parts[choose(corpus.passage_weights, 1, rng)]]
     # A bare "Thank you." is too short to splice, and the address may come after it.
     early = corpus.passages[np.minimum(documents[:, None] + np.arange(_EARLY), len(corpus) - 1).ravel()]
     early = early[early.lengths >= tuning.SHORT_SPLICED]

@@ -8,22 +8,28 @@ a few stretches of it.
 from bisect import bisect_left
 from collections.abc import Container
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import Floats, Ints, Spans, distinct, owners, paired, ranges
+from burble.engine.arrays import Floats, Ints, Spans, choose, distinct, owners, paired, ranges
 from burble.generation import tuning
 from burble.generation.drafts import Drafter
 from burble.generation.filters import Filter
 from burble.generation.partners import ListedPartners, Partners, partners_in
 from burble.generation.patchwork import Anchors
-from burble.generation.samplers.spliced import lengths_for
+from burble.generation.samplers.spliced import drafts_for, free_anchors, lengths_for, spliced, weights_for
 from burble.generation.settings import Settings
 from burble.generation.splicing import Spliced, Splicer
 from burble.options import Options
 
 _STEM = 6  # letters by which words are told apart, so that "inspector" and "inspectors" are one
+
+
+class Scene(NamedTuple):
+    passages: Ints  # all that sentences may be spliced from
+    openers: Ints  # those to start from, each as often as it should be chosen
 
 
 class _Filed:
@@ -43,7 +49,7 @@ class Supply:
         snapshot: Snapshot,
         options: Options,
         choices: list[Settings],
-        scene: Ints,
+        scene: Scene,
         wanted: list[Anchors],
         used: Container[str],
         rng: np.random.Generator,
@@ -99,15 +105,23 @@ class Supply:
         return self._stems[self.tokens.values[start : start + self.tokens.lengths[number]]]
 
 
-def scene_for(snapshot: Snapshot, tokens: int, around: int) -> Ints:
-    """Passages enough for a text of so many tokens: a few evenly spaced stretches, one of them around this passage."""
-    corpus = snapshot.corpus
+def scene_for(snapshot: Snapshot, options: Options, tokens: int, around: int, rng: np.random.Generator) -> Scene:
+    """Passages enough for a text of so many tokens: a few evenly spaced stretches, one of them around this passage.
+
+    Stretches could miss a small source that has a large share, so passages that have weights are drawn by those.
+    """
+    corpus, weights = snapshot.corpus, weights_for(snapshot, options)
     size = min(max(tuning.SCENE * snapshot.tokens_per_word, tuning.SCENE_PER_WORD * tokens), tuning.MOST_LISTED)
     if 4 * len(corpus.tokens) <= 5 * size:
-        return np.arange(len(corpus))
-    length = max(1, size * len(corpus) // len(corpus.tokens) // tuning.STRETCHES)
+        passages: Ints = np.arange(len(corpus))
+        return Scene(passages, passages if weights is None else choose(weights, tuning.SUPPLY_DRAFTS[1], rng))
+    count = size * len(corpus) // len(corpus.tokens)
+    if weights is not None:
+        return Scene(distinct(drawn := choose(weights, max(1, count), rng)), drawn)
+    length = max(1, count // tuning.STRETCHES)
     starts = around - length // 4 + np.arange(tuning.STRETCHES) * len(corpus) // tuning.STRETCHES
-    return distinct(ranges(starts, np.full(len(starts), length)) % len(corpus))
+    passages = distinct(ranges(starts, np.full(len(starts), length)) % len(corpus))
+    return Scene(passages, passages)
 
 
 def stems_of(snapshot: Snapshot) -> tuple[Ints, Floats]:
@@ -128,16 +142,18 @@ def _spliced(
     snapshot: Snapshot,
     options: Options,
     settings: Settings,
-    scene: Ints,
+    scene: Scene,
     wanted: list[Anchors],
     rng: np.random.Generator,
 ) -> tuple[list[str], Spliced]:
-    passages = rng.choice(scene, int(np.clip(tuning.DRAFTS_IN_SCENE * len(scene), *tuning.SUPPLY_DRAFTS)))
-    starts = snapshot.corpus.passages.starts[passages]
-    parts = [each.keeping(rng.integers(len(each.passages), size=tuning.WANTED_DRAFTS)) for each in wanted]
-    anchors = Anchors(*map(np.concatenate, zip(Anchors(passages, starts, starts), *parts, strict=True)))
-    lengths = lengths_for(snapshot, options, settings)
-    drafts = Splicer(snapshot, settings, _partners(snapshot, settings, scene), *lengths, False).spliced(anchors, rng)
+    count = int(np.clip(tuning.DRAFTS_IN_SCENE * len(scene.passages), *tuning.SUPPLY_DRAFTS))
+    free = free_anchors(snapshot, options, rng.choice(scene.openers, drafts_for(count, options)), rng)
+    more = drafts_for(tuning.WANTED_DRAFTS, options)
+    parts = [each.keeping(rng.integers(len(each.passages), size=more)) for each in wanted]
+    anchors = Anchors(*map(np.concatenate, zip(free, *parts, strict=True)))
+    partners = _partners(snapshot, settings, scene.passages)
+    splicer = Splicer(snapshot, settings, partners, *lengths_for(snapshot, options, settings), False)
+    drafts = spliced(splicer, options, anchors, rng)
     drafts = drafts.keeping(np.flatnonzero(Drafter(snapshot, options, settings).shape.fits(drafts.tokens)))
     # A quotation may stay open from one sentence to the next, so marks are balanced later.
     texts, places = Filter(snapshot, replace(options, tidy=False), settings).passing(drafts.tokens)

@@ -17,7 +17,7 @@ from burble.generation.patchwork import Anchors, Cuts
 from burble.generation.phrases import Phrase
 from burble.generation.samplers import NOTHING, Drawn
 from burble.generation.settings import Settings
-from burble.generation.splicing import Splicer
+from burble.generation.splicing import Spliced, Splicer
 from burble.generation.voices import voices_of
 from burble.options import Options
 
@@ -39,8 +39,7 @@ class SplicedSampler:
         is_long = count > tuning.MOST_UNLISTED
         settings = self._settings if is_long else self._varied(rng)
         partners = partners_in(snapshot, settings)
-        if options.temperature != 1:
-            count *= tuning.TEMPERED_SHARE
+        count = drafts_for(count, options)
         if self._phrase:
             found = anchors_of(snapshot, self._phrase)
             if not len(found.passages):
@@ -51,15 +50,9 @@ class SplicedSampler:
                 passages, partners = self._from_working_set(count, rng)
             else:
                 passages = self._chosen(None, count, rng)
-            kept = snapshot.corpus.passages.starts[passages]
-            if options.mix:  # so that either voice may come first
-                kept += snapshot.corpus.passages.lengths[passages] * rng.integers(2, size=len(passages))
-            anchors = Anchors(passages, kept, kept)
+            anchors = free_anchors(snapshot, options, passages, rng)
         splicer = Splicer(snapshot, settings, partners, *self._lengths, options.wants_tidy)
-        preference = partial(other_voices, snapshot, anchors.passages) if options.mix else None
-        drafts = splicer.spliced(anchors, rng, preference).tokens
-        if options.temperature != 1:
-            drafts = drafts[tempered(snapshot, drafts, options.temperature, rng)]
+        drafts = spliced(splicer, options, anchors, rng).tokens
         return Drawn(drafts, drafts.lengths <= limit)
 
     def _varied(self, rng: np.random.Generator) -> Settings:
@@ -90,13 +83,40 @@ class SplicedSampler:
 
     def _chosen(self, among: Ints | None, count: int, rng: np.random.Generator) -> Ints:
         """Places among these passages, or among all, by their weights."""
-        corpus, weights = self._snapshot.corpus, self._snapshot.corpus.weights
-        if self._options.mix and weights is None:  # a small voice has to be sought out
-            voices = voices_of(self._snapshot).of_passages
-            weights = 1 / np.bincount(voices)[voices]
-        if weights is None:
-            return rng.integers(len(corpus if among is None else among), size=count)
+        if (weights := weights_for(self._snapshot, self._options)) is None:
+            return rng.integers(len(self._snapshot.corpus if among is None else among), size=count)
         return choose(weights if among is None else weights[among], count, rng)
+
+
+def weights_for(snapshot: Snapshot, options: Options) -> Floats | None:
+    """How often drafts should start from each passage, unless from all alike."""
+    if not options.mix or snapshot.corpus.weights is not None:
+        return snapshot.corpus.weights
+    voices = voices_of(snapshot).of_passages
+    evened: Floats = 1 / np.bincount(voices)[voices]  # a small voice has to be sought out
+    return evened
+
+
+def drafts_for(count: int, options: Options) -> int:
+    """How many anchors to give `spliced`, for it to have as much to choose from at any temperature."""
+    return count if options.temperature == 1 else count * tuning.TEMPERED_SHARE
+
+
+def spliced(splicer: Splicer, options: Options, anchors: Anchors, rng: np.random.Generator) -> Spliced:
+    """Drafts that suit `mix` and `temperature`."""
+    snapshot = splicer.snapshot
+    drafts = splicer.spliced(anchors, rng, partial(_other_voices, snapshot, anchors.passages) if options.mix else None)
+    if options.temperature == 1:
+        return drafts
+    return drafts.keeping(_tempered(snapshot, drafts.tokens, options.temperature, rng))
+
+
+def free_anchors(snapshot: Snapshot, options: Options, passages: Ints, rng: np.random.Generator) -> Anchors:
+    """Anchors that keep only the opening of each passage. Under `mix` half keep its close, so either voice may lead."""
+    kept = snapshot.corpus.passages.starts[passages]
+    if options.mix:
+        kept += snapshot.corpus.passages.lengths[passages] * rng.integers(2, size=len(passages))
+    return Anchors(passages, kept, kept)
 
 
 def anchors_of(snapshot: Snapshot, phrase: Phrase) -> Anchors:
@@ -132,13 +152,13 @@ def lengths_for(snapshot: Snapshot, options: Options, settings: Settings) -> tup
     return least or min(tuning.SHORT_SPLICED * scale, habits.usual_passage * 2 // 3, most * 2 // 3), most
 
 
-def other_voices(snapshot: Snapshot, anchored: Ints, cuts: Cuts) -> Floats:
+def _other_voices(snapshot: Snapshot, anchored: Ints, cuts: Cuts) -> Floats:
     voices = voices_of(snapshot).of_passages
     differs: Floats = (voices[cuts.passages] != voices[anchored[cuts.drafts]]).astype(np.float64)
     return differs
 
 
-def tempered(snapshot: Snapshot, drafts: Spans, temperature: float, rng: np.random.Generator) -> Ints:
+def _tempered(snapshot: Snapshot, drafts: Spans, temperature: float, rng: np.random.Generator) -> Ints:
     """Some of the drafts: below 1 mostly those with the commonest words, and above 1 those with the rarest."""
     bits = np.frexp(snapshot.corpus.counts[drafts.values])[1]  # a logarithm that is the same on every machine
     commonness = drafts.holding(bits).sums() / drafts.lengths
