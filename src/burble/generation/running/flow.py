@@ -21,6 +21,7 @@ from burble.generation import tuning
 from burble.generation.patchwork import Anchors
 from burble.generation.phrases import Phrase, Steering
 from burble.generation.running.outline import outline_of
+from burble.generation.running.ranking import Position, Ranking
 from burble.generation.running.shares import Shares
 from burble.generation.running.supply import Supply, scene_for
 from burble.generation.samplers.spliced import anchors_of, weights_for
@@ -44,10 +45,9 @@ class Flow:
     def __init__(self, snapshot: Snapshot, options: Options, lead: Phrase | None, rng: np.random.Generator) -> None:
         """The text goes on from a passage with the `lead` phrase, if there is one."""
         self._snapshot, self._options, self._rng = snapshot, replace(options, about=None), rng
-        self._outline = outline = outline_of(snapshot)
+        self._outline = outline_of(snapshot)
         self._subject = Steering.of(snapshot, options).required[0] if options.about else None
         self._vetter = Vetter(options, avoids_repeats=False)
-        self._is_outer = outline.opens_long_document | np.roll(outline.opens_long_document, -1)  # greeting or farewell
         self._used: set[str] = set()
         self._rests_until = np.zeros(len(snapshot.corpus), np.int64)  # for each passage, a count of sentences written
         weights = weights_for(snapshot, options)
@@ -55,9 +55,6 @@ class Flow:
         self._rests = np.clip(weights.sum() / weights // tuning.RESTING_SHARE, 2, tuning.LONGEST_REST).astype(np.int64)
         self._shares = Shares(snapshot.corpus)
         self._written = self._in_paragraph = 0  # sentences
-        self._long_paragraph = min(
-            len(outline.breaks) // max(int(np.count_nonzero(outline.breaks)), 1) + 1, tuning.LONGEST_SPEECH
-        )
         self._phrases: deque[set[tuple[int, ...]]] = deque(maxlen=tuning.PHRASES_REMEMBERED)
         self._first = self._last = self._beginning(lead)  # the passages of the last sentence
         self._speech: list[str] = []  # the sentences of a quotation that is still open
@@ -96,56 +93,34 @@ class Flow:
 
     def _from(self, supply: Supply) -> Iterator[Run]:
         """Sentences from the supply, until so many are taken that those left would be a poor choice."""
-        outline, firsts, lasts = self._outline, supply.firsts, supply.lasts
-        on_subject = np.zeros(len(supply))
+        on_subject = np.zeros(len(supply), np.bool_)
         if self._subject:
-            on_subject += self._subject.automaton.first_match(supply.tokens) >= 0
-        # Each text has its own tastes, or the best few chains of sentences would be in every one.
-        scores = self._rng.exponential(tuning.TASTE, len(supply)) + tuning.SUBJECT * on_subject
-        scores -= tuning.LOWER_ORDER * supply.ranks
-        scores[self._is_outer[firsts] | self._is_outer[lasts]] = -np.inf
-        # What a sentence gains for where it would stand.
-        opens, starts_quoted = outline.opens_paragraph[firsts], outline.starts_quoted[firsts]
-        as_opening = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * opens + tuning.OPENS_ON_SUBJECT * on_subject)
-        within_paragraph = np.where(starts_quoted, -np.inf, tuning.IN_PLACE * ~opens)
-        within_speech, ends_quoted = np.where(starts_quoted, 0, -np.inf), outline.ends_quoted[lasts]
-        closes = outline.breaks[lasts] != Break.SPACE
-        rests_until = np.maximum(self._rests_until[firsts], self._rests_until[lasts])
-        topic, refused = np.zeros(len(supply)), 0
+            on_subject = self._subject.automaton.first_match(supply.tokens) >= 0
+        ranking, refused = Ranking(supply, self._outline, on_subject, self._rests_until, self._rng), 0
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
-            merits = scores + topic + self._shares.merits(firsts)
-            for passage in {self._last, self._first}:
-                following, skipped = supply.opening_after(passage, tuning.FOLLOWING)
-                merits[following] += tuning.FOLLOWS / np.sqrt(1 + skipped)
-            merits += within_speech if self._speech else within_paragraph if self._in_paragraph else as_opening
-            if (overdue := self._in_paragraph - self._long_paragraph) > 0:
-                merits += tuning.OVERDUE * overdue * closes
-            merits[rests_until > self._written] = -np.inf
-            if len(self._speech) >= tuning.LONGEST_SPEECH:
-                merits[ends_quoted] = -np.inf
-            if merits[chosen := int(merits.argmax())] == -np.inf or self._vetter.has_given_up:
+            position = Position(self._written, self._in_paragraph, len(self._speech), {self._last, self._first})
+            chosen = ranking.take_best(position, self._shares.merits(supply.firsts))
+            if chosen is None or self._vetter.has_given_up:
                 if not self._speech:
                     return
-                scores[ends_quoted] = -np.inf  # this supply could close no other speech either
+                ranking.forbid_long_speeches()  # this supply could close no other either
                 self._drop_speech()
                 continue
-            scores[chosen], refused = -np.inf, refused + 1
-            text, first, last = supply.texts[chosen], int(firsts[chosen]), int(lasts[chosen])
-            if self._may_follow(text, phrases := supply.phrases(chosen), first, last):
-                refused = 0
-                topic *= tuning.FADING
-                supply.add_shared(chosen, topic)
-                self._phrases.append(phrases)
-                self._shares.count(first)
-                for passage in (first, last):
-                    # There may be only a few passages on the subject, and each paragraph needs one.
-                    rest = tuning.SUBJECT_REST if on_subject[chosen] else self._rests[passage]
-                    self._rests_until[passage], users = self._written + rest, supply.using(passage)
-                    rests_until[users] = np.maximum(rests_until[users], self._written + rest)
-                yield from self._added(text, first, last)
-            elif refused >= tuning.SPEECH_TRIES:
-                self._drop_speech()
+            text, first, last = supply.texts[chosen], int(supply.firsts[chosen]), int(supply.lasts[chosen])
+            if not self._may_follow(text, phrases := supply.phrases(chosen), first, last):
+                if (refused := refused + 1) >= tuning.SPEECH_TRIES:
+                    self._drop_speech()
+                continue
+            refused = 0
+            ranking.follow(chosen)
+            self._phrases.append(phrases)
+            for passage in (first, last):
+                # There may be only a few passages on the subject, and each paragraph needs one.
+                until = self._written + (tuning.SUBJECT_REST if on_subject[chosen] else self._rests[passage])
+                self._rests_until[passage] = until
+                ranking.rest(passage, until)
+            yield from self._added(text, first, last)
 
     def _drop_speech(self) -> None:
         self._in_paragraph -= len(self._speech)
@@ -172,6 +147,7 @@ class Flow:
             self._run, self._in_paragraph = (self._run[0], Break.STANZA), 0
         self._speech.append(text)
         self._used.add(text)
+        self._shares.count(first)
         self._first, self._last, self._written = first, last, self._written + 1
         self._in_paragraph += 1
         if not outline.ends_quoted[last]:

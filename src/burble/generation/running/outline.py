@@ -34,10 +34,12 @@ class Outline(NamedTuple):
     starts_quoted: Bools  # whether a quotation is open before it
     ends_quoted: Bools
     opens_speech: Bools
+    is_outer: Bools  # whether it is the greeting or the farewell of a long document
+    long_paragraph: int  # sentences, a little more than is usual
 
     @property
     def nbytes(self) -> int:
-        return 6 * len(self.breaks)
+        return 7 * len(self.breaks)
 
 
 def outline_of(snapshot: Snapshot) -> Outline:
@@ -78,4 +80,9 @@ def _outline(snapshot: Snapshot) -> Outline:
         was_speaking = quotations.inside(starts + np.maximum(corpus.passages.lengths - 2, 0)) | before | speaks
         ends = (is_due | (was_speaking & np.roll(speaks, -1))) & ~after
         breaks = np.where(ends & (breaks == Break.SPACE), Break.STANZA, breaks).astype(np.uint8)
-    return Outline(is_prose, breaks, np.append(True, breaks[:-1] != Break.SPACE), opens_document, before, after, speaks)
+    opens_paragraph, is_outer = (
+        np.append(True, breaks[:-1] != Break.SPACE),
+        opens_document | np.roll(opens_document, -1),
+    )
+    long_paragraph = min(len(breaks) // max(int(np.count_nonzero(breaks)), 1) + 1, tuning.LONGEST_SPEECH)
+    return Outline(is_prose, breaks, opens_paragraph, opens_document, before, after, speaks, is_outer, long_paragraph)
