@@ -162,6 +162,12 @@ def test_each_paragraph_opens_on_the_subject(lighthouse):
         assert "ferry" in lighthouse.text(20, about="ferries", seed=seed)
 
 
+def test_a_long_text_comes_back_to_a_subject_that_one_chapter_has(shared_data):
+    model = Model.from_files(shared_data / "corpora/novels/sherlock-holmes.txt")
+    paragraphs = model.text(3000, about="Rucastle", seed=0).split("\n\n")
+    assert np.mean(["Rucastle" in paragraph for paragraph in paragraphs]) > 0.8
+
+
 def test_hard_wraps_of_a_whole_document_do_not_land_in_the_text(examples):
     text = Model.from_files(examples / "lighthouse.txt", split="document").text(600, seed=0)
     assert not re.search(r"(?<!\n)\n(?!\n)", text)

@@ -72,6 +72,7 @@ SPLIT_SAMPLE, LAST_SPLIT_SAMPLE = 20_000, 200_000
 # Running prose
 
 SCENE, SCENE_PER_WORD, STRETCHES = 48_000, 10, 4  # of the source that a text is drawn from: at least, and for each word
+LONG_SOURCE = 250_000  # labelling more than this takes several seconds
 DRAFTS_IN_SCENE, SUPPLY_DRAFTS = 3, (1_000, 8_000)  # for each of its passages, within these bounds
 WANTED_DRAFTS = 400  # further ones on the subject, and for the opening
 SUPPLY_SHARE, FEWEST_FROM_SUPPLY = 4, 10  # one sentence in so many is used. If that is fewer than ten, step down

@@ -28,7 +28,12 @@ from burble.options import Options
 from burble.text.passages import Break
 from burble.text.punctuation import is_balanced
 
-_FEWEST, _FEW, _MANY = 12, 32, 512  # passages to choose the last ones from: at first, and if no choice adds up
+_FEWEST, _FEW, _MORE, _MANY = (
+    12,
+    32,
+    80,
+    512,
+)  # passages to choose the last ones from: at first, and if no choice adds up
 _RESERVE = 24  # passages' worth of room that is left for that choice
 _TRIES = 24  # of other steered passages, and of lengths made to measure
 _LONGEST_MADE_TO_MEASURE = 400
@@ -143,7 +148,7 @@ class Composer:
 
     def _from_pool(self, longest: int, amount: int) -> str | None:
         streams = self._streams(longest)
-        for choices in [_FEWEST, _FEW] + [_MANY] * (_TRIES if streams else 1):
+        for choices in [_FEWEST, _FEW, _MORE] + [_MANY] * (_TRIES if streams else 1):
             if text := self._filled(self._steered(streams), amount, choices):
                 return text
         return None

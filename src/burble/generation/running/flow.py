@@ -62,12 +62,16 @@ class Flow:
 
     def runs(self, expected_tokens: int) -> Iterator[Run]:
         """For as long as new sentences come readily."""
-        snapshot = self._snapshot
+        snapshot, scene_lasts_until = self._snapshot, 0
+        # A subject needs a new supply every few paragraphs, and a new scene for each would label all of a long source.
+        keeps_scene = self._subject and len(snapshot.corpus.tokens) > tuning.LONG_SOURCE * snapshot.tokens_per_word
         for choices in _fallbacks(snapshot, self._options):
             before = -tuning.FEWEST_FROM_SUPPLY
             while self._written - before >= tuning.FEWEST_FROM_SUPPLY and not self._vetter.has_given_up:
                 before = self._written
-                scene = scene_for(snapshot, self._options, expected_tokens, max(self._last, 0), self._rng)
+                if not keeps_scene or self._written >= scene_lasts_until:
+                    scene = scene_for(snapshot, self._options, expected_tokens, max(self._last, 0), self._rng)
+                    scene_lasts_until = self._written + len(scene.passages) // tuning.SCENE_PER_WORD
                 yield from self._from(
                     Supply(snapshot, self._options, choices, scene, self._wanted(), self._used, self._rng)
                 )
@@ -96,7 +100,8 @@ class Flow:
         on_subject = np.zeros(len(supply), np.bool_)
         if self._subject:
             on_subject = self._subject.automaton.first_match(supply.tokens) >= 0
-        ranking, refused = Ranking(supply, self._outline, on_subject, self._rests_until, self._rng), 0
+        ranking = Ranking(supply, self._outline, on_subject, self._rests_until, self._rng)
+        began, refused, has_subject = self._written, 0, False
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
             position = Position(self._written, self._in_paragraph, len(self._speech), {self._last, self._first})
@@ -107,12 +112,15 @@ class Flow:
                 ranking.forbid_long_speeches()  # this supply could close no other either
                 self._drop_speech()
                 continue
+            is_off_subject = self._subject and not self._in_paragraph and not on_subject[chosen]
+            if is_off_subject and has_subject and self._written - began >= tuning.FEWEST_FROM_SUPPLY:
+                return  # a new supply may have other sentences on the subject
             text, first, last = supply.texts[chosen], int(supply.firsts[chosen]), int(supply.lasts[chosen])
             if not self._may_follow(text, phrases := supply.phrases(chosen), first, last):
                 if (refused := refused + 1) >= tuning.SPEECH_TRIES:
                     self._drop_speech()
                 continue
-            refused = 0
+            refused, has_subject = 0, has_subject or bool(on_subject[chosen])
             ranking.follow(chosen)
             self._phrases.append(phrases)
             for passage in (first, last):
