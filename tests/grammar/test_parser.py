@@ -32,6 +32,17 @@ def test_a_clause_that_owes_its_main_verb_is_not_spliced_to_one_that_has_it(pars
     }
 
 
+def test_a_second_verb_agrees_with_the_first(parsed):
+    lines = [
+        "Der Vater ging in die Küche und schloß das Fenster.",
+        "Die Kinder liefen in die Stadt und kauften das Brot.",
+        "Die Mutter kam in die Stube und öffnete den Schrank.",
+    ]
+    texts = Model.from_text(lines, parser=PIPELINE).sentences(300, order=2, max_copy=1, grammar=True, seed=0)
+    assert "Der Vater ging in die Stube und öffnete den Schrank." in texts
+    assert all(("liefen" in text) == ("kauften" in text) for text in texts)
+
+
 def test_a_saved_model_keeps_its_labels_and_needs_no_spacy(parsed, tmp_path):
     parsed.save(path := tmp_path / "parsed.burble")
     program = (

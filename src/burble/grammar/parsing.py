@@ -15,12 +15,13 @@ from burble.corpus.corpus import Corpus
 from burble.engine.arrays import Ints
 from burble.errors import BadOption, MissingExtra
 from burble.extras import needing
-from burble.grammar.arcs import DOUBTFUL, UNSURE, Doc, first_tokens, for_parser, labels_of, numbered
+from burble.grammar.arcs import DOUBTFUL, UNSURE, Doc, Token, first_tokens, for_parser, labels_of, numbered
 from burble.limits import check_time
 from burble.text.scripts import has_unspaced
 
 _LONGEST = 400  # tokens. A longer passage is no sentence, and would only cost the parser time
 _SAFE_AFTER = ("DET", "ADJ", "ADP", "SCONJ", "CCONJ")
+_MAIN = ("ROOT", "conj", "aux", "cop", "cj", "cd")  # the last two are the German pipelines' for "conj"
 
 
 def parsed(corpus: Corpus, name: str | None, progress: Callable[[str, int, int], None] | None = None) -> Corpus:
@@ -63,7 +64,7 @@ def _labels(doc: Doc, words: list[str], gap: str) -> Ints:
     """A parser is never unsure, and often wrong. So the words on both sides of a gap must play the same roles too."""
     tokens, owed = first_tokens(doc, words, gap), labels_of(doc, words, gap)
     roles = [f"{token.tag_} {token.dep_} {token.morph} {token.head.tag_}" if token else "" for token in tokens]
-    labels = numbered([f"{arcs}|{own}|{after}" for arcs, own, after in zip(owed, roles, [*roles[1:], ""], strict=True)])
+    labels = numbered(list(map("|".join, zip(owed, roles, [*roles[1:], ""], _latest_verbs(tokens), strict=True))))
     # After a verb or an adverb, what may follow depends on that word's own habits, which no label shows.
     is_safe = np.array([bool(each) and (each.pos_ in _SAFE_AFTER or each.dep_ in ("sb", "nsubj")) for each in tokens])
     is_safe &= ~np.roll([bool(token) and token.pos_ == "CCONJ" for token in tokens], -1)
@@ -71,3 +72,17 @@ def _labels(doc: Doc, words: list[str], gap: str) -> Ints:
     is_safe &= np.array([bool(arcs.strip("?")) for arcs in owed])
     labels[~is_safe] |= DOUBTFUL
     return labels
+
+
+def _latest_verbs(tokens: list[Token]) -> list[str]:
+    """For each word, the number, person and mood of the last finite verb so far, and if it is a main one.
+
+    In "er ging zur | Tür und sah", the rest must agree with "ging", though no arc that crosses the gap says so.
+    """
+    forms, form = [], ""
+    for token in tokens:
+        if token and "Fin" in token.morph.get("VerbForm"):
+            is_main = all(each.dep_ in _MAIN for each in (token, *token.ancestors))
+            form = str([*map(token.morph.get, ("Number", "Person", "Mood")), is_main])
+        forms.append(form)
+    return forms
