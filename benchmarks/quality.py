@@ -4,9 +4,9 @@
     uv run --group dev benchmarks/quality.py score FOLDER
 
 A cell is a name, a colon, and then paths and settings. `job` is sentence (the default), text (one sentence from running
-text), contains, reply, haiku, limerick or markovify; any other setting is a reading option. Each output comes from a
-seeded call of its own. A word to contain or to reply to is drawn from the running text, less its hundred commonest
-words and any of under four letters.
+text), contains, reply, haiku, limerick or markovify; `max_words`, `max_chars` and `mix` steer sentences and text; any other
+setting is a reading option. Each output comes from a seeded call of its own. A word to contain or to reply to is drawn
+from the running text, less its hundred commonest words and any of under four letters.
 
 `sample` writes sample.tsv, to be given to a reader who sees nothing else, and key.json. The reader writes labels.tsv:
 each id, a tab, and "ok" or "broken". Copied runs are counted here by plain string search, not by burble.
@@ -27,7 +27,7 @@ from burble import Model
 from burble.forms import poem
 
 
-def outputs(model, job, count, first_seed):
+def outputs(model, job, count, first_seed, **options):
     seeds, passages = range(first_seed, first_seed + count), [passage.text for passage in model.passages()]
     if job == "markovify":
         random.seed(first_seed)
@@ -36,9 +36,9 @@ def outputs(model, job, count, first_seed):
     if job in ("haiku", "limerick"):
         return [poem(model, job, seed=seed).replace("\n", " / ") for seed in seeds]
     if job == "sentence":
-        return [model.sentence(seed=seed) for seed in seeds]
+        return [model.sentence(seed=seed, **options) for seed in seeds]
     if job == "text":
-        written = (Model.from_text(model.text(200, seed=seed), split="sentence") for seed in seeds)
+        written = (Model.from_text(model.text(200, seed=seed, **options), split="sentence") for seed in seeds)
         return [random.Random(first_seed).choice(list(each.passages())[1:-1]).text for each in written]
     words = [word for passage in passages for word in passage.split() if word.isalpha()]
     commonest = {word for word, _ in Counter(map(str.lower, words)).most_common(100)}
@@ -79,8 +79,9 @@ def sample(folder, cells, count, first_seed):
         pairs = (part.split("=") for part in shlex.split(rest) if "=" in part)
         settings = {key: int(value) if value.isdigit() else value == "yes" or value for key, value in pairs}
         job = settings.pop("job", "sentence")
+        options = {key: settings.pop(key) for key in ("max_words", "max_chars", "mix") if key in settings}
         model = Model.from_files([part for part in shlex.split(rest) if "=" not in part], **settings)
-        texts = outputs(model, job, count, first_seed)
+        texts = outputs(model, job, count, first_seed, **options)
         figures[name] = [f"{model.info().tokens:,}", *measures(texts, model, first_seed)]
         rows += [(name, text) for text in texts]
     random.Random(first_seed).shuffle(rows)
