@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from burble.generation.drafts import Drafter, Method, patience_of
 from burble.generation.filters import Filter
 from burble.generation.refusals import nothing_learned, refusal
 from burble.generation.sentences import for_passages
-from burble.generation.settings import Settings, fallbacks_for, has_room
+from burble.generation.settings import Settings, fallbacks_for
 from burble.generation.vetting import Vetter
 from burble.grammar.labels import labels_of
 from burble.limits import check_time
@@ -140,10 +141,9 @@ def _probed(
 
 def _is_sure_to_yield(snapshot: Snapshot, options: Options, settings: Settings) -> bool:
     is_steered = options.has_phrase or options.mix or options.order or options.max_copy or options.max_copy_words
-    room = tuning.ROOMY if settings.order > 1 else tuning.ROOMY_AT_ORDER_1
-    is_limited = not has_room(options, *room) or options.min_words or options.min_chars
+    is_short = (options.max_words or inf) < tuning.ROOMY_WORDS or (options.max_chars or inf) < tuning.ROOMY_CHARS
     is_large = len(snapshot.corpus.tokens) >= tuning.UNPROBED_SOURCE * snapshot.tokens_per_word
-    if not settings.spliced or not is_large or is_steered or is_limited:
+    if not settings.spliced or not is_large or is_steered or is_short or options.min_words or options.min_chars:
         return False
     return labels_of(snapshot).are_dear  # other labels are scarcer, and cheap to probe
 

@@ -8,7 +8,6 @@ For `sentence(contains="goat")` on a novel they are:
     the last resort            order 1, and anything but a copy from end to end
 """
 
-from math import inf
 from typing import NamedTuple
 
 from burble.corpus.snapshot import Snapshot
@@ -60,11 +59,6 @@ def uses_grammar(snapshot: Snapshot, options: Options) -> bool:
     return False
 
 
-def has_room(options: Options, words: int, chars: int) -> bool:
-    """Whether outputs may be this long."""
-    return (options.max_words or inf) >= words and (options.max_chars or inf) >= chars
-
-
 def automatic_orders(snapshot: Snapshot, options: Options) -> list[int]:
     """For walks without grammar."""
     corpus = snapshot.corpus
@@ -86,8 +80,7 @@ def _with_grammar(snapshot: Snapshot, options: Options) -> list[Settings]:
         return []
     scale, orders = snapshot.tokens_per_word, _grammar_orders(snapshot, options)
     is_large = len(snapshot.corpus.tokens) >= tuning.LARGE_SOURCE * scale
-    is_strict = is_large and not options.has_phrase and has_room(options, *tuning.ROOMY)
-    share = options.max_copy or (tuning.STRICT_SHARE if is_strict else tuning.LOOSE_SHARE)
+    share = options.max_copy or (tuning.STRICT_SHARE if is_large and not options.has_phrase else tuning.LOOSE_SHARE)
     count = options.max_copy_words or tuning.SPLICED_COPY_WORDS * scale
     preferred = _preferred(snapshot, options)._replace(copy_share=share, copy_count=count, grammar=True)
     found, lowest = [], preferred._replace(order=orders[-1])

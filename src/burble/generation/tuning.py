@@ -5,8 +5,7 @@
 LARGE_SOURCE = 40_000  # from here on, a source has enough splices to afford the stricter share
 ORDER_2_SOURCE = 40_000  # below this, splices after two shared words give only a few hundred sentences
 UNPROBED_SOURCE = 8_000  # from here on, unsteered splicing always yields enough, and a probe would only cost time
-ROOMY = 16, 99  # words and characters. A limit of at least these calls for no probe, nor for the looser share
-ROOMY_AT_ORDER_1 = 8, 45  # here too. A probe would see the repeats within its small working set, and step down for them
+ROOMY_WORDS, ROOMY_CHARS = 16, 99  # nor does a limit on length of at least these call for a probe
 VARIED_SOURCE, LOWER_ORDER_SOURCE = 160_000, 220_000  # below the first, order 2 alone would give single calls too
 # few different sentences. The shortfall, over the second, is the share of early batches that are drawn at order 1
 STRICT_SHARE, LOOSE_SHARE = 0.58, 0.7  # one splice near the middle of a sentence can meet either
