@@ -4,9 +4,9 @@
     uv run --group dev benchmarks/quality.py score FOLDER
 
 A cell is a name, a colon, and then paths and settings. `job` is sentence (the default), text (one sentence from running
-text), contains, reply, haiku, limerick or markovify; `max_words`, `max_chars` and `mix` steer sentences and text; any other
-setting is a reading option. Each output comes from a seeded call of its own. A word to contain or to reply to is drawn
-from the running text, less its hundred commonest words and any of under four letters.
+text), contains, reply, haiku, limerick or markovify. `max_words`, `max_chars` and `mix` steer sentences and text, and
+any other setting is a reading option. Each output comes from a seeded call of its own. A word to contain or to reply to
+is drawn from the running text, less its hundred commonest words and any of under four letters.
 
 `sample` writes sample.tsv, to be given to a reader who sees nothing else, and key.json. The reader writes labels.tsv:
 each id, a tab, and "ok" or "broken". Copied runs are counted here by plain string search, not by burble.

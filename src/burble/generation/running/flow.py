@@ -176,4 +176,6 @@ def _fallbacks(snapshot: Snapshot, options: Options) -> list[list[Settings]]:
     sound = [each for each in planned if each.spliced and each.grammar]
     share = options.max_copy or tuning.LOOSE_SHARE
     once = [each._replace(copy_share=share, is_cut_once=True) for each in sound if not each.is_lenient]
+    if options.mix:  # between two voices, one sentence in four is broken at the lower order
+        once = once[:1]
     return [choices for choices in (list(dict.fromkeys(once)), *([each] for each in sound)) if choices]
