@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from reference import TINY, assert_distributed, longest_copied_run, steps
 
-from burble import BadOption, Model, NoText
+from burble import BadOption, Model, NoText, Options
 from burble.forms import names
+from burble.generation.search import plan_for
 from burble.grammar.arcs import UNSURE
 from burble.grammar.labels import labels_of
 from burble.model import snapshot_of
@@ -177,6 +178,25 @@ def test_one_call_repeats_nothing_while_new_outputs_come_readily(lighthouse, see
     for count in (80, 1500):
         assert len(set(lighthouse.sentences(count, seed=seed))) == count
     assert len(set(Model.from_text(TINY).sentences(2, seed=seed))) == 2
+
+
+@pytest.mark.parametrize("name", ["alice", "frankenstein"])
+def test_a_loop_of_calls_with_no_seed_does_not_repeat_itself(shared_data, name):
+    model = Model.from_files(shared_data / f"corpora/novels/{name}.txt")
+    assert len({model.sentence() for _ in range(200)}) == 200
+
+
+def test_a_loop_of_calls_goes_round_all_that_a_tiny_source_has():
+    model = Model.from_text("red cats sat on warm mats\nbig dogs sat on cold logs")
+    assert {model.sentence() for _ in range(50)} == {"red cats sat on cold logs", "big dogs sat on warm mats"}
+
+
+@pytest.mark.parametrize("options", [{"max_words": 12}, {"max_chars": 60}, {"min_words": 20}])
+@pytest.mark.parametrize("name", ["alice", "frankenstein"])
+def test_a_limit_on_length_is_met_without_guessed_labels(shared_data, name, options):
+    model = Model.from_files(shared_data / f"corpora/novels/{name}.txt")
+    settings = plan_for(snapshot_of(model), Options(**options)).fallbacks[0]
+    assert (settings.grammar, settings.spliced, settings.is_lenient) == (True, True, False)
 
 
 def test_requests_too_hard_for_a_table_are_still_met(novel):

@@ -23,8 +23,8 @@ from burble.generation.drafts import Drafter, Method, patience_of
 from burble.generation.filters import Filter
 from burble.generation.refusals import nothing_learned, refusal
 from burble.generation.sentences import for_passages
-from burble.generation.settings import Settings, fallbacks_for
-from burble.generation.vetting import Vetter
+from burble.generation.settings import Settings, fallbacks_for, uses_grammar
+from burble.generation.vetting import Vetter, spaced_out
 from burble.grammar.labels import labels_of
 from burble.limits import check_time
 from burble.options import Options
@@ -67,7 +67,10 @@ def passages(
 
 def repeating(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> Iterator[str]:
     """Like `passages`, for callers that each take a few. It would sooner repeat itself than step down."""
-    return _from_sentences(snapshot, options, rng, Vetter(options, avoids_repeats=False), False)
+    texts = _from_sentences(snapshot, options, rng, Vetter(options, avoids_repeats=False), False)
+    # Leaving out repeats would undo the odds that a temperature or a blend asks for.
+    has_odds = options.temperature != 1 or snapshot.corpus.weights is not None
+    return spaced_out(texts) if options.is_automatic and uses_grammar(snapshot, options) and not has_odds else texts
 
 
 def one_off(snapshot: Snapshot, options: Options, rng: np.random.Generator) -> str:

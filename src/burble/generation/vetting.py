@@ -67,3 +67,16 @@ class Vetter:
                     self._recent.add(hash(text))
                 self._refused_in_a_row = 0
                 yield text
+
+
+def spaced_out(texts: Iterator[str]) -> Iterator[str]:
+    """The texts without their repeats. When new ones no longer come readily, all may come once more."""
+    recent: set[int] = set()
+    repeats = 0
+    for text in texts:
+        repeats = repeats + 1 if hash(text) in recent else 0
+        if repeats >= tuning.REPEATS or len(recent) > tuning.REMEMBERED:
+            recent, repeats = set(), 0
+        if not repeats:
+            recent.add(hash(text))
+            yield text

@@ -33,12 +33,14 @@ class SplicedSampler:
         self._snapshot, self._options, self._settings, self._phrase = snapshot, options, settings, phrase
         self._lengths = lengths_for(snapshot, options, settings)
         self._working: Ints = np.zeros(0, np.int64)  # passages, each as often as it was drawn
+        self._given: set[int] = set()  # a hash for each draft from it
 
     def draw(self, count: int, limit: int, rng: np.random.Generator) -> Drawn:
         snapshot, options = self._snapshot, self._options
         is_long = count > tuning.MOST_UNLISTED
         settings = self._settings if is_long else self._varied(rng)
-        partners = partners_in(snapshot, settings)
+        partners = partners_in(snapshot, settings, is_long_job=is_long and self._is_whole)
+        is_from_working_set = is_long and settings.grammar and not self._phrase and isinstance(partners, AnyPartners)
         count = drafts_for(count, options)
         if self._phrase:
             found = anchors_of(snapshot, self._phrase)
@@ -46,14 +48,25 @@ class SplicedSampler:
                 return NOTHING
             anchors = found.keeping(self._chosen(found.passages, count, rng))
         else:
-            if self._settings.grammar and isinstance(partners, AnyPartners) and is_long:
+            if is_from_working_set:
                 passages, partners = self._from_working_set(count, rng)
             else:
                 passages = self._chosen(None, count, rng)
             anchors = free_anchors(snapshot, options, passages, rng)
         splicer = Splicer(snapshot, settings, partners, *self._lengths, options.wants_tidy)
-        drafts = spliced(splicer, options, anchors, rng).tokens
-        return Drawn(drafts, drafts.lengths <= limit)
+        drafts = spliced(splicer, options, anchors, rng)
+        if is_from_working_set:
+            drafts = drafts.keeping(self._new(drafts))
+        return Drawn(drafts.tokens, drafts.tokens.lengths <= limit)
+
+    def _new(self, drafts: Spliced) -> Ints:
+        """A working set soon repeats itself, which a search would take for a sign that the source has no more."""
+        if len(self._given) > tuning.REMEMBERED:
+            self._given.clear()
+        keys = map(hash, zip(*drafts.passages.T.tolist(), drafts.tokens.lengths.tolist(), strict=True))
+        places = {key: place for place, key in enumerate(keys) if key not in self._given}
+        self._given.update(places)
+        return np.array(list(places.values()), np.int64)
 
     def _varied(self, rng: np.random.Generator) -> Settings:
         """The settings for an early batch: now and then, on a source of middling size, one cut at a lower order."""
@@ -65,10 +78,13 @@ class SplicedSampler:
             return settings._replace(order=settings.order - 1, is_cut_once=True)
         return settings
 
+    @property
+    def _is_whole(self) -> bool:
+        """Whether the working set has grown so large that the whole source serves in its place."""
+        return len(self._working) >= max(len(self._snapshot.corpus) // 2, 1)
+
     def _from_working_set(self, count: int, rng: np.random.Generator) -> tuple[Ints, Partners]:
         snapshot, size = self._snapshot, len(self._working)
-        if size >= len(snapshot.corpus) // 2 and len(snapshot.corpus.tokens) <= tuning.MOST_LISTED:
-            return self._chosen(None, count, rng), partners_in(snapshot, self._settings, is_long_job=True)
         more = max(count // tuning.DRAFTS_PER_PASSAGE - size, size // tuning.SLOW_GROWTH, tuning.MOST_UNLISTED)
         if size * len(snapshot.corpus.tokens) < tuning.MOST_LISTED * len(snapshot.corpus):
             chosen = self._chosen(None, 2 * more, rng)
