@@ -1,6 +1,7 @@
 """Each route gives what the library gives, and each failure is a 4xx answer that says why."""
 
 import base64
+import inspect
 import io
 import json
 from dataclasses import fields
@@ -98,6 +99,17 @@ def test_counts_come_a_page_at_a_time(api):
     assert [(len(page["counts"]), page["more"]) for page in pages] == [(2, True), (1, False)]
     table = {tuple(row["context"]): row["followers"] for page in pages for row in page["counts"]}
     assert table == {("tea",): {"for": 2}, ("for",): {"two": 1, "me": 1}, ("two",): {"tea": 1}}
+
+
+@pytest.mark.parametrize(("form", "body"), [(forms.poem, schemas.Verse), (forms.tune, schemas.Melody)])
+def test_the_options_of_a_form_are_the_librarys(form, body):
+    assert set(body.model_fields) == set(list(inspect.signature(form).parameters)[1:])
+
+
+def test_a_poem_takes_grammar(api, lighthouse):
+    poems = [post(api, "poem", form="haiku", grammar=grammar, seed=1).json()["text"] for grammar in (True, False)]
+    assert poems == [forms.poem(lighthouse, "haiku", grammar=grammar, seed=1) for grammar in (True, False)]
+    assert poems[0] != poems[1]
 
 
 def test_names_poem_and_tune(api, lighthouse, examples):

@@ -136,6 +136,7 @@ class Verse(_Body):
     syllables: int | list[int] | str | None = _about("The syllables of every line, or of each.")
     metre: str | list[str] | None = _about("Such as iambic pentameter, for every line or for each.")
     acrostic: str | None = _about("What the first letters of the lines spell.")
+    grammar: bool | None = _about("Keep sentences sound. By default, as far as the source allows.")
     seed: int | None = _about("The same model, options and seed give the same poem.")
 
 
