@@ -24,7 +24,7 @@ class CannotWrite(BurbleError):
 
 
 class MissingExtra(BurbleError, ImportError):
-    """A feature needs libraries that are not installed."""
+    """A feature needs libraries that are not installed. `name` is the module that could not be imported, if one is."""
 
 
 class NoText(BurbleError):

@@ -16,5 +16,6 @@ def needing(extra: str) -> Iterator[None]:
         quote = '"' if sys.platform == "win32" else "'"  # cmd knows no single quotes
         raise MissingExtra(
             f"This needs {error.name}, from burble's {extra} extra. "
-            f"In burble's folder, use uv run --extra {extra}, or run: pip install {quote}.[{extra}]{quote}"
+            f"In burble's folder, use uv run --extra {extra}, or run: pip install {quote}.[{extra}]{quote}",
+            name=error.name,
         ) from None

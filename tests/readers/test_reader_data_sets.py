@@ -164,6 +164,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, name, content, cau
 @pytest.mark.parametrize(("name", "library"), [("a.pdf", "pypdfium2"), ("a.parquet", "pyarrow.parquet")])
 def test_without_its_library_a_file_names_the_extra(tmp_path, monkeypatch, name, library):
     monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(MissingExtra, match=r"\[formats\]"):
+    with pytest.raises(MissingExtra, match=r"\[formats\]") as caught:
         read_file(tmp_path, name, "anything")
+    assert caught.value.name.startswith(library)
     assert "[formats]" in read(write(tmp_path, {"b.txt": "one"})).warnings[0]

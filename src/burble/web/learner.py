@@ -21,20 +21,21 @@ from burble.web.limits import BYTES_PER_CHAR, MAX_JSON_BYTES
 
 _INTERPRETER_BYTES = 300 * 2**20
 _SECONDS_BETWEEN_REPORTS = 0.1
+_PARSER = "spacy"
 _NO_PARSER = "That model was trained with a parser, which the server does not run. Add text to it with burble train."
 
 
 def run(folder: str, names: list[str], max_bytes: int, **job: Any) -> None:
     _limit_memory(_INTERPRETER_BYTES + max_bytes)
     os.chdir(folder)  # so that the model and any message call each file by its own name
-    sys.modules["spacy"] = None  # type: ignore[assignment]  # a saved model can name a parser, which no visitor may run
+    sys.modules[_PARSER] = None  # type: ignore[assignment]  # a saved model can name a parser, which no visitor may run
     try:
         if "target" in job:
             _tell(**_learn(names, max_bytes, **job))
         else:
             _tell(entries=_entries(names))
     except BurbleError as error:
-        is_parser = isinstance(error, MissingExtra) and "spacy" in str(error)
+        is_parser = isinstance(error, MissingExtra) and error.name == _PARSER
         _tell(error=type(error).__name__, detail=_NO_PARSER if is_parser else str(error))
     except MemoryError:
         _tell(error="MemoryError")
