@@ -43,6 +43,7 @@ from burble.writing import OPEN_MODE
 
 if TYPE_CHECKING:
     from burble.chain import Chain
+    from burble.generation.dialogue import Dialogue
 
 Path = str | os.PathLike[str]
 Text = str | Document | Iterable[str | Document]
@@ -209,11 +210,11 @@ class Model:
 
         Takes the options of `sentence`.
         """
-        from burble.generation.dialogue import dialogue
-
-        options, count = for_passages(options, named), whole_number("n", n, 0, MAX_TURNS)
-        names = None if authors is None else strings_of("authors", authors)
-        return dialogue(self._current(), count, names, options, np.random.default_rng(options.seed))
+        turns, too_quiet = dialogue_of(self, n, authors, for_passages(options, named))
+        if too_quiet:
+            names = ", ".join(map(repr, too_quiet))
+            warnings.warn(f"There is too little text by {names}, who will not speak.", stacklevel=2)
+        return turns
 
     def suggest(self, text: str, n: int = 3, *, order: int = DEFAULT_ORDER) -> list[Suggestion]:
         """Up to `n` pairs of word and probability: next words, and completions of the last one, likeliest first."""
@@ -392,6 +393,15 @@ def snapshot_of(model: Model) -> Snapshot:
     if not isinstance(model, Model):
         raise BadOption(f"Expected a Model, not {model!r:.60}. Make one with Model.from_text or Model.from_files.")
     return model._current()
+
+
+def dialogue_of(model: Model, n: int, authors: Iterable[str] | None, options: Options) -> "Dialogue":
+    """`Model.dialogue` without its warning, which no thread of a server can catch for itself alone."""
+    from burble.generation.dialogue import dialogue
+
+    count = whole_number("n", n, 0, MAX_TURNS)
+    names = None if authors is None else strings_of("authors", authors)
+    return dialogue(model._current(), count, names, options, np.random.default_rng(options.seed))
 
 
 def _learned(documents: Iterable[Document], reading: ReadOptions) -> Snapshot:

@@ -177,8 +177,9 @@ def test_someone_with_too_little_text_is_named(chat):
     model = Model.from_text([*chat.passages(), Document("ok", "chat", "Dee")])
     with pytest.raises(NoText, match="too little text by 'Dee'"):
         model.dialogue(authors=["Ann", "Dee"])
-    with pytest.warns(UserWarning, match="'Dee', who will not speak"):
-        assert len(model.dialogue(3)) == 3
+    with pytest.warns(UserWarning, match="'Dee', who will not speak") as caught:
+        assert len(model.dialogue(3, seed=0)) == 3
+    assert caught[0].filename == __file__
     with pytest.raises(NoText, match=r"nothing in the source is by 'Anne'.*'ann'"):
         model.dialogue(authors=["Anne", "Ben"])
     with pytest.raises(NoText, match="two authors or more"):

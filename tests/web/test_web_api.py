@@ -75,12 +75,12 @@ def test_paragraphs_a_subject_a_mash_up_and_a_dialogue(api, lighthouse, chat):
     assert [(it["author"], it["text"]) for it in turns] == [(it.author, it.text) for it in model.dialogue(4, **options)]
 
 
-@pytest.mark.filterwarnings("ignore:There is too little text")
+@pytest.mark.filterwarnings("error:There is too little text")  # it would put a visitor's names on the terminal
 def test_a_dialogue_names_who_is_too_quiet_and_not_who_merely_had_no_turn(api, chat):
     with chat.open("a") as file:
         file.write("04/03/2024, 11:00 - Cy: ok\n")
     key = upload(api, chat).json()["id"]
-    for n in (1, 6):
+    for n in (0, 1, 6):
         assert post(api, "dialogue", model=key, n=n).json()["too_quiet"] == ["Cy"]
     assert post(api, "dialogue", model=key, authors=["Ann", "Bo O'Neil"]).json()["too_quiet"] == []
     assert "too little text by 'Cy'" in post(api, "dialogue", model=key, authors=["Ann", "Cy"]).json()["detail"]

@@ -708,7 +708,6 @@ def test_the_authors_of_a_chat_hold_a_dialogue(page, chat, run_command):
     assert "Cy" not in page.url
 
 
-@pytest.mark.filterwarnings("ignore:There is too little text")
 def test_a_dialogue_says_who_is_left_out(page, chat):
     with chat.open("a") as file:
         file.write("04/03/2024, 11:00 - Cy: ok\n04/03/2024, 11:01 - Di: no\n")

@@ -4,11 +4,11 @@ If Ben answered Ann three times in the source and Cy answered her once, Ben is t
 Each turn is drawn from that person's passages alone, on a word of the turn before if they have ever used one.
 """
 
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,11 @@ from burble.generation.search import at_hand, passages
 from burble.generation.subjects import subject_of
 from burble.options import Options
 from burble.text.documents import Document, author_key, author_label
+
+
+class Dialogue(NamedTuple):
+    turns: list[Document]
+    too_quiet: list[str]  # those of the most talkative who have said too little for a turn
 
 
 class Speaker:
@@ -46,7 +51,7 @@ class Speaker:
 
 def dialogue(
     snapshot: Snapshot, count: int, authors: Sequence[str] | None, options: Options, rng: np.random.Generator
-) -> list[Document]:
+) -> Dialogue:
     """`start`, `contains` and `about` steer the first turn, `end` the last, and the other options every one."""
     if options.mix:
         raise BadOption("mix does not go with a dialogue, in which each turn keeps to one voice.")
@@ -59,7 +64,7 @@ def dialogue(
         return is_original and options.accepts(text)
 
     plain = replace(options, start=None, end=None, contains=(), about=None, accept=is_wanted)
-    speakers = _able(snapshot, authors, plain, texts, rng)
+    speakers, quiet = _able(snapshot, authors, plain, texts, rng)
     following = _turn_taking(_speakers(snapshot)[1], [speaker.number for speaker in speakers])
     chances, place = following.sum(axis=0), None
     for turn in range(count):
@@ -80,7 +85,7 @@ def dialogue(
         said.append(Document(text, *speakers[place].origin))
         texts.add(text)
         chances = following[place]
-    return said
+    return Dialogue(said, quiet)
 
 
 def _speakers(snapshot: Snapshot) -> tuple[list[str], Ints]:
@@ -96,8 +101,8 @@ def _speakers(snapshot: Snapshot) -> tuple[list[str], Ints]:
 
 def _able(
     snapshot: Snapshot, authors: Sequence[str] | None, options: Options, said: set[str], rng: np.random.Generator
-) -> list[Speaker]:
-    """Those who were asked for, or else the most talkative of those who have said enough."""
+) -> tuple[list[Speaker], list[str]]:
+    """Those who were asked for, or else the most talkative; and the names of any who have said too little."""
     keys, of_passages = _speakers(snapshot)
     if authors is None:
         busiest = Counter(of_passages[of_passages > 0].tolist()).most_common(tuning.MOST_SPEAKERS)
@@ -108,16 +113,14 @@ def _able(
     # With copies allowed, even one word is enough.
     quiet = [speaker for speaker in speakers if options.max_copy != 1 and not speaker.has_enough()]
     speakers = [speaker for speaker in speakers if speaker not in quiet]
-    names = ", ".join(repr(speaker.origin.author) for speaker in quiet)
     if quiet and (authors is not None or len(speakers) < 2):
+        names = ", ".join(repr(speaker.origin.author) for speaker in quiet)
         message = f"there is too little text by {names} to make anything new. Try others, or max_copy=1 to allow copies"
         raise NoText(f"Impossible: {message}.", True, "authors")
     if len(speakers) < 2:
         message = "a dialogue needs two authors or more. Try a chat, a script, or documents that have authors"
         raise NoText(f"Impossible: {message}.", True, "authors")
-    if quiet:
-        warnings.warn(f"There is too little text by {names}, who will not speak.", stacklevel=4)
-    return speakers
+    return speakers, [speaker.origin.author or "" for speaker in quiet]
 
 
 def _number_of(author: str, keys: list[str]) -> int:

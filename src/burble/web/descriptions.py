@@ -34,7 +34,7 @@ def described(
         "tokens": summary.tokens,
         "has_text": corpus.has_text,
         "max_order": corpus.max_order,
-        "authors": authors_of(corpus),
+        "authors": _authors_of(corpus),
         "warnings": list(warnings),
         "left_out": left_out or {},
     }
@@ -57,7 +57,7 @@ def _unwrapped(value: object) -> object:
     return value
 
 
-def authors_of(corpus: Corpus) -> list[Author]:
+def _authors_of(corpus: Corpus) -> list[Author]:
     """Spellings that `author` does not tell apart, such as "Sam" and "sam", are listed once, as the commonest."""
     passages = np.bincount(corpus.origin_numbers).tolist()
     tokens = np.bincount(corpus.origin_numbers, corpus.passages.lengths).tolist()

@@ -1,10 +1,11 @@
 """The routes that answer with text."""
 
 from burble.errors import BadOption
+from burble.model import dialogue_of
 from burble.options import whole_number
+from burble.options.merging import for_passages
 from burble.queries.suggestions import DEFAULT_ORDER
 from burble.web import schemas
-from burble.web.dialogues import dialogue_of
 from burble.web.edits import suggested_edits
 from burble.web.limits import CHARS_PER_WORD, WORDS_PER_PASSAGE
 from burble.web.problems import Json
@@ -48,7 +49,9 @@ def dialogue(body: schemas.Dialogue, store: Store) -> Json:
     """The authors of a chat or script speak in turn, each in their own words."""
     count = store.limits.count(body.n, default=10)
     with store.using(body.model, None) as model:
-        return Json(dialogue_of(model, count, body.authors, body.given(schemas.Steering)))
+        said, too_quiet = dialogue_of(model, count, body.authors, for_passages(None, body.given(schemas.Steering)))
+    turns = [{"text": turn.text, "source": turn.source, "author": turn.author or ""} for turn in said]
+    return Json({"turns": turns, "too_quiet": too_quiet})
 
 
 @routes.post("/suggest", response_model=schemas.Suggestions)
