@@ -1,6 +1,5 @@
 """Read a file of any size as a row of small ones, each holding only records that may get into a sample."""
 
-import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -17,7 +16,7 @@ from burble.readers.formats import format_of, is_binary, looks_like_json, looks_
 from burble.readers.sampling import Sample
 from burble.readers.tables import header_names
 from burble.text.decoding import decode
-from burble.text.rows import find_separator
+from burble.text.rows import find_separator, row_reader
 
 BLOCK = 2**21  # characters
 _LONGEST_RECORD = 2**27
@@ -137,8 +136,7 @@ def _between_rows(separator: str, text: str) -> tuple[list[str], str, str]:
     lines, gap, rest = _at("\n", text)
     if '"' not in text:
         return lines, gap, rest
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = row_reader(text.removesuffix(rest), separator)
     starts = [0, *(reader.line_num for _ in reader)][:-1] or [0]  # the last row may go on in the next block
     rows = [gap.join(lines[start:end]) for start, end in pairwise(starts)]
     return rows, gap, gap.join([*lines[starts[-1] :], rest])

@@ -5,9 +5,12 @@ import io
 from collections import Counter
 from collections.abc import Collection
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from burble.errors import BadSource
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _SEPARATORS = "\t,;|"  # the first wins a tie
 _ONE_COLUMN = "\x1f"  # a separator that no text holds
@@ -26,8 +29,6 @@ def parse_table(text: str, label: str, names: Collection[str], like: Rows | None
     `names` are lower-case column names that show which row is the header. `label` names the text in errors.
     A text that goes on from another is laid out `like` that one.
     """
-    # The csv module's default refuses a cell of more than 128 KB.
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     separator = like.separator if like else find_separator(text, names)
     rows = [row for row in _parse(text, separator, label) if row and (row[0].strip() or "".join(row).strip())]
     titles = 0 if like else _title_rows(rows[:_SAMPLE_ROWS], names)
@@ -46,6 +47,12 @@ def parse_table(text: str, label: str, names: Collection[str], like: Rows | None
     return Rows(rows, separator, titles)
 
 
+def row_reader(text: str, separator: str, strict: bool = False) -> "Reader":
+    # The csv module's default refuses a cell of more than 128 KB.
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
 def find_separator(text: str, names: Collection[str]) -> str:
     """The one that gives a known header, or else the most even rows.
 
@@ -53,7 +60,7 @@ def find_separator(text: str, names: Collection[str]) -> str:
     """
 
     def fit(separator: str) -> tuple[bool, float, int]:
-        reader = csv.reader(io.StringIO(text[: 2**16]), delimiter=separator, skipinitialspace=True)
+        reader = row_reader(text[: 2**16], separator)
         rows = list(islice(filter(any, reader), _SAMPLE_ROWS))
         start = _title_rows(rows, names)
         widths = Counter(map(len, rows[start:]))
@@ -78,7 +85,7 @@ def _is_prose(text: str) -> bool:
 
 
 def _parse(text: str, separator: str, label: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    reader = row_reader(text, separator, strict=True)
     try:
         return list(reader)
     except csv.Error as error:
@@ -98,7 +105,7 @@ def _parse(text: str, separator: str, label: str) -> list[list[str]]:
 def _parse_leniently(text: str, separator: str, label: str) -> list[list[str]]:
     """A quotation mark that is never closed takes in the rows below it, as far as the next one."""
     lines = io.StringIO(text).readlines()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = row_reader(text, separator)
     rows: list[list[str]] = []
     start = 0
     for row in reader:
@@ -115,7 +122,7 @@ def _parse_leniently(text: str, separator: str, label: str) -> list[list[str]]:
 
 def _is_well_quoted(lines: list[str], separator: str) -> bool:
     try:
-        list(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+        list(row_reader("".join(lines), separator, strict=True))
     except csv.Error:
         return False
     return True
