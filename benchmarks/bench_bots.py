@@ -29,6 +29,7 @@ from harness import Figure, whole_process
 
 from burble import Model
 from burble.bots import Bot, Clock
+from burble.bots.intents import consent_said
 
 SERVER, LIMIT = "http://127.0.0.1:9", 500
 PEER_SCRIPT = """
@@ -79,6 +80,7 @@ class BusyServer(Server):
 
 def burble_delay(path, server):
     path.with_suffix(".state").unlink(missing_ok=True)
+    consent_said.cache_clear()  # an earlier run had the same questions
     bot = Bot(
         Model.from_files(path),
         **{"platform": "mastodon", "server": SERVER, "posts_per_hour": 0, "state": path.with_suffix(".state")},

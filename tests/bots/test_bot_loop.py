@@ -14,7 +14,7 @@ from bots.bot_helpers import START, Killed, posts_on
 from bots.stand_in_x import problem
 
 from burble import Document, Model, NoText
-from burble.bots import BotError, Unavailable
+from burble.bots import BotError, Unavailable, intents
 
 HOUR, DAY = 3_600, 86_400
 LEARNING = {"enabled": True}
@@ -298,6 +298,14 @@ def test_stop_is_for_good_and_covers_what_was_waiting(started, run_once, clock):
     (answer,) = run_once(started, learning=LEARNING | {"others": True})
     assert answered(started) == [asked]
     assert "zeppelin" not in answer
+
+
+def test_a_mention_is_searched_for_an_opt_out_once(started, run_once, monkeypatch):
+    searched = []
+    monkeypatch.setattr(intents, "consent_in", searched.append)
+    asked = started.mention("ann", "a question that no other test asks")
+    run_once(started)
+    assert (answered(started), len(searched)) == ([asked], 1)
 
 
 def test_stop_withdraws_an_answer_that_failed_to_go(started, run_once, network):

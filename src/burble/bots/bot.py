@@ -154,7 +154,7 @@ class Bot:
                     loop.run()
             except BurbleError as error:
                 if not isinstance(error, Unavailable):  # which is on record already
-                    state.record_fault(str(error), self._clock.now())
+                    state.record_fault(str(error), self._clock.now(), quietly=True)
                 raise
 
     def stop(self) -> None:

@@ -1,6 +1,5 @@
 """Take mentions in, and decide which of them get an answer."""
 
-import logging
 from collections.abc import Iterable
 
 from burble.bots.clock import DAY, HOUR, Clock, Wait
@@ -9,8 +8,6 @@ from burble.bots.intents import consent_of
 from burble.bots.messages import Mention
 from burble.bots.services.service import Service
 from burble.bots.state import State
-
-log = logging.getLogger("burble.bots")
 
 
 class Inbox:
@@ -31,7 +28,6 @@ class Inbox:
         if self.is_busy() and (count := self._state.dismiss_beyond(24 * self._limits.per_hour)):
             message = f"{count:,} mentions will not be answered: a day's worth already wait under replies.per_hour."
             self._state.record_fault(message, self._clock.now())
-            log.warning("%s", message)
 
     def take_live(self) -> None:
         for mention in self._service.live():

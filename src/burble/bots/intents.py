@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from burble.bots.cleaning import HANDLE
@@ -29,8 +30,14 @@ class Intent(NamedTuple):
 def consent_of(mention: Mention) -> Consent | None:
     if mention.is_command:  # "stop" after /generate is a word to write about
         return "forget" if mention.text == "forget me" else None
-    consent = consent_in(HANDLE.sub(" ", unicodedata.normalize("NFKC", mention.text)))
+    consent = consent_said(mention.text)
     return None if consent == "start" and mention.is_overheard else consent
+
+
+@lru_cache(maxsize=1024)
+def consent_said(text: str) -> Consent | None:
+    """Kept by text, since a mention that waits is loaded from the state anew in each cycle."""
+    return consent_in(HANDLE.sub(" ", unicodedata.normalize("NFKC", text)))
 
 
 def intent_of(mention: Mention) -> Intent:

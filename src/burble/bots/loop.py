@@ -115,7 +115,7 @@ class Loop:
             if task == "read" and isinstance(error, UnexpectedRefusal):
                 self._count_refused_read(error)
             self._paused.append(pause := self._backoff.fail(task, error))
-            self._state.record_fault(pause.reason, self._clock.now())
+            self._state.record_fault(pause.reason, self._clock.now(), quietly=True)
             self._log_pause(pause)
             return False
         self._backoff.reset(task)
@@ -179,7 +179,8 @@ class Loop:
             words = self._writer.post(from_channels=self._is_up_to_date)
         except NoText as error:
             self._schedule.use_turn("post")
-            self._report(f"A scheduled post was skipped. {error}", quietly=self._once)  # a single run raises it
+            # A single run raises it instead of logging it.
+            self._state.record_fault(f"A scheduled post was skipped. {error}", self._clock.now(), quietly=self._once)
             self._count_missed(error)
         else:
             self._schedule.use_turn("post")
@@ -191,14 +192,9 @@ class Loop:
             with self._service.classifying_errors():
                 words = self._writer.trend()
         except (NoText, Unavailable) as error:
-            self._report(f"A post on a trend was skipped. {error}")
+            self._state.record_fault(f"A post on a trend was skipped. {error}", self._clock.now())
         else:
             self._count_outcome(self._outbox.post(words))
-
-    def _report(self, fault: str, quietly: bool = False) -> None:
-        self._state.record_fault(fault, self._clock.now())
-        if not quietly:
-            log.warning("%s", fault)
 
     def _count_outcome(self, failure: str | None) -> None:
         if failure:
@@ -234,7 +230,7 @@ class Loop:
         try:
             words = self._words_for(mention)
         except NoText as error:
-            self._report(f"A mention got no answer. {error}")
+            self._state.record_fault(f"A mention got no answer. {error}", self._clock.now())
             self._decline(mention, "I have nothing new to say.")
         else:
             self._attempt(self._sending(mention), partial(self._outbox.post, words, mention))

@@ -4,7 +4,6 @@ A draft is saved before it is sent, and nothing newer goes to the same destinati
 time-out or a kill, the only post in doubt is the bot's latest there, and the service can be asked for it.
 """
 
-import logging
 import secrets
 from collections.abc import Callable
 
@@ -14,8 +13,6 @@ from burble.bots.http import TIMEOUT
 from burble.bots.messages import Draft, Mention
 from burble.bots.services.service import Service
 from burble.bots.state import State
-
-log = logging.getLogger("burble.bots")
 
 _MAX_TRIES = 50  # and a day, before a post that always fails stops holding up the rest
 
@@ -81,8 +78,7 @@ class Outbox:
             raise BotError(f"The post was made, but could not be reported: {error!r}.") from error
 
     def _give_up(self, draft: Draft, reason: str) -> str:
-        message, now = f"A post was given up. {reason}", self._clock.now()
+        now = self._clock.now()
         self._state.close_draft(draft, None, now)
-        self._state.record_fault(message, now)
-        log.warning("%s", message)
+        self._state.record_fault(f"A post was given up. {reason}", now)
         return reason

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from burble.bots.guards import normalised
 from burble.bots.messages import Account, Draft, Mention
 from burble.bots.opt_outs import Consent
 from burble.bots.state_file import connect, connect_to_copy
+
+log = logging.getLogger("burble.bots")
 
 _MENTIONS_KEPT = 10_000  # besides the last day's. A service shows a mention again only while it is among the latest
 _INBOX = "mentions INDEXED BY inbox WHERE waiting IS NOT NULL"
@@ -71,8 +74,11 @@ class State:
             fact = {"name": name, "value": json.dumps(value)}
             self._db.execute("REPLACE INTO facts VALUES (:name, :value, crc32(:value))", fact)
 
-    def record_fault(self, message: str, now: float) -> None:
+    def record_fault(self, message: str, now: float, quietly: bool = False) -> None:
+        """Keep it for `status`, and log it unless the caller tells of it in another way."""
         self.set("last_fault", [now, message])
+        if not quietly:
+            log.warning("%s", message)
 
     def check_owner(self, platform: str, account: Account) -> None:
         if self.get("account", [platform, account.id]) != [platform, account.id]:

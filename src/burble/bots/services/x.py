@@ -1,7 +1,6 @@
 """X, through version 2 of its API."""
 
 import html
-import logging
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
@@ -26,8 +25,6 @@ from burble.bots.services.x_budget import (
     REPLY_PRICE,
     Budget,
 )
-
-log = logging.getLogger("burble.bots")
 
 _BEARER = "BURBLE_X_BEARER_TOKEN"
 _LIGHT = re.compile("[\0-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
@@ -151,7 +148,6 @@ class X(Service):
             if self.has_read_all:
                 message = f"{refusal} Nobody is answered until the mentions can be read again, after midnight UTC."
                 self.state.record_fault(message, self.clock.now())
-                log.warning("%s", message)
             self.has_read_all = False
 
     def posts_by(self, person: str, asked: Mention) -> list[Post]:
