@@ -66,7 +66,10 @@ def test_a_word_is_completed_although_it_is_a_word():
         ("I write ", "C#"),
         ("You write ", "C"),
         ("we asked ", "Mr."),
+        ("we asked Mr", "Mr."),
+        ("we asked mr.", "Vale"),
         ("we asked mr. ", "Vale"),
+        ("I write C", "C#"),
         ("asked Mr. Vale", "?"),
         ("I write C#", "."),
         ("it rose ", "5%"),
@@ -79,6 +82,24 @@ def test_a_word_is_completed_although_it_is_a_word():
 def test_suggestions_keep_their_marks_and_end_sentences(typed, expected):
     texts = ["I write C#.", "You write C, too.", "“We asked Mr. Vale?”", "It rose 5%.", "Tag it #rain", "They don't."]
     assert Model.from_text([*texts, "猫が好き。"]).suggest(typed)[0].text == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("said Mr", [("Mr.", True), ("Mrs.", True)]),
+        ("said Mrs", [("Mrs.", True)]),
+        ("in the U.", [("U.S.", True)]),
+        ("in the U.S", [("U.S.", True)]),
+        ("in the U.S.", [("army", False)]),
+        ("He went home.", [("He", False), ("home.html", True)]),
+    ],
+)
+def test_a_word_is_completed_up_to_its_last_stop(typed, expected):
+    texts = ["He said Mr. Vale was in the U.S. army."] * 3 + ["He said Mrs. Long made home.html.", "He went home."]
+    found = Model.from_text(texts).suggest(typed)
+    assert [(each.text, each.completes) for each in found] == expected
+    assert sum(each.probability for each in found) == pytest.approx(1)
 
 
 def slow_kneser_ney(passages, order):

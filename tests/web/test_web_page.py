@@ -296,6 +296,15 @@ def test_a_clicked_word_is_drawn(page, tmp_path):
     expect(dialog.get_by_role("alert")).to_contain_text("does not have")
 
 
+def test_a_suggestion_adds_the_stop_of_an_abbreviation(page):
+    learn(page, "So said Mr. Vale. So said Mrs. Long.")
+    box = open_tab(page, "Write").get_by_role("textbox")
+    box.press_sequentially("So said Mr")
+    expect(page.locator("#suggestions bdi")).to_have_text(["Mr.", "Mrs."])
+    page.locator("#suggestions button").first.click()
+    expect(box).to_have_value("So said Mr. ")
+
+
 def test_names(page, run_command, tmp_path):
     panel = open_tab(page, "Names")
     names = panel.get_by_role("listitem")

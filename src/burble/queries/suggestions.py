@@ -4,7 +4,7 @@ After "her fat", the writer is either within a longer word or at the end of "fat
 as "fat" after "her", then "father" gets 0.9, and the words that follow "her fat" share 0.1.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -66,17 +66,30 @@ class Suggester:
     def suggest(self, text: str, count: int, order: int) -> list[Suggestion]:
         text = text[-_TAIL:]
         keys, order = self._words.keys_in(text), min(order, self._max_order)
-        begun = self._begun(text, keys)
-        low, high = bisect_left(self._words.keys, begun), bisect_left(self._words.keys, begun + "\U0010ffff")
-        is_word = low < high and self._words.keys[low] == begun
-        longer = low + 1 if is_word else low  # the first word that begins so and goes on
-        if not begun or longer == high:
+        # A stop that touches a word may be inside a longer one, as in "U.S."
+        stop = "." if text.endswith(".") and text[-2:-1].isalnum() else ""
+        so_far = self._words.keys_in(text[:-1]) if stop else keys
+        begun = self._begun(text.removesuffix(stop), so_far)
+        whole, longer = self._beginning_with(begun)
+        if stop:
+            longer = self._beginning_with(begun + stop)[1]
+        elif whole and self._words.spelling(whole[0]).endswith(".") and not text.endswith("."):
+            whole, longer = range(0), range(whole.start, longer.stop)  # "Mr" has yet to become "Mr."
+        if not begun or not longer:
             return self._next_words(keys, order, count, 1)
-        chances = self._chances(keys[:-1], order, low, high)
-        found = self._top(_Completion, np.arange(longer, high), chances[longer - low :], count)
-        if is_word:
+        words = np.concatenate([np.arange(each.start, each.stop) for each in (whole, longer)])
+        chances = self._chances(so_far[:-1], order, int(words[0]), longer.stop)[words - words[0]]
+        chances /= chances.sum()
+        found = self._top(_Completion, words[len(whole) :], chances[len(whole) :], count)
+        if whole:
             found += self._next_words(keys, order, count, chances[0])
         return sorted(found, key=lambda suggestion: -suggestion.probability)[:count]
+
+    def _beginning_with(self, key: str) -> tuple[range, range]:
+        """The word with just this key, if there is one, and the words whose keys go on from it."""
+        keys = self._words.keys
+        low, longer, high = bisect_left(keys, key), bisect_right(keys, key), bisect_left(keys, key + "\U0010ffff")
+        return range(low, longer), range(longer, high)
 
     def _begun(self, typed: str, keys: list[str]) -> str:
         """The key of the last word, unless a space or a mark shows that it is finished."""
@@ -99,7 +112,7 @@ class Suggester:
         return self._top(Suggestion, words, self._frequencies[words] * share, count)
 
     def _chances(self, keys: list[str], order: int, low: int, high: int) -> Floats:
-        """That each of the words from `low` up to `high` comes next, given that one does.
+        """That each of the words from `low` up to `high` comes next.
 
         Each context is mixed with the shorter ones by Witten and Bell's rule: the more different words have followed
         it, the likelier is one that never has.
@@ -110,7 +123,6 @@ class Suggester:
             start, stop = words.searchsorted(np.array([low, high], np.int32))
             chances *= 1 - trust
             chances[words[start:stop] - low] += weights[start:stop] * (trust / total)
-        chances /= chances.sum()
         return chances
 
     def _contexts(self, keys: list[str], order: int) -> Iterator[_Followers]:

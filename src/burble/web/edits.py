@@ -50,6 +50,8 @@ def _edit(
     removes = ""
     if completes:
         removes = _begun(text, word)
+        if not word[-1].isalnum() and after.startswith(word[-1]):  # as the stop of "Mr." may be there already
+            rest, after = rest + after[0], after[1:]
     elif is_mark:
         removes = text[len(text.rstrip(" ")) :]
     kept = "" if completes else rest
