@@ -47,8 +47,9 @@ class Songbook:
     @cached_property
     def intervals(self) -> Index:
         """What the copy check looks in. Intervals show a copy in any key and rhythm."""
-        steps = interval_tokens(self._pitches.values)
-        return Index.build(np.insert(steps, 0, BOUNDARY).astype(np.int32))
+        steps = np.insert(interval_tokens(self._pitches.values), 0, BOUNDARY).astype(np.int32)
+        steps[self._pitches.starts] = BOUNDARY  # the leap from one melody to the next is in neither
+        return Index.build(steps)
 
     def _events(self, copies: int) -> "Events":
         melodies = self._melodies * copies
