@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import wave
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
@@ -239,6 +240,15 @@ def test_a_track_is_picked_by_number_or_name(track):
 
 def test_each_key_of_a_medley_is_found(sample):
     assert [str(melody.key) for melody in read_melodies([sample], None)[0]] == [f"{key} major" for key in "GDFC"]
+
+
+@pytest.mark.parametrize("bars", [4, 8, 16])
+@pytest.mark.parametrize(("text", "metre"), [(AIR, (4, 4)), (WALTZ, (3, 4))], ids=["air", "waltz"])
+def test_seeds_give_different_tunes_from_eight_bars(text, metre, bars):
+    source = midi(line(text), metre=metre)
+    tunes = Counter(tune(source, bars=bars, seed=seed).notes for seed in range(40))
+    assert len(tunes) >= 25
+    assert max(tunes.values()) <= 5
 
 
 def test_a_seed_repeats_in_any_thread(sample, examples):

@@ -1,5 +1,7 @@
 """Walk the chain for so many bars, a phrase at a time, within the copy limit and home to the tonic."""
 
+from collections import Counter
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +18,9 @@ from burble.options import Options
 COPY_NOTES, COPY_SHARE = 12, 0.7
 _ALWAYS_ALLOWED = 5  # notes, under the automatic share: any source of some size holds nearly every shorter run
 _PHRASE_BARS, _PHRASE_EVENTS = 4, 40  # at most; the longer a phrase, the fewer walks get through it without copying
-_MIN_YIELD = 0.1  # the share of first phrases that must pass, at an order above the lowest
+_MIN_YIELD = 0.1  # the share of first phrases that must pass and differ, at an order above the lowest
+_MAX_CHANCE = 0.05  # that another seed gives the same tune, unless no settings do better
+_POINT = 6.0  # how many times likelier each point of its score makes a phrase
 
 
 class Settings(NamedTuple):
@@ -29,6 +33,13 @@ class Settings(NamedTuple):
 class Phrase(NamedTuple):
     tokens: Ints
     state: int  # that of the next bar's first event
+    chance: float  # roughly, that it would be drawn again after the same phrases
+
+
+class Draft(NamedTuple):
+    events: Events
+    tokens: Ints
+    chance: float
 
 
 def compose(book: Songbook, bars: int, options: Options) -> tuple[Events, Ints]:
@@ -40,13 +51,19 @@ def compose(book: Songbook, bars: int, options: Options) -> tuple[Events, Ints]:
         Settings(orders[-1], walkers=384),
         Settings(orders[-1], is_loose=True, walkers=384, setbacks=24),
     ]
+    # Whoever sets these wants a tune that is close to the source, however few there are.
+    max_chance = 1 if options.order or options.temperature < 1 else _MAX_CHANCE
+    drafts: list[Draft] = []
     for settings in fallbacks:
         events = book.loose if settings.is_loose else book.faithful
         chain = events.chain(settings.order)
         chain = chain if options.temperature == 1 else chain.tempered(options.temperature)
-        tokens = _Composer(book, events, chain, bars, options, rng).tune(settings, settings.order > orders[-1])
-        if tokens is not None:
-            return events, tokens
+        if draft := _Composer(book, events, chain, bars, options, rng).tune(settings, settings.order > orders[-1]):
+            drafts.append(draft)
+            if draft.chance <= max_chance:
+                break
+    if drafts:
+        return min(drafts, key=lambda draft: draft.chance)[:2]
     failure = "Out of budget: found no tune of that length that ends on the tonic"
     cure = "Add more melodies, lower `order`" if orders[-1] > 1 else "Add more melodies"
     if options.max_copy == 1 and not options.max_copy_words:
@@ -65,20 +82,22 @@ class _Composer:
         self._phrase_bars = next((n for n in (_PHRASE_BARS, 2) if n * events.per_bar <= _PHRASE_EVENTS), 1)
         self._degrees = (events.pitches - book.lead.key.tonic) % 12  # of each token, in semitones above the tonic
 
-    def tune(self, settings: Settings, needs_yield: bool) -> Ints | None:
+    def tune(self, settings: Settings, needs_yield: bool) -> Draft | None:
         count = -(-self._bars // self._phrase_bars)
         phrases: list[Phrase] = []
-        setbacks = settings.setbacks + count // 4
+        setbacks = 0
         while len(phrases) < count:
             check_time()
             least = int(_MIN_YIELD * settings.walkers) if needs_yield and not phrases else 1
             if phrase := self._next_phrase(phrases, settings, least):
                 phrases.append(phrase)
-            elif not (setbacks := setbacks - 1) or (needs_yield and not phrases):
+            elif (setbacks := setbacks + 1) == settings.setbacks + count // 4 or (needs_yield and not phrases):
                 return None
             else:  # the last phrase may have ended in the middle of a long copy
                 del phrases[-1:]
-        return np.concatenate([phrase.tokens for phrase in phrases])
+        # Each setback shows that some of the choices were dead ends.
+        chance = min(1, prod(phrase.chance for phrase in phrases) * 2**setbacks)
+        return Draft(self._events, np.concatenate([phrase.tokens for phrase in phrases]), chance)
 
     def _next_phrase(self, phrases: list[Phrase], settings: Settings, least: int) -> Phrase | None:
         events, walkers, done = self._events, settings.walkers, len(phrases) * self._phrase_bars
@@ -96,11 +115,15 @@ class _Composer:
             lengths, scores = cadences.argmax(axis=1) + 1, cadences.max(axis=1)
         fit = np.flatnonzero(scores)
         fit = fit[~self._copy(phrases, tokens[fit], lengths[fit], (done + bars) / self._bars)]
-        if len(fit) < least:
+        places, coverage = _distinct(tokens[fit], lengths[fit])
+        if len(fit := fit[places]) < least:
             return None
         variety = _variety(phrases[-1].tokens if phrases else tokens[0, :0], tokens[fit], lengths[fit])
-        best = fit[(scores[fit] + np.where(variety >= variety.mean(), 1.5, 0)).argmax()]
-        return Phrase(tokens[best, : lengths[best]], int(states[best, min(lengths[best], steps)]))
+        weights = _POINT ** (scores[fit] + np.where(variety >= variety.mean(), 1.5, 0))
+        # Drawn, because a short source has so few phrases that every seed would find the same best one.
+        (place,) = choose(weights, 1, self._rng)
+        chosen, chance = fit[place], coverage * weights[place] / weights.sum()
+        return Phrase(tokens[chosen, : lengths[chosen]], int(states[chosen, min(lengths[chosen], steps)]), chance)
 
     def _openings(self, count: int, on_any_note: bool) -> Ints:
         """A tune opens on a note of the tonic chord, if any bar does."""
@@ -150,6 +173,13 @@ class _Composer:
         lines = Spans.joined(Spans(past, np.zeros_like(lengths), np.full_like(lengths, len(past))), added)
         intervals = Spans(interval_tokens(lines.values), lines.starts, np.maximum(lines.lengths - 1, 0))
         return (allowed < 1) | copies_too_much(self._book.intervals, intervals, np.maximum(allowed - 1, 0))
+
+
+def _distinct(tokens: Ints, lengths: Ints) -> tuple[list[int], float]:
+    """A place for each different phrase; and the chance that one more would be among them, after Good and Turing."""
+    phrases = [tokens[place, :length].tobytes() for place, length in enumerate(lengths.tolist())]
+    seen_once = list(Counter(phrases).values()).count(1)
+    return list({phrase: place for place, phrase in enumerate(phrases)}.values()), 1 - seen_once / (len(phrases) + 1)
 
 
 def _variety(before: Ints, tokens: Ints, lengths: Ints) -> Floats:

@@ -4,7 +4,7 @@ import { Problem, call, formOf } from "./api.js";
 import { BESIDE_FILES, IN_CHECKOUT } from "./command.js";
 import { $, counted, download } from "./dom.js";
 import { fileSet, filesOf } from "./files.js";
-import { Panel, newSeed } from "./panel.js";
+import { Panel } from "./panel.js";
 import { pianoRoll, quarters } from "./piano-roll.js";
 import { fail } from "./problems.js";
 import { onDraw, state, update } from "./state.js";
@@ -12,10 +12,7 @@ import { onDraw, state, update } from "./state.js";
 const FILE = "tune.mid";
 const USUAL_BARS = 8;
 const MAX_MB = 5; // of a request
-const SEEDS_TRIED = 40;
 let playing = null; // { tune, sound }
-let heard = []; // the last tunes shown
-let seedsLeft = 0; // for “New tune” to try
 
 export const isMidi = ({ name }) => /\.(midi?|kar|rmi)$/i.test(name);
 const isZip = (name) => /\.zip$/i.test(name);
@@ -31,24 +28,13 @@ export function takeTunes(given) {
 }
 
 async function compose({ tunes, options }, signal) {
-  const tries = seedsLeft;
-  seedsLeft = 0;
   const tune = await call("api/tune", { body: formOf(tunes ? await filesOf(tunes) : [], options), signal });
-  signal.throwIfAborted();
-  // A short source gives the same few tunes for most seeds. Look for one not yet heard, and then for any but the last.
-  const isLast = heard.at(-1) === tune.midi;
-  if (tries > 1 && (isLast || (tries > SEEDS_TRIED / 2 && heard.includes(tune.midi)))) {
-    seedsLeft = tries - 1;
-    return panel.setOptions({ ...panel.typed, seed: newSeed() });
-  }
-  heard = [...heard.slice(-SEEDS_TRIED), tune.midi];
-  const advice = tries && isLast ? " No other tune was found: add files, or change “Bars”." : "";
   const names = tunes?.names ?? [];
   const learned = names.length > 1 ? counted(names.length, "file") : (names[0] ?? "the sample tunes");
   const strays = tunes?.strays.length ? ` Left out, as not MIDI: ${tunes.strays.join(", ")}.` : "";
   return {
     ...tune,
-    note: `${counted(tune.bars, "bar")} of ${tune.metre.join("/")} in ${tune.key}, after ${learned}.${strays}${advice}`,
+    note: `${counted(tune.bars, "bar")} of ${tune.metre.join("/")} in ${tune.key}, after ${learned}.${strays}`,
     command: { name: "music", options: { ...options, o: names.includes(FILE) ? `new-${FILE}` : FILE }, source: argumentsFor(names) },
   };
 }
@@ -101,7 +87,6 @@ onDraw(() => {
   $("#sample-tunes").hidden = !state.tunes;
 });
 
-panel.find(".primary").addEventListener("click", () => (seedsLeft = SEEDS_TRIED), { capture: true });
 $("#play").onclick = async () => {
   if (playing) return stop();
   const tune = await panel.query.current();
