@@ -180,6 +180,33 @@ def test_irc_leaves_out_who_is_addressed_and_days_when_nobody_spoke(tmp_path):
     assert texts(read(write(tmp_path, logs))) == ["note: one", "two"]
 
 
+@pytest.mark.parametrize("stamp", ["4/3/24, 09:06 -", "[4/3/24, 09:06:00]", "4/3/24, 09:06:00:"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("<b>Cy", "<3 Mum", "<Cy>", "[Cy]", "Cy (work)", "Cy - work", "- Cy", "~", "007", "🍐"),
+        *("Cy :)", ":) Cy", "Cy:", "Work:Cy", "Cy 12:30", "Dr: Cy"),
+        *('Cy "Pear" Jo', "Cy 5'11\"", "Cy “x", "”Cy”", 'Cy ":)"'),
+    ],
+)
+def test_whatsapp_takes_any_name(tmp_path, stamp, name):
+    messages = [(name, "one"), ("Ann", "note: two"), (name, "note: six"), (name, 'a 12" ten'), ("Ann", "note: end")]
+    chat = "".join(f"{stamp} {author}: {text}\n" for author, text in messages)
+    notice = f'{stamp} Ann changed the name from "a: b" to "Plan: pears"\n'
+    assert said(read_file(tmp_path, "a.txt", chat + notice)) == messages
+
+
+@pytest.mark.parametrize("text", ["<attached: 1.jpg>", "location: https://maps.google.com/?q=1.5,2.5"])
+def test_what_the_phone_always_writes_is_no_part_of_a_name(tmp_path, text):
+    chat = f"1/1/24, 10:00 - Ann: {text}\n" * 5 + "1/1/24, 10:01 - Ben: last\n"
+    assert said(read_file(tmp_path, "a.txt", chat)) == [("Ben", "last")]
+
+
+def test_an_irc_log_with_dates_and_colons_is_not_whatsapp(tmp_path):
+    log = "[04/03/2024 10:01] <ann> note: one\n[04/03/2024 10:02] <ben> ann: two\n"
+    assert said(read_file(tmp_path, "a.log", log)) == [("ann", "note: one"), ("ben", "two")]
+
+
 def test_a_renamed_whatsapp_group_can_open_with_many_notices(tmp_path):
     chat = "1/1/24, 10:00 - Ann added +44 7700 900123\n" * 150 + "1/1/24, 10:01 - Ann: hi\n" * 200
     assert set(texts(read_file(tmp_path, "a.txt", chat))) == {"hi"}

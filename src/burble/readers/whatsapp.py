@@ -19,15 +19,17 @@ _DATE = r"\d{1,4}+\u200f?+[./-] ?+\d\d?+\u200f?+[./-] ?+\d{1,4}+"
 _TIME = r"\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?"
 _SPACE = "[ \xa0\u202f]"
 _WORDS = r"[^\d\n\[\]]"  # "PM", "klo", "BE", "오후" and the punctuation between the parts
-_STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE}){_WORDS}{{0,16}}?"
+_STAMP = rf"(?:{_DATE}{_WORDS}{{1,12}}+{_TIME}|{_WORDS}{{0,3}}{_TIME}{_WORDS}{{1,12}}{_DATE})[^\d\n\[\]:]{{0,16}}?"
 _OLD_STAMP = rf"{_DATE} ?,?{_SPACE}+\d\d?[:.]\d\d[:.]\d\d(?:{_SPACE}[^\d\n:]{{2,6}})?:"
-# An IRC log can have such stamps too, but its names start with "<".
-# A system line can hold a colon too, but only inside quotes: changed the name to "Plan: pears".
-_NAME = r'(?:[^:\n"“”„«»]{1,80}+|["“„«][^:\n"“”„«»]{0,40}+["“”»]){1,5}'
+# A name can hold anything, as "Cy :)" does, so it goes on to the first colon that has a space after it.
+_NAME = r"(?:[^:\n]{1,200}+|:(?=\S)){1,9}+"
 _START = re.compile(
     rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP}{_SPACE}[-–]|{_OLD_STAMP}){_SPACE}"
-    rf"(?:(?!<)({_NAME}):(?:{_SPACE}|(?=\W)|$))?"
+    rf"(?:({_NAME}|[^:\n]{{1,200}}+):(?:{_SPACE}|(?=\W)|$))?"
 )
+_REST_OF_NAME = re.compile(rf"(?![<\u200e\u200f])([^:\n]{{1,40}}):{_SPACE}(?!https?:)")  # but no attachment or place
+_QUOTE = re.compile('["“”„«»「」]')
+_IRC_NICK = re.compile(r"< ?[^\s<>]+>\s")
 
 _LOG_LEVELS = ("trace", "debug", "info", "notice", "warn", "warning", "error", "critical", "fatal")
 _CUT_STAMP = re.compile(rf"\n[\u200e\u200f]*\[?{_DATE},? [\d:.]{{0,8}}(?:\s?[AP]M?)?\]?(?: [-–])?\Z")
@@ -79,7 +81,7 @@ def recognises(file: File) -> bool:
     if not _START.match(head):
         return False
     speakers = file.view(_parts)[3::4]  # of the whole file: a group can open with pages of notices
-    if 2 * sum(str(name).lower() in _LOG_LEVELS for name in speakers[:20]) > len(speakers[:20]):
+    if 2 * sum(map(_is_of_a_log, speakers[:20])) > len(speakers[:20]):
         return False
     return len(speakers) - speakers.count(None) >= max(len(speakers) / 2, min(len(speakers), 2))
 
@@ -99,15 +101,51 @@ def read(file: File) -> Records:
         yield LeftOut.NOTICE if text is None else post(text, _author(name), file, _plain)
 
 
+def _is_of_a_log(name: str | None) -> bool:
+    """A program's log and an IRC log can have the same stamps, with a level or a nick after them."""
+    return name is not None and (name.lower() in _LOG_LEVELS or _IRC_NICK.match(name) is not None)
+
+
 def _parts(file: File) -> list[Any]:
     """What stands above the first message, and then the mark, stamp, name and text of each."""
     parts = _START.split(_marked_lines(file.text))
+    _settle_names(parts)
     days = re.findall(rf"({_DATE}).*", "\n".join(parts[2::4]))
     for number in reversed(typed_lines(days, parts[3::4])):
         start = 4 * number + 1
         _, stamp, name, text = parts[start : start + 4]
         parts[start - 1 : start + 4] = [f"{parts[start - 1]}\n{stamp} {f'{name}: ' if name else ''}{text}"]
     return parts
+
+
+def _settle_names(parts: list[Any]) -> None:
+    """One line cannot show whether its first colon ends a name, but all the lines that start alike can."""
+    latest = dict(zip(parts[3::4], parts[4::4], strict=True))
+    doubtful: dict[str, list[int]] = {
+        name: [] for name, text in latest.items() if name and (_cuts_a_quote(name, text) or _REST_OF_NAME.match(text))
+    }
+    for place in range(3, len(parts), 4) if doubtful else ():
+        if parts[place] in doubtful:
+            doubtful[parts[place]].append(place)
+    for name, places in doubtful.items():
+        texts = [parts[place + 1] for place in places]
+        if all(_cuts_a_quote(name, text) for text in texts):
+            for place, text in zip(places, texts, strict=True):
+                parts[place : place + 2] = None, f"{name}: {text}"
+        elif rests := _rests_of_name(texts):
+            for place, rest in zip(places, rests, strict=True):
+                parts[place : place + 2] = f"{name}: {rest[1]}", rest.string[rest.end() :]
+
+
+def _cuts_a_quote(name: str, text: str) -> bool:
+    """As the colon of a notice does: Ann changed the name to "Plan: pears"."""
+    return all(len(_QUOTE.findall(side)) % 2 for side in (name, text.partition("\n")[0]))
+
+
+def _rests_of_name(texts: list[str]) -> list[re.Match[str]]:
+    """If all "Work" says starts with "Ann: " or "Ben: ", time after time, they are "Work: Ann" and "Work: Ben"."""
+    rests = list(filter(None, map(_REST_OF_NAME.match, texts)))
+    return rests if len(rests) == len(texts) > 2 * len({rest[1] for rest in rests}) else []
 
 
 def _marked_lines(text: str) -> str:
@@ -149,4 +187,4 @@ def _plain(text: str, file: File) -> str:
 @lru_cache(maxsize=1024)
 def _author(name: str) -> str:
     # A tilde marks somebody who is not in the phone's contacts.
-    return " ".join(visible(name).lstrip("~").split())
+    return " ".join(visible(name).lstrip("~").split()) or "~"
