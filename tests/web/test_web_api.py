@@ -12,6 +12,7 @@ import pytest
 from pyarrow import parquet
 
 from burble import Document, Model, Options, ReadOptions, forms, pictures
+from burble.forms.naming.entries import read_entries
 from burble.web import schemas
 
 SMALL = "red cats sat on warm mats\nbig dogs sat on cold logs"
@@ -406,8 +407,19 @@ def test_a_zip_of_tunes_is_read_as_a_folder(api, examples):
 
 def test_the_names_in_a_file_are_read_as_the_command_reads_them(api):
     table = "name,motto\nZoë,we never give up on a friend\nBjörn,the sea is wide and deep\n".encode("utf-16")
-    assert api.post("/api/names/list", files={"files": ("a.csv", table)}).json() == {"texts": ["Zoë", "Björn"]}
+    assert api.post("/api/names/list", files={"files": ("a.csv", table)}).json()["texts"] == ["Zoë", "Björn"]
     assert "a.txt is empty" in api.post("/api/names/list", files={"files": ("a.txt", b"")}).json()["detail"]
+
+
+def test_the_names_from_a_file_are_those_of_the_library(api, tmp_path):
+    (path := tmp_path / "a.txt").write_text("Name - like\nRiver - karina\nmarina - Darin\nkarin - a pear\ndario - x\n")
+    found = api.post("/api/names/list", files={"files": (path.name, path.read_bytes())}).json()
+    assert found["texts"] == ["River", "marina", "karin", "dario"]
+    names = post(api, "names", entries=found["texts"], known=found["known"], n=99, seed=1).json()["texts"]
+    assert names == forms.names(read_entries([str(path)], ReadOptions())[0], 99, seed=1)
+    assert {"karina", "darin", "mario"} & set(names) == {"mario"}
+    for body in ({"known": ["a"]}, {"entries": ["a"], "text": "b"}, {"entries": []}):
+        assert post(api, "names", **body).status_code == 400
 
 
 PROSE = "The goat ate an anchor. “The fog,” said Elizabeth."

@@ -325,6 +325,17 @@ def test_names(page, run_command, tmp_path):
     assert run_command(page) == names.all_text_contents()
 
 
+def test_the_notes_in_a_dropped_list_are_no_new_names(page, run_command, tmp_path):
+    (path := tmp_path / "mine.txt").write_text("marina - karina\nkarin - pure\ndario - darin\n")
+    panel = open_tab(page, "Names")
+    drop(page, ".names", {path.name: path.read_bytes()})
+    for _ in range(2):
+        expect(panel.get_by_label("Names to learn from")).to_have_value("marina\nkarin\ndario")
+        assert run_command(page) == panel.get_by_role("listitem").all_text_contents()
+        assert sorted(run_command(page)) == ["darina", "kario", "mario"]
+        page.reload()
+
+
 def test_a_list_given_as_the_main_text_leads_to_names(page, tmp_path):
     (path := tmp_path / "list.txt").write_text(
         "\n".join(f"{a}ari{b}" for a, b in zip("bcdfghjklm", "nopqrstuvw", strict=True))

@@ -11,7 +11,9 @@ from fastapi import Depends, File, Request, Response
 from burble import forms, pictures
 from burble.errors import BadOption, BadSource
 from burble.forms.naming.entries import entries_among
+from burble.forms.naming.name_list import NameList
 from burble.limits import time_limit
+from burble.model import Model
 from burble.web import samples, schemas
 from burble.web.midi_uploads import MidiFile, midi_files
 from burble.web.problems import Json
@@ -27,17 +29,26 @@ routes = router()
 @routes.post("/names", response_model=schemas.Texts)
 @in_thread
 def names(body: schemas.Names, store: Store) -> Json:
-    """Invented names, from a list in `text` or from the names in a model."""
+    """Invented names, from `entries`, from a list in `text` or from the names in a model."""
     count = store.limits.count(body.n, default=10)
-    with store.using(body.model, body.author, body.text) as model:
-        source = model if body.text is None else entries_among([body.text])
+    if body.entries is None and body.known is not None:
+        raise BadOption("known goes with `entries`.")
+    if body.entries is not None and body.given(schemas.Source):
+        raise BadOption("entries takes the place of a source, so give it without `text`, `model` and `author`.")
+    text = body.text if body.entries is None else "\n".join(body.entries)
+    with store.using(body.model, body.author, text) as model:
+        source: Model | NameList = model
+        if body.entries is not None:
+            source = NameList(body.entries, body.known or ())
+        elif text is not None:
+            source = entries_among([text])
         return Json({"texts": forms.names(source, count, **body.given(schemas.Shape))})
 
 
-@routes.post("/names/list", response_model=schemas.Texts, dependencies=[Depends(needs_form)])
+@routes.post("/names/list", response_model=schemas.Entries, dependencies=[Depends(needs_form)])
 async def name_list(body: Annotated[schemas.NameList, File()], request: Request) -> Json:
     """The names in some files, as `burble names` reads them."""
-    return Json({"texts": await request.app.state.uploads.names_in(body.files)})
+    return Json(await request.app.state.uploads.names_in(body.files))
 
 
 @routes.post("/poem", response_model=schemas.Text)

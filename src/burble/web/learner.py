@@ -2,7 +2,7 @@
 
 It is given a JSON object on standard input, and writes one to each line of standard output: any number with
 a `stage`, and then one with `warnings` or an `error`. A job with no `target` for a model asks only for the names
-in the files, which come as `entries`.
+in the files, which come as `entries`, with the words that are `known` beside them.
 """
 
 import json
@@ -21,6 +21,7 @@ from burble.web.limits import BYTES_PER_CHAR, MAX_JSON_BYTES
 
 _INTERPRETER_BYTES = 300 * 2**20
 _SECONDS_BETWEEN_REPORTS = 0.1
+_OPTION_BYTES = 10_000  # of a request for names, beside its list
 _PARSER = "spacy"
 _NO_PARSER = "That model was trained with a parser, which the server does not run. Add text to it with burble train."
 
@@ -33,7 +34,7 @@ def run(folder: str, names: list[str], max_bytes: int, **job: Any) -> None:
         if "target" in job:
             _tell(**_learn(names, max_bytes, **job))
         else:
-            _tell(entries=_entries(names))
+            _tell(**_entries(names))
     except BurbleError as error:
         is_parser = isinstance(error, MissingExtra) and error.name == _PARSER
         _tell(error=type(error).__name__, detail=_NO_PARSER if is_parser else str(error))
@@ -63,15 +64,19 @@ def _learn(names: list[str], max_bytes: int, reading: dict[str, Any], target: st
     }
 
 
-def _entries(names: list[str]) -> list[str]:
+def _entries(names: list[str]) -> dict[str, list[str]]:
     from burble.forms.naming.entries import read_entries
 
     entries = read_entries(names, ReadOptions())[0]
     if not entries:
         raise BadSource(f"There are no names in {', '.join(names)}. Try a list with one to a line.")
-    if len(json.dumps(entries)) > MAX_JSON_BYTES:  # no request could bring them back
+    room = MAX_JSON_BYTES - _OPTION_BYTES - len(json.dumps(entries))
+    if room < 0:  # no request could bring them back
         raise BadSource(f"There are too many names in {', '.join(names)}. Send a part of the list.")
-    return entries
+    known = entries.lookalikes()
+    while len(json.dumps(known)) > room and known:
+        del known[len(known) // 2 :]
+    return {"entries": entries, "known": known}
 
 
 def _limit_memory(max_bytes: int) -> None:

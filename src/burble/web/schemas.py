@@ -128,6 +128,8 @@ class Followers(Chosen):
 
 class Names(Shape, Source):
     n: int | None = _about("How many names. By default 10. Fewer come back if there are no more.")
+    entries: list[str] | None = _about("In place of `text`: a list that is learned just as it is written.")
+    known: list[str] | None = _about("With `entries`: words that are not learned, and are no new names either.")
 
 
 class Verse(_Body):
@@ -214,6 +216,13 @@ FORM_LISTS = {"files", "author", "without_author", "column", "exclude"}  # the f
 
 class Texts(TypedDict):
     texts: list[str]
+
+
+class Entries(TypedDict):
+    """`texts` are the `entries` for `/names`, and `known` the notes, labels and other words that stood around them."""
+
+    texts: list[str]
+    known: list[str]
 
 
 class Text(TypedDict):

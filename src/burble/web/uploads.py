@@ -20,6 +20,7 @@ from fastapi.concurrency import run_in_threadpool
 from burble.errors import BadModelFile, BadOption, BadSource, OutOfTime
 from burble.model import Model
 from burble.web.limits import MEGABYTE, Busy, too_much_text
+from burble.web.schemas import Entries
 from burble.web.store import ModelStore
 
 _AT_ONCE = 4
@@ -46,11 +47,10 @@ class Uploads:
             model = await run_in_threadpool(Model.from_files, target, report=lambda report: None)
             yield await run_in_threadpool(self._store.add, model, names, reading, event["warnings"], event["left_out"])
 
-    async def names_in(self, files: list[UploadFile]) -> list[str]:
+    async def names_in(self, files: list[UploadFile]) -> Entries:
         async with self._on_disk(files) as (folder, names):
             events = [event async for event in self._events({"folder": str(folder), "names": names})]
-        entries: list[str] = events[-1]["entries"]
-        return entries
+        return {"texts": events[-1]["entries"], "known": events[-1]["known"]}
 
     @asynccontextmanager
     async def _on_disk(self, files: list[UploadFile]) -> AsyncIterator[tuple[Path, list[str]]]:

@@ -15,6 +15,7 @@ from burble.options import ReadOptions
 from burble.readers import Reading, read_sources
 from burble.sources import is_saved_model
 from burble.text.passages import normalise
+from burble.text.rows import parse_table
 from burble.text.scripts import UNSPACED_RANGES, has_unspaced
 
 _SAMPLE = 200  # lines that show how a text is laid out
@@ -132,7 +133,7 @@ def _as_list(text: str) -> str:
     """Takes apart a table, as in "Mary,F,7065"; names in a row, as in "Ann, Bob and Cy"; or names with notes."""
     lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
     rows = [[cell for cell in re.split(_SEPARATOR, line) if cell.strip()] for line in lines]
-    if columns := _columns_of_names(text):
+    if columns := _named_column(text) or _columns_of_names(text):
         return "\n".join(columns)
     if not _is_prose([cell for row in rows for cell in row], _MOST_WORDS / 2):
         if _is_table(rows):
@@ -165,6 +166,16 @@ def _columns_of_names(text: str) -> list[str]:
     columns = [column for column in columns if _are_names(_sample(column))]
     alike = [column for column in columns if _are_capitalised(column) == _are_capitalised(columns[0])]
     return [name for column in alike for name in column] if len(alike) > 1 else []
+
+
+def _named_column(text: str) -> list[str]:
+    """The column under "name" in a table that was pasted, or saved as plain text."""
+    first = [cell.strip(" " + _QUOTES).lower() for cell in re.split(_SEPARATOR, text.lstrip().partition("\n")[0])]
+    if len(first) > 1 and "name" in first:
+        with suppress(BadSource):
+            header, *rows = parse_table(text, "The list", ["name"]).rows
+            return [row[place] for place, cell in enumerate(header) if cell.strip().lower() == "name" for row in rows]
+    return []
 
 
 def _are_names(cells: list[str]) -> bool:
@@ -244,7 +255,8 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
     is_lower = lines[0].islower() and all(line[0].isupper() for line in lines[1:])
     is_upper = lines[0].isupper() and len(lines[0]) > 3 and not any(map(str.isupper, lines[1:]))
     if stands_apart or ((is_wordy or is_lower or is_upper) and len(lines) > 5) or _is_label(lines):
-        lines = lines[1:]
+        has_label_too = stands_apart and len(lines) > 2 and _is_label(lines[1:]) and lines[1].lower().endswith("name")
+        lines = lines[2:] if has_label_too else lines[1:]
     if lines[-1].lower() in ("total", "grand total"):
         lines = lines[:-1]
     if any(sign in text for sign in ("#", ":", "---", "===", "___", "***", "```")):
@@ -261,8 +273,8 @@ def _is_label(lines: list[str]) -> bool:
 
 
 def _unquoted(lines: list[str]) -> list[str]:
-    """A list pasted from a program has quotation marks and commas that are no part of its names."""
+    """A list pasted from a program or a page has quotation marks, commas or stars that are no part of its names."""
     sample = lines[:_SAMPLE]
-    if 2 * sum(line[-1] in ",;" + _QUOTES for line in sample) <= len(sample):
+    if 2 * sum(line[-1] in ",;*" + _QUOTES for line in sample) <= len(sample):
         return lines
-    return list(filter(None, (line.strip("[],; " + _QUOTES) for line in lines)))
+    return list(filter(None, (line.strip("[],;* " + _QUOTES) for line in lines)))

@@ -31,6 +31,13 @@ class NameList(list[str]):
         cells = set(re.split(_BETWEEN_CELLS, text))
         return {piece.strip(_AROUND_WORDS) for cell in cells for piece in (cell, *cell.split())}
 
+    def lookalikes(self) -> list[str]:
+        """Those of `known` that the entries have the letters for, shortest first. No other could come out."""
+        entries = caseless("\n".join(self))
+        letters = set(entries)
+        alike = filter(letters.issuperset, self.known() - {"", *entries.split("\n")})
+        return sorted(alike, key=lambda word: (len(word), word))
+
 
 def known_in(source: Iterable[str]) -> set[str]:
     return source.known() if isinstance(source, NameList) else set()

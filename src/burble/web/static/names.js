@@ -1,7 +1,7 @@
 // Invented names, from a list or from the main text.
 
 import { call, formOf } from "./api.js";
-import { IN_CHECKOUT, modelArguments } from "./command.js";
+import { BESIDE_FILES, IN_CHECKOUT, modelArguments } from "./command.js";
 import { $, counted, make } from "./dom.js";
 import { fileSet, filesOf } from "./files.js";
 import { keepButton } from "./kept.js";
@@ -28,28 +28,34 @@ const sample = new Query({
 const fromFiles = new Query({
   request: () => state.nameFiles,
   async fetch(files, signal) {
-    const { texts } = await call("api/names/list", { body: formOf(await filesOf(files)), signal });
+    const { texts, known } = await call("api/names/list", { body: formOf(await filesOf(files)), signal });
     signal.throwIfAborted();
-    update({ nameList: texts.join("\n"), namesFromSource: false, nameFiles: null });
+    update({ nameList: texts.join("\n"), nameOrigin: { paths: files.names, known }, namesFromSource: false, nameFiles: null });
   },
 });
 
-async function invent({ chosen, list, isFromSource }, signal) {
+async function invent({ chosen, list, origin, isFromSource }, signal) {
   const options = { n: Math.min(USUAL_COUNT, state.server.about.limits.max_n), ...chosen };
   const text = isFromSource ? null : (list ?? (await sample.current()));
   if (!isFromSource && text === null) throw sample.problem;
-  const { texts } = await (isFromSource ? ask("names", options, signal) : call("api/names", { body: { ...options, text }, signal }));
-  const ofList = list === null ? { paths: ["examples/states.txt"], note: IN_CHECKOUT } : { paths: ["names.txt"], note: "Save your list as names.txt first." };
+  // The names in files have been picked out already. To pick again could drop the first as a title.
+  const given = origin ? { entries: list.split("\n"), known: origin.known } : { text };
+  const { texts } = await (isFromSource ? ask("names", options, signal) : call("api/names", { body: { ...options, ...given }, signal }));
   return {
     texts,
     text: texts.join("\n"),
     note: texts.length < options.n ? `Only ${counted(texts.length, "name")} could be made.` : "None of these is in the list.",
-    command: { name: "names", options, source: isFromSource ? modelArguments() : ofList },
+    command: { name: "names", options, source: isFromSource ? modelArguments() : argumentsFor(list, origin) },
   };
 }
 
+function argumentsFor(list, origin) {
+  if (origin) return { paths: origin.paths, note: BESIDE_FILES };
+  return list === null ? { paths: ["examples/states.txt"], note: IN_CHECKOUT } : { paths: ["names.txt"], note: "Save your list as names.txt first." };
+}
+
 const panel = new Panel("names", {
-  request: (chosen) => ({ chosen, list: state.nameList, isFromSource: usesSource() }),
+  request: (chosen) => ({ chosen, list: state.nameList, origin: state.nameOrigin, isFromSource: usesSource() }),
   source: () => (usesSource() ? sourceKey() : "list"),
   fetch: invent,
   show: ({ texts }) => texts.map((name) => make("li", {}, keepButton(name, make("bdi", {}, name)))),
@@ -65,9 +71,9 @@ onDraw(() => {
 });
 showProblems($("#name-source"), () => fromFiles.problem);
 
-box.oninput = () => update({ nameList: box.value, nameFiles: null, isTyping: true });
+box.oninput = () => update({ nameList: box.value, nameOrigin: null, nameFiles: null, isTyping: true });
 $("#names-from-source").onchange = ({ target }) => update({ namesFromSource: target.checked, nameFiles: null });
 $("#sample-names").onclick = () => {
-  update({ nameList: null, namesFromSource: false, nameFiles: null });
+  update({ nameList: null, nameOrigin: null, namesFromSource: false, nameFiles: null });
   box.focus();
 };

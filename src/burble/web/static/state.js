@@ -12,6 +12,7 @@ export const state = {
   message: "", // not yet sent
   chats: {}, // for each source, its turns
   nameList: null, // null is the sample list
+  nameOrigin: null, // { paths, known }, while the list is just as it was found in those files
   namesFromSource: null, // null until the visitor chooses
   tunes: null, // null is the sample tunes
   kept: [],

@@ -7,7 +7,7 @@ import { areFilesSaved, deleteFiles } from "./files.js";
 import { onDraw, state, update } from "./state.js";
 
 const PREFIX = "burble.1."; // the number goes up when the state changes shape
-const OF_EACH_TAB = ["tab", "options", "source", "pasted", "draft", "message", "chats", "nameList", "namesFromSource", "tunes"];
+const OF_EACH_TAB = ["tab", "options", "source", "pasted", "draft", "message", "chats", "nameList", "nameOrigin", "namesFromSource", "tunes"];
 const OF_ALL_TABS = ["kept", "theme"];
 const saved = {};
 const unsaved = new Set();
