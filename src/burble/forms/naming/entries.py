@@ -255,7 +255,7 @@ def _without_headings(lines: list[str], text: str) -> list[str]:
     is_lower = lines[0].islower() and all(line[0].isupper() for line in lines[1:])
     is_upper = lines[0].isupper() and len(lines[0]) > 3 and not any(map(str.isupper, lines[1:]))
     if stands_apart or ((is_wordy or is_lower or is_upper) and len(lines) > 5) or _is_label(lines):
-        has_label_too = stands_apart and len(lines) > 2 and _is_label(lines[1:]) and lines[1].lower().endswith("name")
+        has_label_too = len(lines) > 2 and _is_label(lines[1:]) and lines[1].lower().endswith("name")
         lines = lines[2:] if has_label_too else lines[1:]
     if lines[-1].lower() in ("total", "grand total"):
         lines = lines[:-1]
