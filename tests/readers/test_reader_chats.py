@@ -133,6 +133,11 @@ def test_whatsapp_takes_the_dates_of_any_locale(tmp_path, stamp):
         ("1/1/24, 10:00 - Ann: \u200ehello", ["hello"]),
         ("1/1/24, 10:00 - Ann: I like it (a lot)", ["I like it (a lot)"]),
         ("1/1/24, 10:00 - Ann: <Media omitted>\nour cat", ["our cat"]),
+        ("1/1/24, 10:00 - Ann: <Media omitted>\nscored 9.75", ["scored 9.75"]),
+        ("1/1/24, 10:00 - Ann: <Media omitted>\nwell...okay", ["well...okay"]),
+        ("\u200e[1/1/24, 10:00:00] Ann: my cat.Nice \u200eimage omitted", ["my cat.Nice"]),
+        ("1/1/24, 10:00 - Ann: <Media omitted>\nTax return 2023.pdf", []),
+        ("1/1/24, 10:00 - Ann: our walk.gpx (file attached)\nour walk.gpx", []),
         ("1/1/24, 10:00 - Ann: a\n<sigh> b\n1/1/24, 10:00 - Ann: c", ["a\n<sigh> b", "c"]),
         ("1/1/24, 10:00 - Ann: <hugs you all>", ["<hugs you all>"]),
         ("1/1/24, 10:00 - Ann: meet here https://maps.google.com/?q=1.5,2.5", ["meet here"]),
@@ -167,6 +172,14 @@ def test_irc_logs_give_what_was_said(tmp_path, log):
     assert said(reading) == [("ann[m]", "one <two>")]
 
 
+@pytest.mark.parametrize("nick", ["ann/discord", "ann🍐", "🍐", "ann'", "ann+"])
+def test_irc_takes_the_nicks_that_bridges_make(tmp_path, nick):
+    assert said(read_file(tmp_path, "a.log", f"10:00 <ben> one\n10:01 <{nick}> two\n")) == [
+        ("ben", "one"),
+        (nick, "two"),
+    ]
+
+
 def test_each_line_of_an_irc_log_has_its_own_encoding(tmp_path):
     log = "10:00 <ann> le bébé dort\n".encode() + "10:01 <ben> le bébé dort\n".encode("cp1252")
     assert texts(read_file(tmp_path, "a.log", log)) == ["le bébé dort"] * 2
@@ -192,8 +205,9 @@ def test_irc_leaves_out_who_is_addressed_and_days_when_nobody_spoke(tmp_path):
 def test_whatsapp_takes_any_name(tmp_path, stamp, name):
     messages = [(name, "one"), ("Ann", "note: two"), (name, "note: six"), (name, 'a 12" ten'), ("Ann", "note: end")]
     chat = "".join(f"{stamp} {author}: {text}\n" for author, text in messages)
-    notice = f'{stamp} Ann changed the name from "a: b" to "Plan: pears"\n'
-    assert said(read_file(tmp_path, "a.txt", chat + notice)) == messages
+    notices = ['Ann changed the name from "a: b" to "Plan: pears"', f"Ann added {name} and Ben", f"{name} left"]
+    notices = notices[:1] if name == "Cy:" else notices  # "Cy: left" could as well be a message
+    assert said(read_file(tmp_path, "a.txt", chat + "".join(f"{stamp} {line}\n" for line in notices))) == messages
 
 
 @pytest.mark.parametrize("text", ["<attached: 1.jpg>", "location: https://maps.google.com/?q=1.5,2.5"])

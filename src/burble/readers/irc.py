@@ -9,7 +9,7 @@ from burble.text.decoding import decode, with_lf
 
 _DATE = r"\d{1,4}[./-]\d\d?[./-]\d{1,4},?[T ]|\w{3} \d\d "
 _STAMP = rf"\[?+(?:{_DATE})??\d\d?:\d\d(?::\d\d)?+(?:\]|(?:\.\d+)?(?: ?[AaPp][Mm]|Z|[+-]\d\d:?\d\d)?\]?)"
-_NICK = r"[\w\[\]\\`^{|}][\w\[\]\\`^{|}.-]*"
+_NICK = r"[\w\[\]\\`^{|}\u2600-\U0001faff][^\s<>:@]*"  # bridges and newer servers allow more than the RFC does
 _SPEAKER = rf"<[ \xa0@+%&~]?({_NICK})>[ \xa0\t]"
 # WeeChat always gives the full date, which a timetable with tabs does not.
 _WEECHAT = rf"\d{{4}}-\d\d-\d\d \d\d:\d\d:\d\d\t[@+%&~]?({_NICK})\t"

@@ -6,6 +6,7 @@ Old iOS:  4/3/24, 09:06:00: Name: text
 """
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
@@ -25,9 +26,10 @@ _OLD_STAMP = rf"{_DATE} ?,?{_SPACE}+\d\d?[:.]\d\d[:.]\d\d(?:{_SPACE}[^\d\n:]{{2,
 _NAME = r"(?:[^:\n]{1,200}+|:(?=\S)){1,9}+"
 _START = re.compile(
     rf"\n([\u200e\u200f]*)(\[{_STAMP}\]|{_STAMP}{_SPACE}[-–]|{_OLD_STAMP}){_SPACE}"
-    rf"(?:({_NAME}|[^:\n]{{1,200}}+):(?:{_SPACE}|(?=\W)|$))?"
+    rf"(?:({_NAME}):(?:{_SPACE}|(?!\S)))?"
 )
 _REST_OF_NAME = re.compile(rf"(?![<\u200e\u200f])([^:\n]{{1,40}}):{_SPACE}(?!https?:)")  # but no attachment or place
+_MOST_NOTICES, _MOST_NAMESAKES = 20, 100  # before a person's first message; people whose names start alike
 _QUOTE = re.compile('["“”„«»「」]')
 _IRC_NICK = re.compile(r"< ?[^\s<>]+>\s")
 
@@ -40,12 +42,12 @@ _PASTED = re.compile(
 _MENTION = re.compile("@\u2068[^\u2069\n]{0,80}\u2069")  # a contact's full name, between isolation marks
 _QUOTE_MARK = re.compile(r"^>+ (?!\d)", re.MULTILINE)
 _MEDIA = r"<(?=[^\W\da-z])[^<>\n]{5,60}>"  # "<Media omitted>" in any language, but not "<hugs you>" or "<3 you >"
-_FILE_NAME = r"[^\n]{1,200}\.\w{2,5}"
 _ATTACHMENT = re.compile(
     r"(?:\u200e+[^\n]{1,200}|[A-Z]{3}-\d{8}-WA\d+)\.\w{0,5} \([^()\n]{4,40}\) *(?:\n|$)"
-    rf"|{_FILE_NAME} \(file attached\) *(?:\n|$)|{_MEDIA} *(?:\n|$)"
+    rf"|[^\n]{{1,200}}\.\w{{2,5}} \(file attached\) *(?:\n|$)|{_MEDIA} *(?:\n|$)"
 )
-_DOCUMENT_TITLE = re.compile(rf"{_FILE_NAME}(?: •)?|.* •")
+# A caption can end as a file's name does, in "scored 9.75" or "well...okay".
+_DOCUMENT_TITLE = re.compile(r"\S*\w\.[a-z]\w{1,4}|.*\.(?i:pdf|docx?|xlsx?|pptx?|od[tsp]|txt|csv|zip|epub|vcf)|.* •")
 _EDITED = re.compile(r"<[^<>]{0,40}(?:edit|bearbeit|modifi|измен|bewerkt|düzenle|edytow|redig)[^<>]{0,20}>$")
 _PLACE = re.compile(r"(?:^|: |\n)https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+$")
 _TIMER = re.compile(r".{1,80} (?:updated the message timer|turned o(?:n|ff) disappearing messages)\. ")
@@ -120,21 +122,19 @@ def _parts(file: File) -> list[Any]:
 
 def _settle_names(parts: list[Any]) -> None:
     """One line cannot show whether its first colon ends a name, but all the lines that start alike can."""
-    latest = dict(zip(parts[3::4], parts[4::4], strict=True))
-    doubtful: dict[str, list[int]] = {
-        name: [] for name, text in latest.items() if name and (_cuts_a_quote(name, text) or _REST_OF_NAME.match(text))
-    }
-    for place in range(3, len(parts), 4) if doubtful else ():
-        if parts[place] in doubtful:
-            doubtful[parts[place]].append(place)
-    for name, places in doubtful.items():
-        texts = [parts[place + 1] for place in places]
-        if all(_cuts_a_quote(name, text) for text in texts):
-            for place, text in zip(places, texts, strict=True):
-                parts[place : place + 2] = None, f"{name}: {text}"
-        elif rests := _rests_of_name(texts):
-            for place, rest in zip(places, rests, strict=True):
-                parts[place : place + 2] = f"{name}: {rest[1]}", rest.string[rest.end() :]
+    texts_of: dict[str | None, list[str]] = defaultdict(list)
+    for name, text in zip(parts[3::4], parts[4::4], strict=True):
+        texts_of[name].append(text)
+    notices = {name for name, texts in texts_of.items() if name and all(_cuts_a_quote(name, text) for text in texts)}
+    longer = tuple(f"{name}: {rest}" for name, texts in texts_of.items() if name for rest in _rests_of_name(texts))
+    ends = tuple(f" {name.partition(': ')[0]}" for name in longer)
+    for place in range(3, len(parts), 4) if notices or longer else ():
+        name, line = parts[place], f"{parts[place]}: {parts[place + 1]}"
+        if name in notices or (name and name.endswith(ends) and any(each in line for each in longer)):
+            parts[place : place + 2] = None, line  # as is "Ann added Dr: Cy"
+        elif line.startswith(longer):
+            rest = _REST_OF_NAME.match(parts[place + 1])
+            parts[place : place + 2] = (f"{name}: {rest[1]}", rest.string[rest.end() :]) if rest else (None, line)
 
 
 def _cuts_a_quote(name: str, text: str) -> bool:
@@ -142,10 +142,14 @@ def _cuts_a_quote(name: str, text: str) -> bool:
     return all(len(_QUOTE.findall(side)) % 2 for side in (name, text.partition("\n")[0]))
 
 
-def _rests_of_name(texts: list[str]) -> list[re.Match[str]]:
-    """If all "Work" says starts with "Ann: " or "Ben: ", time after time, they are "Work: Ann" and "Work: Ben"."""
-    rests = list(filter(None, map(_REST_OF_NAME.match, texts)))
-    return rests if len(rests) == len(texts) > 2 * len({rest[1] for rest in rests}) else []
+def _rests_of_name(texts: list[str]) -> tuple[str, ...]:
+    """If all that "Work" says starts with "Ann: " or "Ben: ", or is like "Ann left", those end two names."""
+    if not any(map(_REST_OF_NAME.match, texts[:_MOST_NOTICES])):
+        return ()
+    found = [rest[1] for rest in map(_REST_OF_NAME.match, texts) if rest]
+    rests = tuple(set(found))
+    are_few = len(rests) <= _MOST_NAMESAKES and 2 * len(rests) < len(found)
+    return rests if are_few and all(text.startswith(rests) for text in texts) else ()
 
 
 def _marked_lines(text: str) -> str:
@@ -165,7 +169,7 @@ def _own_words(text: str) -> str | None:
     """The message without what the phone added; None if that was all of it."""
     if (")" in text or ">" in text) and (attachment := _ATTACHMENT.match(text)):
         text = text[attachment.end() :]
-        if not text or _DOCUMENT_TITLE.fullmatch(text):
+        if not text or _DOCUMENT_TITLE.fullmatch(text) or f"{text} (" in attachment[0]:
             return None
     if _PLACEHOLDER.fullmatch(text) or ("\n" in text and _POLL.fullmatch(text)):
         return None
