@@ -79,6 +79,12 @@ def test_a_script_gives_each_speakers_words(tmp_path, form, case):
     assert said(read_file(tmp_path, "a.txt", script)) == [(case(name), words) for name, words in TURNS * 2]
 
 
+@pytest.mark.parametrize("name", ["2ND GUARD", "ANN/BEN", "ANN, BEN"])
+def test_an_odd_label_is_not_part_of_the_speech_above(tmp_path, name):
+    turns = [("ANN", "Is it morning?"), ("BEN", "Not yet."), (name, "Who goes there?"), ("ANN", "Only me.")]
+    assert said(read_file(tmp_path, "a.txt", "".join(f"{who}: {words}\n" for who, words in turns))) == turns
+
+
 def test_wrapped_speeches_are_unwrapped(tmp_path):
     speech = "We rowed all night, and when the sun came up we saw that the boat was still tied to the post by the mill."
     script = "\n\n".join(textwrap.fill(f"{name}: {speech}", 45) for name in ("ANN", "BEN") * 3)

@@ -16,7 +16,8 @@ from burble.readers.structured import DAYS, FIELD_NAMES
 from burble.text.sentences import starts_in_lower_case
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:\.\d+)?[\])]?"
-_NAME = r"[^\W\d_][\w.'’#&-]*+(?:[ \xa0][\w.'’#&-]++){0,3}+"
+_JOINT = r"(?:[ \xa0]|(?<=[A-Z]{2})(?:/|, )(?=[A-Z]{2}))"  # as in "OLD MAN", "ANN/BEN" and "ANN, BEN"
+_NAME = rf"(?:[^\W\d_]|\d(?=(?:ST|ND|RD|TH) [A-Z]))[\w.'’#&-]*+(?:{_JOINT}[\w.'’#&-]++){{0,3}}+"
 LABEL = re.compile(
     rf"\n[ \t]*+(?:{_TIME}[ \t-]++)?({_NAME})(?:[ \xa0]?[\[(][^\[\]()\n]{{0,60}}[\])])?[ \xa0]?"
     r"(?::(?=\s|\Z|(?<=[A-Z]{2}:)[A-Z(\[])|：)"
