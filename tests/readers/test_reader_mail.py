@@ -36,6 +36,10 @@ def test_mail_is_decoded_however_it_was_sent(tmp_path, cte, charset, line_end):
     [
         "{}\n\nOn Mon, 4 Mar 2024 at 09:00, Ben <ben@example.org> wrote:\n> theirs\n>> older\n",
         "On Mon, 4 Mar 2024 at 09:00, Ben Jones <\nben@example.org> wrote:\n\n> theirs\n\n{}",
+        "{}\n\nOn Mon, 4 Mar 2024 at 09:00, Ben <ben@example.org> wrote:\n> 10 Elm Street\n",
+        "> 3 pears are gone\n> and a plum\n{}",
+        "{}\n\n  > theirs\n  > indented",
+        "{}\n-----BEGIN EC PRIVATE KEY-----\nMHcC/AQE12345\n-----END EC PRIVATE KEY-----",
         "Am 04.03.24 um 09:00 schrieb Ben:\n> theirs\n{}",
         "{}\n\nOn 4 Mar 2024, Ben wrote:\n\ntheirs, with no marks",
         "{}\n\n-----Original Message-----\nFrom: Ben\n\ntheirs",
@@ -118,6 +122,22 @@ def test_a_wrong_or_unknown_charset_does_not_lose_the_message(tmp_path):
     for charset in (b"us-ascii", b"unknown-8bit"):
         content = bytes(mail(cte="8bit")).replace(b'"utf-8"', charset)
         assert texts(read_file(tmp_path, "a.eml", content)) == [WORDS]
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("Lee, Ann", "Lee, Ann"),
+        ("Dr: Cy", "Dr: Cy"),
+        ("Ann [Work]", "Ann [Work]"),
+        ("=?utf-8?Q?Lee,_Zo=C3=AB?=", "Lee, Zoë"),
+    ],
+)
+def test_a_senders_name_needs_no_quotes(tmp_path, written, name):
+    messages = [
+        f"From: {written} <{user}@example.org>\nSubject: Pears\n\n{WORDS}\n".encode() for user in ("a", "no-reply")
+    ]
+    assert said(read_file(tmp_path, "a.mbox", mbox(*messages))) == [(name, WORDS)]
 
 
 def test_a_memo_is_not_mail(tmp_path):

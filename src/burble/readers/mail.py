@@ -22,6 +22,7 @@ _HEADERS = r"(?:From \S+ .*\n|\d+ *\n)?((?:[!-9;-~]+:.*\n(?:[ \t]+\S.*\n)*)+)"  
 _TRANSPORT = {"message-id", "mime-version", "received", "return-path", "delivered-to", "content-type", "x-gm-thrid"}
 _UNWANTED_LABELS = {"spam", "trash", "drafts", "draft"}
 _ROBOT = re.compile(r"(?i)[\w.-]*(?:no-?reply|do-?not-?reply)|mailer-daemon@|postmaster@")
+_BARE_NAME = re.compile(r'([^"<>@]*)<([^\s<>]+)>')
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 
 
@@ -80,7 +81,10 @@ def _records(message: Message, file: File) -> Records:
 def _sender(header: str) -> tuple[str, str]:
     """The sender's name, if the header gives one that is not itself an address, and the address."""
     # It can be in UTF-8, as RFC 6532 allows, which the parser leaves undecoded.
-    name, address = parseaddr(header.encode("ascii", "surrogateescape").decode(errors="replace"))
+    header = header.encode("ascii", "surrogateescape").decode(errors="replace")
+    # Careless programs leave the quotes off a name such as "Shop, Inc.", which then reads as two addresses.
+    bare = _BARE_NAME.fullmatch(header.strip())
+    name, address = (bare[1], bare[2]) if bare else parseaddr(header)
     with suppress(LookupError, ValueError, HeaderParseError):  # a name in an unknown encoding is none
         name = " ".join(str(make_header(decode_header(name))).split()).strip("'")
         return "" if "@" in name else name, address

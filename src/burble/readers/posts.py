@@ -35,6 +35,7 @@ _APP_LINKS = re.compile(_APP_LINK)
 _BARE_LINKS = re.compile(_BARE_LINK, re.VERBOSE)
 _EMAILS = re.compile(_EMAIL)
 _LINK_SIGN = re.compile(r"\.(?:[^\W\d]|\d+:)")
+_PRIVATE_KEY = re.compile(r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{1,40}-----|\Z)")
 
 _HANDLE = r"@\w[\w.@-]*+"
 _MENTION = re.compile(_HANDLE)
@@ -83,6 +84,8 @@ def _cleaned(text: str, file: File) -> str:
     """The text without addresses and opening @names, or nothing if it has no words of its own."""
     if not text.isprintable():
         text = visible(text)
+    if "PRIVATE KEY" in text:
+        text = without(_PRIVATE_KEY, text, LeftOut.KEY, file)
     if not file.options.keep_links:
         whole, text = text, without_addresses(text)
         if text != whole:

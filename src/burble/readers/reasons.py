@@ -42,6 +42,7 @@ class LeftOut(StrEnum):
     LABEL = "section labels, subjects and content warnings"
     TIME = "dates and times of entries"
     CODE = "code blocks"
+    KEY = "private keys"
     QUOTE = "quotations of other messages"
     SIGNATURE = "signatures"
     ATTACHMENT = "attachments"

@@ -19,7 +19,8 @@ _WROTE = "wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|sk
 _SIGN_OF_ONE = rf".*(?:[@>]|(?<!you )(?:{_WROTE}))|(?=.*\d:\d\d).*(?:\d{{4}}|\d[./-]\d)"
 # Who is quoted and when. It can be wrapped over two lines.
 _ATTRIBUTION = rf"(?:(?:On|Am|Le|El|Em|Il|Op) (?=.*\d).*\n)?(?={_SIGN_OF_ONE}).*[:：] *"
-_QUOTED = re.compile(r"\n>(?! \d).*(?:\n>.*)*")
+_QUOTED = re.compile(r"(\n[ \t]{0,8}>.*(?:\n[ \t]{0,8}>.*)*)")
+_MORE_THAN = re.compile(r"\s*> \d.*")  # as in "> 5 people came", if no quotation is announced
 _INTRODUCTION = re.compile(rf"\n{_ATTRIBUTION}\s*\Z")
 _EARLIER = (
     "Original[ ]|Forwarded[ ]|Ursprüngliche|Weitergeleitete|Message[ ](?:d|transf)|Mensa[jg]e|Messaggio"
@@ -52,10 +53,7 @@ _WRAPPED = range(60, 81)  # the lengths of lines that a mail program broke
 def own_words(body: str, sender: str, file: File) -> str:
     text = _PGP_HEADER.sub("\n", f"\n{body}\n")
     text = _above(_EARLIER_MAIL, text, LeftOut.QUOTE, file)
-    *pieces, rest = _QUOTED.split(text)
-    file.count(LeftOut.QUOTE, len(pieces))
-    text = "\n".join([*map(_without_attribution, pieces), rest])
-    text = without(_PICTURE, text, LeftOut.NOTE, file, "")
+    text = without(_PICTURE, _without_quotations(text, file), LeftOut.NOTE, file, "")
     return _unwrapped(without_signature(text, sender, file).split("\n"))
 
 
@@ -79,6 +77,19 @@ def _above(pattern: re.Pattern[str], text: str, reason: LeftOut, file: File) -> 
         return text
     file.count(reason)
     return text[: found.start()] + "\n"
+
+
+def _without_quotations(text: str, file: File) -> str:
+    *pieces, rest = _QUOTED.split(text)
+    kept = []
+    for before, quoted in zip(pieces[::2], pieces[1::2], strict=True):
+        own = _without_attribution(before)
+        if own == before and _MORE_THAN.fullmatch(quoted):
+            kept += [before, quoted]
+        else:
+            kept += [own, "\n"]
+            file.count(LeftOut.QUOTE)
+    return "".join([*kept, rest])
 
 
 def _without_attribution(text: str) -> str:
