@@ -184,8 +184,9 @@ def test_a_short_sentence_may_end_two_pages(tmp_path):
     assert texts(read_file(tmp_path, "a.pdf", pdf(*pages)))[0].count("Yes.") == 2
 
 
-def test_a_single_page_loses_what_the_browser_printed_on_it(tmp_path):
-    page = [(20, 770, "3/4/24, 9:06 AM Pears", 8), *printed(700, PROSE), (20, 20, "file:///home/ann/a.html 1/1", 8)]
+@pytest.mark.parametrize("address", ["file:///home/ann/a.html", "about:blank"])
+def test_a_single_page_loses_what_the_browser_printed_on_it(tmp_path, address):
+    page = [(20, 770, "3/4/24, 9:06 AM Pears", 8), *printed(700, PROSE), (20, 20, f"{address} 1/1", 8)]
     assert texts(read_file(tmp_path, "a.pdf", pdf(page))) == [PROSE.strip()]
 
 
@@ -195,3 +196,12 @@ def test_a_file_with_a_number_in_its_name_can_be_forgotten(tmp_path, form):
     model = Model.from_files(write(tmp_path, {name: "Pears are in.", "b.txt": "Plums are late."}))
     assert model.forget(source=form.format(folder=tmp_path, name=name)) == 1
     assert [passage.text for passage in model.passages()] == ["Plums are late."]
+
+
+def test_a_pdf_that_breaks_no_words_keeps_the_hyphen_between_two(tmp_path):
+    lines = [
+        "The pear on the old tree was ripe, and we sat by the pear-",
+        "tree all day to watch it fall to the ground.",
+    ]
+    page = [(72, 700 - 13 * number, line) for number, line in enumerate(lines)]
+    assert "the pear-tree all" in texts(read_file(tmp_path, "a.pdf", pdf(page)))[0]

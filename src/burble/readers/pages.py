@@ -20,7 +20,7 @@ from burble.text.sentences import ends_sentence, starts_in_lower_case
 
 _PAGE_NUMBER = r"(?i)\W*(?:(?:page|p\.|seite|página) ?)?(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|/|von|de) ?\d{1,4})?\W*"
 # What a browser prints at the edges, which on a single page cannot be known by recurring.
-_PRINTED_BY_BROWSER = r"\d+[./-]\d+[./-]\d+,? \d\d?:\d\d\b.*|(?:https?|file)://\S+ \d+/\d+"
+_PRINTED_BY_BROWSER = r"\d+[./-]\d+[./-]\d+,? \d\d?:\d\d\b.*|(?:https?|file|about|blob):\S+ \d+/\d+"
 _LEADER = r"(?:\. ?){5} *(?:\d+|[ivxlc]+)$"  # dots that lead to a page's number in contents
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _EDGE = 2  # lines at the top and at the foot of a page that may be its header or footer
@@ -145,15 +145,26 @@ def _with_whole_words(text: str) -> str:
     pieces = re.split(r"\xad\n?|-\n(?<=[^\W\d]-\n)(?=[^\W\d])", text)
     if len(pieces) == 1:
         return text
-    words = set(re.findall(r"[\w-]+", " ".join(set(text.lower().split()))))
-    hints = [_has_hyphen(before, after, words) for before, after in pairwise(pieces)]
+    unbroken = (word for word in set("\xad".join(pieces).lower().split()) if "\xad" not in word)
+    words = set(re.findall(r"[\w-]+", " ".join(unbroken)))
+    halves = [_halves(before, after) for before, after in pairwise(pieces)]
+    hints = [_has_hyphen(start, end, words) for start, end in halves]
+    if False not in hints:  # as from a browser or a word processor, which break only at a hyphen
+        hints = [hint or _are_words(both, words) or None for hint, both in zip(hints, halves, strict=True)]
     usually = hints.count(True) > 2 * hints.count(False) + 2
     joints = ["-" if hint or (hint is None and usually) else "" for hint in hints]
     return "".join(piece + joint for piece, joint in zip(pieces, [*joints, ""], strict=True))
 
 
-def _has_hyphen(before: str, after: str, words: set[str]) -> bool | None:
-    start, end = re.split(r"[^\w-]", before[-40:])[-1], re.split(r"[^\w-]", after[:40])[0]
+def _halves(before: str, after: str) -> tuple[str, str]:
+    return re.split(r"[^\w-]", before[-40:])[-1], re.split(r"[^\w-]", after[:40])[0]
+
+
+def _are_words(halves: tuple[str, str], words: set[str]) -> bool:
+    return all(len(half) > 2 and half.lower() in words for half in halves)
+
+
+def _has_hyphen(start: str, end: str, words: set[str]) -> bool | None:
     if f"{start}-{end}".lower() in words or (end[:1].isupper() and start[-1:].islower()):
         return True
     return False if (start + end).lower() in words else None
