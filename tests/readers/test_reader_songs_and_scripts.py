@@ -136,3 +136,7 @@ PARAGRAPH = "It was a wet year, and the pears were late, so we sat in the mill a
 def test_a_few_brackets_or_colons_leave_prose_as_it_is(tmp_path, text):
     reading = read_file(tmp_path, "a.txt", text)
     assert (texts(reading), list(reading.formats)) == ([text], ["text"])
+
+
+def test_an_order_to_repeat_is_not_sung(tmp_path):
+    assert texts(read_file(tmp_path, "a.txt", f"{LABELLED}\n(Repeat chorus)\n")) == [SONG]

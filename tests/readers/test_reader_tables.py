@@ -197,3 +197,11 @@ def test_simple_posts_come_out_as_full_cleaning_leaves_them(words, keep_links):
         if posts._SIMPLE.fullmatch(text):
             expected = posts._cleaned(discord.plain(posts.unescape(text), file), file).strip()
             assert posts.post(text, "ann", file) == Document(expected, "", "ann", "post")
+
+
+@pytest.mark.parametrize("missing", ["NULL", "\\N", "NA", "NaN", "N/A", "#N/A"])
+def test_a_missing_value_is_not_learned(tmp_path, missing):
+    assert texts(read_file(tmp_path, "a.csv", f"id,text\n1,pears are in\n2,{missing}\n3,Nan\n")) == [
+        "pears are in",
+        "Nan",
+    ]

@@ -13,7 +13,7 @@ _PART = (
     r"|куплет|припев))"
 )
 SECTION = rf"(?:{_PART}\b|(?:Song|Track) \d+:)[^\[\]\n]{{0,200}}"  # what stands in a label's brackets
-BARE_LABEL = rf"(?:\({_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|(?:Verse|VERSE) \d+)"
+BARE_LABEL = rf"(?:\((?i:repeat )?{_PART}(?: [x×]?\d+)?\)|{_PART}(?: \d+)?:|Chorus|CHORUS|(?:Verse|VERSE) \d+)"
 
 # Each pattern starts with a fixed character, which the matcher skips to quickly.
 _HEADER = re.compile(

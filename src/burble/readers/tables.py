@@ -32,6 +32,8 @@ _HEADER_NAMES = {*TEXT_NAMES, *_AUTHOR_NAMES, *_MAYBE_AUTHOR_NAMES, "id", "title
 _HEADER_NAMES |= {"date", "timestamp", "created_at"}
 _PROTECTED_NAMES = ("protected", "user.protected", "author.protected")
 _NOTHING = ("", "false", "falsch", "faux", "falso", "f", "no", "0", "0.0", "na", "nan", "null", "none", "n/a", "-")
+# What Reddit puts for a post that is gone, and what databases, R and spreadsheets put for a missing value.
+_PLACEHOLDERS = frozenset(("[deleted]", "[removed]", "NULL", "\\N", "NA", "NaN", "N/A", "#N/A"))
 _NOT_WRITING = r"(?:^|[._])(?:id|uuid|hash|url)$"
 _ROLES = ("user", "assistant", "human", "gpt", "model")  # those that show the rows to be the turns of a chatbot
 _UNSPOKEN_ROLES = ("system", "developer", "tool", "function", "function_call", "observation", "ipython")
@@ -189,7 +191,7 @@ def _turn(cell: str, role: str | None, file: File) -> Document | LeftOut:
 def cell_post(cell: str, author: str | None, file: File) -> Document | LeftOut:
     if cell.startswith("RT @"):
         return LeftOut.REPOST
-    return LeftOut.NOTICE if cell in ("[deleted]", "[removed]") else post(cell, author, file, _plain)
+    return LeftOut.NOTICE if cell in _PLACEHOLDERS else post(cell, author, file, _plain)
 
 
 def _is_set(flag: object) -> bool:
