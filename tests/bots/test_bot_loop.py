@@ -104,6 +104,20 @@ def test_a_clock_put_back_costs_one_turn(x, run_once, run_for, clock, network):
     assert run_for(x, HOUR + 1, posts_per_hour=1) == [HOUR]
 
 
+def test_a_clock_put_back_while_a_post_is_looked_for_does_not_hold_it_up(started, run_once, network, clock):
+    started.mention("ann", "hello")
+    network.spoil("POST", "tweets", Killed())
+    with pytest.raises(Killed):
+        run_once(started)
+
+    def jumping(request):
+        if (request.method, request.url.path.endswith("tweets")) == ("GET", True):
+            clock.time = START - 365 * DAY
+        return network.handle_request(request)
+
+    assert len(run_once(started, transport=httpx.MockTransport(jumping))) == 1
+
+
 def test_no_post_is_made_twice_even_with_a_seed(x, run_once, new_bot, clock):
     model = Model.from_text("red cats sat on warm mats\nbig dogs sat on cold logs")
     settings = {"model": model, "posts_per_hour": 1, "generate": {"seed": 5}}

@@ -35,8 +35,7 @@ class Outbox:
 
     def retry(self, draft: Draft) -> str | None:
         """Look for a draft that is in doubt, and send it again if it is absent."""
-        now = self._clock.now()
-        if draft.tries >= _MAX_TRIES and abs(now - draft.written) > DAY:
+        if draft.tries >= _MAX_TRIES and abs(self._clock.now() - draft.written) > DAY:
             return self._give_up(draft, f"It failed {draft.tries} times.")
         draft.tries += 1  # now, since looking for it may be what always fails
         self._state.update_draft(draft)
@@ -49,6 +48,7 @@ class Outbox:
         if post_id is not None:
             self._mark_sent(draft, post_id)
             return None
+        now = self._clock.now()  # had the clock been put back during the call, the wait would be as long as the jump
         if draft.to and self._state.has_opted_out(draft.to.author, "replies"):
             self._state.close_draft(draft, None, now)
             return "The person has opted out."
