@@ -205,3 +205,28 @@ def test_a_pdf_that_breaks_no_words_keeps_the_hyphen_between_two(tmp_path):
     ]
     page = [(72, 700 - 13 * number, line) for number, line in enumerate(lines)]
     assert "the pear-tree all" in texts(read_file(tmp_path, "a.pdf", pdf(page)))[0]
+
+
+def test_a_pdf_joins_a_common_word_whose_halves_are_words(tmp_path):
+    lines = ["We went out with the dog and we were not to come home with-", "out the cat, who was up in the pear tree."]
+    page = [(72, 700 - 13 * number, line) for number, line in enumerate(lines)]
+    assert "home without the" in texts(read_file(tmp_path, "a.pdf", pdf(page)))[0]
+
+
+KEY = ["-----BEGIN PRIVATE KEY-----", "MC4CAQAwBQYDK2VwBCIEIAbcDefGhiJkl", "TuVw==", "-----END PRIVATE KEY-----"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'author,text\nann,"Here it is\n{}"\nann,Thanks\n'.format("\n".join(KEY))),
+        (
+            "chat.txt",
+            "04/03/2024, 10:00 - Ann: Here it is\n{}\n04/03/2024, 10:01 - Ann: Thanks\n".format("\n".join(KEY)),
+        ),
+        ("irc.log", "".join(f"[10:00] <ann> {line}\n" for line in ["Here it is", *KEY, "Thanks"])),
+    ],
+    ids=["csv", "whatsapp", "irc"],
+)
+def test_a_pasted_private_key_is_left_out(tmp_path, name, content):
+    assert texts(read_file(tmp_path, name, content)) == ["Here it is", "Thanks"]

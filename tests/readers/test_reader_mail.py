@@ -37,6 +37,8 @@ def test_mail_is_decoded_however_it_was_sent(tmp_path, cte, charset, line_end):
         "{}\n\nOn Mon, 4 Mar 2024 at 09:00, Ben <ben@example.org> wrote:\n> theirs\n>> older\n",
         "On Mon, 4 Mar 2024 at 09:00, Ben Jones <\nben@example.org> wrote:\n\n> theirs\n\n{}",
         "{}\n\nOn Mon, 4 Mar 2024 at 09:00, Ben <ben@example.org> wrote:\n> 10 Elm Street\n",
+        "On Mon, 4 Mar 2024 at 09:00, Ben wrote:\n> 5 came\n\n{}\n\n> 3 of them left\n",
+        "{}\n-----BEGIN PRIVATE KEY-----\nMC4CAQAwBQYDK2VwBCIEIAbc\n-----END PRIVATE KEY-----",
         "> 3 pears are gone\n> and a plum\n{}",
         "{}\n\n  > theirs\n  > indented",
         "{}\n-----BEGIN EC PRIVATE KEY-----\nMHcC/AQE12345\n-----END EC PRIVATE KEY-----",

@@ -3,7 +3,7 @@
 import re
 
 from burble.readers.files import File
-from burble.readers.posts import post
+from burble.readers.posts import KEY_SIGN, post
 from burble.readers.reasons import LeftOut, Records
 from burble.text.decoding import decode, with_lf
 
@@ -19,6 +19,7 @@ _LOG_LINE = re.compile(rf"{_STAMP}\s|---|\*\*\*|\* |{_SPEAKER}")
 _PROOF = re.compile(
     rf"\n(?:{_STAMP}[ \xa0\t]*+(?:{_SPEAKER}|\*\*\* (?:Joins|Parts|Quits):|(?:-!-|-->|<--)\s.*@)|{_WEECHAT})"
 )
+_KEY_LINE = re.compile(r"[\w+/=]* *|-----END .*|(?:Proc-Type|DEK-Info): .*")
 _COLOUR = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|\x04[\da-fA-F]{6}")
 
 
@@ -37,7 +38,15 @@ def read(file: File) -> Records:
     parts = _MESSAGE.split(_COLOUR.sub("", text) if "\x03" in text or "\x04" in text else text)
     nicks = [nick or weechat_nick for nick, weechat_nick in zip(parts[1::4], parts[2::4], strict=True)]
     present = set(nicks)
+    pasting: set[str] = set()  # those who are within a private key, which comes a line to a message
     for nick, said in zip(nicks, parts[3::4], strict=True):
+        if nick in pasting and _KEY_LINE.fullmatch(said):
+            if said.startswith("-----END"):
+                pasting.remove(nick)
+            yield LeftOut.KEY
+            continue
+        if pasting or KEY_SIGN in said:
+            pasting = pasting | {nick} if "-----BEGIN" in said and KEY_SIGN in said else pasting - {nick}
         if ": " in said and said.partition(": ")[0] in present:  # IRC's form of an opening @name
             said = said.partition(": ")[2]
             file.count(LeftOut.MENTION)

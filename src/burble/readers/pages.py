@@ -149,9 +149,9 @@ def _with_whole_words(text: str) -> str:
     words = set(re.findall(r"[\w-]+", " ".join(unbroken)))
     halves = [_halves(before, after) for before, after in pairwise(pieces)]
     hints = [_has_hyphen(start, end, words) for start, end in halves]
+    usually = hints.count(True) > 2 * hints.count(False) + 2
     if False not in hints:  # as from a browser or a word processor, which break only at a hyphen
         hints = [hint or _are_words(both, words) or None for hint, both in zip(hints, halves, strict=True)]
-    usually = hints.count(True) > 2 * hints.count(False) + 2
     joints = ["-" if hint or (hint is None and usually) else "" for hint in hints]
     return "".join(piece + joint for piece, joint in zip(pieces, [*joints, ""], strict=True))
 
@@ -161,7 +161,8 @@ def _halves(before: str, after: str) -> tuple[str, str]:
 
 
 def _are_words(halves: tuple[str, str], words: set[str]) -> bool:
-    return all(len(half) > 2 and half.lower() in words for half in halves)
+    """Short ones do not count, since they are parts of many others, such as "without" and "cannot"."""
+    return all(len(half) > 3 and half.lower() in words for half in halves)
 
 
 def _has_hyphen(start: str, end: str, words: set[str]) -> bool | None:

@@ -35,6 +35,7 @@ _APP_LINKS = re.compile(_APP_LINK)
 _BARE_LINKS = re.compile(_BARE_LINK, re.VERBOSE)
 _EMAILS = re.compile(_EMAIL)
 _LINK_SIGN = re.compile(r"\.(?:[^\W\d]|\d+:)")
+KEY_SIGN = "PRIVATE KEY"  # in its first line and its last
 _PRIVATE_KEY = re.compile(r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{1,40}-----|\Z)")
 
 _HANDLE = r"@\w[\w.@-]*+"
@@ -64,7 +65,7 @@ def post(
     text: str, author: str | None, file: File, unmarked: Callable[[str, File], str] | None = None
 ) -> Document | LeftOut:
     """`unmarked` takes out a service's own markup. A simple post has none, and skips it."""
-    simple = _SIMPLE.fullmatch(text)
+    simple = KEY_SIGN not in text and _SIMPLE.fullmatch(text)
     if simple and simple[1] == text:
         words = text
     elif simple and not (simple[2] and file.options.keep_links):
@@ -84,7 +85,7 @@ def _cleaned(text: str, file: File) -> str:
     """The text without addresses and opening @names, or nothing if it has no words of its own."""
     if not text.isprintable():
         text = visible(text)
-    if "PRIVATE KEY" in text:
+    if KEY_SIGN in text:
         text = without(_PRIVATE_KEY, text, LeftOut.KEY, file)
     if not file.options.keep_links:
         whole, text = text, without_addresses(text)

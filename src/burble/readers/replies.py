@@ -19,7 +19,7 @@ _WROTE = "wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|sk
 _SIGN_OF_ONE = rf".*(?:[@>]|(?<!you )(?:{_WROTE}))|(?=.*\d:\d\d).*(?:\d{{4}}|\d[./-]\d)"
 # Who is quoted and when. It can be wrapped over two lines.
 _ATTRIBUTION = rf"(?:(?:On|Am|Le|El|Em|Il|Op) (?=.*\d).*\n)?(?={_SIGN_OF_ONE}).*[:：] *"
-_QUOTED = re.compile(r"(\n[ \t]{0,8}>.*(?:\n[ \t]{0,8}>.*)*)")
+_QUOTED = re.compile(r"(\n[ \t]{0,8}>(?!=).*(?:\n[ \t]{0,8}>.*)*)")
 _MORE_THAN = re.compile(r"\s*> \d.*")  # as in "> 5 people came", if no quotation is announced
 _INTRODUCTION = re.compile(rf"\n{_ATTRIBUTION}\s*\Z")
 _EARLIER = (
@@ -81,13 +81,14 @@ def _above(pattern: re.Pattern[str], text: str, reason: LeftOut, file: File) -> 
 
 def _without_quotations(text: str, file: File) -> str:
     *pieces, rest = _QUOTED.split(text)
-    kept = []
+    kept, has_quoted = [], False
     for before, quoted in zip(pieces[::2], pieces[1::2], strict=True):
         own = _without_attribution(before)
-        if own == before and _MORE_THAN.fullmatch(quoted):
+        if own == before and not has_quoted and _MORE_THAN.fullmatch(quoted):
             kept += [before, quoted]
         else:
             kept += [own, "\n"]
+            has_quoted = True
             file.count(LeftOut.QUOTE)
     return "".join([*kept, rest])
 
