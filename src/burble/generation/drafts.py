@@ -19,6 +19,8 @@ from burble.engine.patterns import IDLE, MATCHED, Automaton
 from burble.engine.tables import Length, Table
 from burble.engine.transitions import Transitions
 from burble.generation import tuning
+from burble.generation.blends import Turns
+from burble.generation.parts import parts_of
 from burble.generation.phrases import Phrase, Steering
 from burble.generation.samplers import NOTHING, Sampler
 from burble.generation.samplers.anchored import AnchoredSampler, OpeningSampler, occurrences
@@ -54,7 +56,9 @@ class Drafter:
         # The automatic limit on length is only a preference, and an anchor takes care of one phrase.
         asked = len(self._required) + options.has_length + bool(steering.banned)
         self._may_improve = asked > bool(self._anchor or settings.mid_start) and not settings.spliced
-        self._splicing = SplicedSampler(snapshot, options, settings, self._anchor) if settings.spliced else None
+        self._splicing = None
+        if settings.spliced:
+            self._splicing = SplicedSampler(snapshot, options, settings, self._anchor, self._turns())
         self._batch = self._drawn = self._fitting = 0
         self._begin(method)
         self.tries = 0  # drafts that had a fair chance. Misfits do not count while a better sampler can mend that
@@ -122,6 +126,13 @@ class Drafter:
             return Paths(Spans.of_rows(states[:, None]), weights)
 
         return self._snapshot.cache.get(("anywhere", self._chain_key), make)
+
+    def _turns(self) -> Turns | None:
+        """For a blend, unless the request itself decides where an output may come from."""
+        snapshot = self._snapshot
+        if snapshot.corpus.parts is None or self._anchor or self._options.mix or self._settings.is_probed:
+            return None
+        return Turns(parts_of(snapshot), min(tuning.TURN_PATIENCE, patience_of(snapshot) // 2))
 
     def _begin(self, method: Method) -> None:
         self.method = method

@@ -10,6 +10,7 @@ import numpy as np
 
 from burble.corpus.snapshot import Snapshot
 from burble.generation import tuning
+from burble.generation.parts import parts_of
 from burble.options import MAX_ORDER
 from burble.text.punctuation import ends_sentence, starts_sentence
 
@@ -21,6 +22,7 @@ class Habits(NamedTuple):
     starts_sentences: bool
     ends_sentences: bool
     is_blend: bool
+    size: float  # in words. A blend is only as large as the part that has least text for its share makes it
     is_names: bool = False  # whether a passage is mostly one word, spelled letter by letter
 
 
@@ -38,10 +40,14 @@ def _measured(snapshot: Snapshot) -> Habits:
     if is_blend := corpus.weights is not None:
         # At a high order or under a strict limit, nearly all that passes is from the larger source.
         top_order = max(2, min(top_order * 2 // 3, 2 * scale))
-    longest = tuning.LONG_PASSAGE * scale
+    longest, parts = tuning.LONG_PASSAGE * scale, parts_of(snapshot)
+    size = float((np.bincount(parts.of_passages, corpus.passages.lengths + 1) / parts.shares).min()) / scale
     if snapshot.has_long_documents:
-        return Habits(top_order, longest // 2, longest, True, True, is_blend)
+        return Habits(top_order, longest // 2, longest, True, True, is_blend, size)
     sample = corpus.passages[:: 1 + len(corpus) // 200]
+    if corpus.parts is not None:  # or a chat beside a novel would be held to the novel's capitals and stops
+        totals = np.cumsum(corpus.passage_weights)
+        sample = corpus.passages[totals.searchsorted(np.linspace(0, totals[-1], 200, endpoint=False))]
     lengths = np.sort(sample.lengths)
     ends = corpus.spell(sample.trimmed(np.maximum(sample.lengths - 4, 0)))
     starts = corpus.spell(sample.trimmed(0, np.maximum(sample.lengths - 4, 0)))
@@ -53,5 +59,6 @@ def _measured(snapshot: Snapshot) -> Habits:
         sum(map(starts_sentence, starts)) >= tuning.HABIT * len(sample),
         sum(map(ends_sentence, ends)) >= tuning.HABIT * len(sample),
         is_blend,
+        size,
         is_names,
     )

@@ -129,7 +129,7 @@ def _probed(
     found: dict[str, None] = {}
     while not (settings := fallbacks[0]).is_last_resort and not _is_sure_to_yield(snapshot, options, settings):
         wanted, drafts_each = size or _probe_size(snapshot, options, settings)
-        attempt = Attempt(snapshot, options, settings)
+        attempt = Attempt(snapshot, options, settings._replace(is_probed=True))
         patience = Patience(drafts_each, tuning.WORK_PER_DRAFT * patience_of(snapshot), wanted)
         texts = list(islice(attempt.outputs(rng, patience, Vetter(Options(), avoids_repeats=False)), wanted))
         found |= dict.fromkeys(texts)

@@ -30,6 +30,7 @@ class Settings(NamedTuple):
     is_lenient: bool = False  # whether labels that are only guesses count too
     spliced: bool = False  # whether drafts are spliced from a few pieces, and not walked a step at a time
     is_cut_once: bool = False  # whether a spliced draft has only two pieces
+    is_probed: bool = False  # whether this is only a trial, which does not wait for each part of a blend
     is_last_resort: bool = False  # these are searched to exhaustion; the others are taken only if they yield enough
 
 
@@ -79,7 +80,7 @@ def _with_grammar(snapshot: Snapshot, options: Options) -> list[Settings]:
     if options.max_copy == 1 and not options.max_copy_words:  # with copies allowed, there is no need to force a splice
         return []
     scale, orders = snapshot.tokens_per_word, _grammar_orders(snapshot, options)
-    is_large = len(snapshot.corpus.tokens) >= tuning.LARGE_SOURCE * scale
+    is_large = habits_of(snapshot).size >= tuning.LARGE_SOURCE
     share = options.max_copy or (tuning.STRICT_SHARE if is_large and not options.has_phrase else tuning.LOOSE_SHARE)
     count = options.max_copy_words or tuning.SPLICED_COPY_WORDS * scale
     preferred = _preferred(snapshot, options)._replace(copy_share=share, copy_count=count, grammar=True)
@@ -106,7 +107,7 @@ def _grammar_orders(snapshot: Snapshot, options: Options) -> list[int]:
     if options.order:
         return [options.order]
     scale = snapshot.tokens_per_word
-    return [scale + 1, scale] if len(snapshot.corpus.tokens) >= tuning.ORDER_2_SOURCE * scale else [scale]
+    return [scale + 1, scale] if habits_of(snapshot).size >= tuning.ORDER_2_SOURCE else [scale]
 
 
 def _aimed(snapshot: Snapshot, options: Options, plain: list[Settings]) -> list[Settings]:

@@ -57,10 +57,13 @@ FEWEST_LISTED, MOST_LISTED = 8_000, 1_000_000  # a source is labelled whole at o
 MOST_UNLISTED = 96  # drafts in a batch that has no working set
 DRAFTS_PER_PASSAGE, SLOW_GROWTH = 2, 50  # a working set has half as many passages as a batch has drafts, and when
 # batches stop growing it gains a fiftieth with each
+TURN_PATIENCE = 3_000  # drafts that a part of a blend may take for its turn: enough for a working set to start yielding
+SPARE_DRAFTS = 0.1  # of its weight, that a part keeps while it has drafts to spare
 MOST_SPLICES = 8
 FINISHING_MERIT = 3  # one cut is sounder than two, but some with two are wanted, to bring the copied share down
 UNFINISHED_SHARE = 2  # of the cuts that need a further one, one in so many is considered
 DEEPER_MERIT = 10  # and so is one that shares a word more than the order asks
+SAME_PART_MERIT = 0.1  # of a cut that stays within one part of a blend. Such cuts are many, and crossing is the point
 MOST_ANCHORS = 20_000  # passages with a required phrase to start from
 TEMPERED_SHARE = 4  # at a temperature other than 1, one spliced draft in so many is kept
 

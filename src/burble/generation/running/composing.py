@@ -28,12 +28,7 @@ from burble.options import Options
 from burble.text.passages import Break
 from burble.text.punctuation import is_balanced
 
-_FEWEST, _FEW, _MORE, _MANY = (
-    12,
-    32,
-    80,
-    512,
-)  # passages to choose the last ones from: at first, and if no choice adds up
+_FEWEST, _FEW, _MORE, _MANY = 12, 32, 80, 512  # passages to choose the last ones from, until a choice adds up
 _RESERVE = 24  # passages' worth of room that is left for that choice
 _TRIES = 24  # of other steered passages, and of lengths made to measure
 _LONGEST_MADE_TO_MEASURE = 400

@@ -18,16 +18,18 @@ import numpy as np
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import choose
 from burble.generation import tuning
+from burble.generation.blends import Debts
+from burble.generation.parts import parts_of
 from burble.generation.patchwork import Anchors
 from burble.generation.phrases import Phrase, Steering
 from burble.generation.running.outline import outline_of
 from burble.generation.running.ranking import Position, Ranking
-from burble.generation.running.shares import Shares
 from burble.generation.running.supply import Supply, scene_for
 from burble.generation.samplers.spliced import anchors_of, weights_for
 from burble.generation.search import plan_for
 from burble.generation.settings import Settings
 from burble.generation.vetting import Vetter
+from burble.generation.voices import voices_of
 from burble.limits import check_time
 from burble.options import Options
 from burble.text.passages import Break
@@ -38,7 +40,12 @@ Run = tuple[list[str], int]  # sentences whose quotes balance together, and the 
 
 def can_flow(snapshot: Snapshot, options: Options) -> bool:
     """Whether unsteered passages under these options can be written so. Else each is drawn alone."""
-    return options.wants_grammar and outline_of(snapshot).is_prose and bool(_fallbacks(snapshot, options))
+    if not options.wants_grammar or not outline_of(snapshot).is_prose:
+        return False
+    # A chat or a song has no paragraphs to follow, so beside a novel it would seldom be chosen.
+    voices = voices_of(snapshot).of_passages if options.mix else parts_of(snapshot).of_passages
+    is_line = outline_of(snapshot).breaks == Break.LINE
+    return bool((2 * np.bincount(voices, is_line) <= np.bincount(voices)).all() and _fallbacks(snapshot, options))
 
 
 class Flow:
@@ -53,7 +60,7 @@ class Flow:
         weights = weights_for(snapshot, options)
         self._weights = weights = np.ones(len(snapshot.corpus)) if weights is None else weights
         self._rests = np.clip(weights.sum() / weights // tuning.RESTING_SHARE, 2, tuning.LONGEST_REST).astype(np.int64)
-        self._shares = Shares(snapshot.corpus)
+        self._debts = Debts(parts_of(snapshot))
         self._written = self._in_paragraph = 0  # sentences
         self._phrases: deque[set[tuple[int, ...]]] = deque(maxlen=tuning.PHRASES_REMEMBERED)
         self._first = self._last = self._beginning(lead)  # the passages of the last sentence
@@ -82,7 +89,7 @@ class Flow:
         """The passage before the one to open with."""
         snapshot = self._snapshot
         if lead and len(found := anchors_of(snapshot, lead).passages):
-            self._shares.count(passage := int(self._rng.choice(found)))
+            self._debts.count(passage := int(self._rng.choice(found)))
             return passage
         return int(choose(self._weights * self._outline.opens_paragraph, 1, self._rng)[0]) - 1
 
@@ -105,7 +112,7 @@ class Flow:
         for _ in range(-(-len(supply) // tuning.SUPPLY_SHARE)):
             check_time()
             position = Position(self._written, self._in_paragraph, len(self._speech), {self._last, self._first})
-            chosen = ranking.take_best(position, self._shares.merits(supply.firsts))
+            chosen = ranking.take_best(position, self._debts.merits(supply.firsts))
             if chosen is None or self._vetter.has_given_up:
                 if not self._speech:
                     return
@@ -155,7 +162,7 @@ class Flow:
             self._run, self._in_paragraph = (self._run[0], Break.STANZA), 0
         self._speech.append(text)
         self._used.add(text)
-        self._shares.count(first)
+        self._debts.count(first)
         self._first, self._last, self._written = first, last, self._written + 1
         self._in_paragraph += 1
         if not outline.ends_quoted[last]:

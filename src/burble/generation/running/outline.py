@@ -66,8 +66,10 @@ def _outline(snapshot: Snapshot) -> Outline:
     corpus, quotations = snapshot.corpus, quotations_of(snapshot)
     starts, breaks = corpus.passages.starts, corpus.breaks
     before, after = quotations.inside(starts - 1), quotations.inside(starts + corpus.passages.lengths - 1)
-    opens_document = np.diff(corpus.origin_numbers, prepend=-1) != 0
-    opens_document &= len(corpus) > tuning.LONG_DOCUMENT * np.count_nonzero(opens_document)
+    edges = np.flatnonzero(np.diff(corpus.origin_numbers, prepend=-1, append=-1))
+    is_long = np.diff(edges) > tuning.LONG_DOCUMENT
+    opens_document = np.isin(np.arange(len(corpus)), edges[:-1][is_long])
+    is_outer = opens_document | np.isin(np.arange(len(corpus)), edges[1:][is_long] - 1)
     speaks = quotations.open_at(starts)
     before &= ~speaks  # a speech of several paragraphs opens each of them anew
     if snapshot.has_long_documents:
@@ -80,9 +82,6 @@ def _outline(snapshot: Snapshot) -> Outline:
         was_speaking = quotations.inside(starts + np.maximum(corpus.passages.lengths - 2, 0)) | before | speaks
         ends = (is_due | (was_speaking & np.roll(speaks, -1))) & ~after
         breaks = np.where(ends & (breaks == Break.SPACE), Break.STANZA, breaks).astype(np.uint8)
-    opens_paragraph, is_outer = (
-        np.append(True, breaks[:-1] != Break.SPACE),
-        opens_document | np.roll(opens_document, -1),
-    )
+    opens_paragraph = np.append(True, breaks[:-1] != Break.SPACE)
     long_paragraph = min(len(breaks) // max(int(np.count_nonzero(breaks)), 1) + 1, tuning.LONGEST_SPEECH)
     return Outline(is_prose, breaks, opens_paragraph, opens_document, before, after, speaks, is_outer, long_paragraph)

@@ -108,7 +108,8 @@ class Supply:
 def scene_for(snapshot: Snapshot, options: Options, tokens: int, around: int, rng: np.random.Generator) -> Scene:
     """Passages enough for a text of so many tokens: a few evenly spaced stretches, one of them around this passage.
 
-    Stretches could miss a small source that has a large share, so passages that have weights are drawn by those.
+    Stretches could miss a small source that has a large share, so where passages have weights, the openers are
+    drawn by those.
     """
     corpus, weights = snapshot.corpus, weights_for(snapshot, options)
     size = min(max(tuning.SCENE * snapshot.tokens_per_word, tuning.SCENE_PER_WORD * tokens), tuning.MOST_LISTED)
@@ -116,12 +117,11 @@ def scene_for(snapshot: Snapshot, options: Options, tokens: int, around: int, rn
         passages: Ints = np.arange(len(corpus))
         return Scene(passages, passages if weights is None else choose(weights, tuning.SUPPLY_DRAFTS[1], rng))
     count = size * len(corpus) // len(corpus.tokens)
-    if weights is not None:
-        return Scene(distinct(drawn := choose(weights, max(1, count), rng)), drawn)
     length = max(1, count // tuning.STRETCHES)
     starts = around - length // 4 + np.arange(tuning.STRETCHES) * len(corpus) // tuning.STRETCHES
     passages = distinct(ranges(starts, np.full(len(starts), length)) % len(corpus))
-    return Scene(passages, passages)
+    openers = passages if weights is None else choose(weights, 1 + count // 2, rng)
+    return Scene(distinct(np.append(passages, openers)), openers)
 
 
 def stems_of(snapshot: Snapshot) -> tuple[Ints, Floats]:

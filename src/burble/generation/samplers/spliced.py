@@ -11,8 +11,10 @@ import numpy as np
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import Floats, Ints, Spans, choose, distinct, ranges
 from burble.generation import tuning
+from burble.generation.blends import Turns
 from burble.generation.habits import habits_of
 from burble.generation.partners import AnyPartners, ListedPartners, Partners, partners_in
+from burble.generation.parts import parts_of
 from burble.generation.patchwork import Anchors, Cuts
 from burble.generation.phrases import Phrase
 from burble.generation.samplers import NOTHING, Drawn
@@ -29,9 +31,11 @@ class SplicedSampler:
     a small set has only the commonest crossings, so the very first drafts look for partners anywhere.
     """
 
-    def __init__(self, snapshot: Snapshot, options: Options, settings: Settings, phrase: Phrase | None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, options: Options, settings: Settings, phrase: Phrase | None, turns: Turns | None
+    ) -> None:
         self._snapshot, self._options, self._settings, self._phrase = snapshot, options, settings, phrase
-        self._lengths = lengths_for(snapshot, options, settings)
+        self._lengths, self._turns = lengths_for(snapshot, options, settings), turns
         self._working: Ints = np.zeros(0, np.int64)  # passages, each as often as it was drawn
         self._given: set[int] = set()  # a hash for each draft from it
 
@@ -57,7 +61,8 @@ class SplicedSampler:
         drafts = spliced(splicer, options, anchors, rng)
         if is_from_working_set:
             drafts = drafts.keeping(self._new(drafts))
-        return Drawn(drafts.tokens, drafts.tokens.lengths <= limit)
+        tokens = self._turns.dealt(drafts, count, rng) if self._turns else drafts.tokens
+        return Drawn(tokens, tokens.lengths <= limit)
 
     def _new(self, drafts: Spliced) -> Ints:
         """A working set soon repeats itself, which a search would take for a sign that the source has no more."""
@@ -66,7 +71,10 @@ class SplicedSampler:
         keys = map(hash, zip(*drafts.passages.T.tolist(), drafts.tokens.lengths.tolist(), strict=True))
         places = {key: place for place, key in enumerate(keys) if key not in self._given}
         self._given.update(places)
-        return np.array(list(places.values()), np.int64)
+        # The set may have all of a blend's small part, whose repeats then do show that it has no more.
+        parts = parts_of(self._snapshot)
+        is_covered = (parts.sizes <= len(self._working) * parts.shares)[parts.of_passages[drafts.passages[:, 0]]]
+        return distinct(np.append(np.flatnonzero(is_covered), np.array(list(places.values()), np.int64)))
 
     def _varied(self, rng: np.random.Generator) -> Settings:
         """The settings for an early batch: now and then, on a source of middling size, one cut at a lower order."""
@@ -101,6 +109,8 @@ class SplicedSampler:
         """Places among these passages, or among all, by their weights."""
         if (weights := weights_for(self._snapshot, self._options)) is None:
             return rng.integers(len(self._snapshot.corpus if among is None else among), size=count)
+        if self._turns:
+            weights = weights * self._turns.needs()
         return choose(weights if among is None else weights[among], count, rng)
 
 
@@ -119,9 +129,13 @@ def drafts_for(count: int, options: Options) -> int:
 
 
 def spliced(splicer: Splicer, options: Options, anchors: Anchors, rng: np.random.Generator) -> Spliced:
-    """Drafts that suit `mix` and `temperature`."""
-    snapshot = splicer.snapshot
-    drafts = splicer.spliced(anchors, rng, partial(_other_voices, snapshot, anchors.passages) if options.mix else None)
+    """Drafts that suit a blend, `mix` and `temperature`."""
+    snapshot, preference = splicer.snapshot, None
+    if options.mix:
+        preference = partial(_other_voices, voices_of(snapshot).of_passages, 0, anchors.passages)
+    elif snapshot.corpus.parts is not None:
+        preference = partial(_other_voices, snapshot.corpus.parts, tuning.SAME_PART_MERIT, anchors.passages)
+    drafts = splicer.spliced(anchors, rng, preference)
     if options.temperature == 1:
         return drafts
     return drafts.keeping(_tempered(snapshot, drafts.tokens, options.temperature, rng))
@@ -168,10 +182,8 @@ def lengths_for(snapshot: Snapshot, options: Options, settings: Settings) -> tup
     return least or min(tuning.SHORT_SPLICED * scale, habits.usual_passage * 2 // 3, most * 2 // 3), most
 
 
-def _other_voices(snapshot: Snapshot, anchored: Ints, cuts: Cuts) -> Floats:
-    voices = voices_of(snapshot).of_passages
-    differs: Floats = (voices[cuts.passages] != voices[anchored[cuts.drafts]]).astype(np.float64)
-    return differs
+def _other_voices(voices: Ints, same_voice: float, anchored: Ints, cuts: Cuts) -> Floats:
+    return np.where(voices[cuts.passages] != voices[anchored[cuts.drafts]], 1.0, same_voice)
 
 
 def _tempered(snapshot: Snapshot, drafts: Spans, temperature: float, rng: np.random.Generator) -> Ints:
