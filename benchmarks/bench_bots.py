@@ -46,13 +46,14 @@ class Server(Clock):
     def __init__(self, questions):
         super().__init__()
         self.questions, self.delays, self.transport = questions, [], httpx.MockTransport(self.handle)
-        self._time, self._fetched, self.on_done = time.time(), 0, lambda: None
+        self._time, self._fetched, self._given, self.on_done = time.time(), 0, 0, lambda: None
 
     def now(self):
         return self._time
 
     def doze(self, seconds):
         self._time += 3_600
+        assert self._given <= len(self.delays), "a mention went unanswered"
         if len(self.delays) == len(self.questions):
             self.on_done()
 
@@ -65,8 +66,7 @@ class Server(Clock):
             return httpx.Response(200, json={"id": "0", "acct": "bot"})
         if cursor is None or int(cursor) >= number:
             return httpx.Response(200, json=[])
-        assert int(cursor) == number - 1, "a mention went unanswered"
-        self._fetched = time.perf_counter()
+        self._fetched, self._given = time.perf_counter(), number
         status = {"id": str(number), "content": f"<p>@bot {self.questions[number - 1]}</p>", "visibility": "public"}
         status |= {"account": {"id": f"fan{number}", "acct": "fan"}, "mentions": []}
         return httpx.Response(200, json=[{"id": str(number), "type": "mention", "status": status}])

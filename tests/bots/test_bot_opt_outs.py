@@ -98,6 +98,13 @@ def test_the_same_words_within_a_remark(text):
     assert consent_in(text) is None
 
 
+@pytest.mark.parametrize("word", ["peace", "the report", "farewell", "stop"])
+@pytest.mark.parametrize("question", ["Tell me about {}", "tell me of {}", "What is {}?", "say something about {}"])
+def test_a_question_about_such_a_word_is_no_opt_out(question, word):
+    assert consent_in(question.format(word)) is None
+    assert consent_in(f"{question.format(word)}. Then leave me alone.") == "stop"
+
+
 def test_only_a_bare_start_opts_back_in():
     assert [consent_in(text) for text in ("Start!", "resume please", "you can start again")] == ["start"] * 3
     assert [consent_in(text) for text in ("start the engine", "my resume", "don't start")] == [None] * 3

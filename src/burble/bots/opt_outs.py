@@ -200,10 +200,18 @@ _FOREIGN_STOP = re.compile(
 )
 _START = re.compile(r"(?:you can )?(?:start|resume|opt (?:me )?(?:back )?in) (?:replying (?:to me )?)?(?:again )?")
 
+# A question about one word names a subject, even if the word is "peace" or "stop".
+_ON_A_SUBJECT = re.compile(
+    r"(?:tell me (?:more )?(?:about|of)|(?:say|write) something about|what do you think (?:about|of)|(?:what|who) is)"
+    r" (?:the |an? )?\w+ "
+)
+
 
 def consent_in(text: str) -> Consent | None:
     """Whether the text, which holds no handles, opts out of everything, out of learning, or back in."""
     clauses = list(_clauses(text))
+    if _ON_A_SUBJECT.fullmatch("".join(clauses)):
+        return None
     if any(_commands(_STOP, clause) or _FOREIGN_STOP.fullmatch(clause.replace(" ", "")) for clause in clauses):
         return "stop"
     if _START.fullmatch("".join(clauses)):
