@@ -6,8 +6,7 @@ so a bot would pay for that in every answer, for hundreds of answers.
 
 from collections.abc import Iterator
 
-import numpy as np
-
+from burble.engine.arrays import in_chunks
 from burble.generation.sentences import for_passages
 from burble.generation.settings import uses_grammar
 from burble.grammar.labels import labels_of
@@ -23,6 +22,6 @@ def preparation(model: Model, options: Options) -> Iterator[None]:
     if not len(snapshot.corpus) or not uses_grammar(snapshot, options):
         return
     starts = snapshot.corpus.passages.starts
-    for places in np.split(starts, np.flatnonzero(np.diff(starts // _STEP)) + 1):
+    for places in in_chunks(starts, starts, _STEP):
         labels_of(snapshot).at(places)
         yield

@@ -20,6 +20,7 @@ __all__ = [
     "find",
     "first_edges",
     "firsts",
+    "in_chunks",
     "owners",
     "paired",
     "ranges",
@@ -124,6 +125,11 @@ def distinct(values: Ints) -> Ints:
     """Ascending. `np.unique` is slower at this, and first imports NumPy's masked arrays."""
     values = np.sort(values)
     return values[firsts(values)]
+
+
+def in_chunks(values: Ints, totals: Ints, size: int) -> list[Ints]:
+    """The values in runs, with a new one wherever their running totals pass a multiple of `size`."""
+    return np.split(values, np.flatnonzero(np.diff(totals // size)) + 1)
 
 
 def first_edges(pairs: Ints) -> Ints:

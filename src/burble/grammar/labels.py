@@ -8,7 +8,7 @@ import numpy as np
 
 from burble.corpus.corpus import Corpus
 from burble.corpus.snapshot import Snapshot
-from burble.engine.arrays import BOUNDARY, Bools, Ints, distinct, ranges
+from burble.engine.arrays import BOUNDARY, Bools, Ints, distinct, in_chunks, ranges
 from burble.engine.cores import on_all_cores
 from burble.grammar.arcs import DOUBTFUL, UNSURE
 from burble.grammar.english import EnglishLabeller, network
@@ -63,7 +63,7 @@ class Labels:
         numbers = numbers[np.argsort(-passages.lengths[numbers])]
         too_long, fitting = np.split(numbers, [np.count_nonzero(passages.lengths[numbers] > self._longest)])
         self._labels[ranges(passages.starts[too_long], passages.lengths[too_long])] = UNSURE
-        chunks = np.split(fitting, np.flatnonzero(np.diff(np.cumsum(passages.lengths[fitting]) // _CHUNK)) + 1)
+        chunks = in_chunks(fitting, np.cumsum(passages.lengths[fitting]), _CHUNK)
         on_all_cores(self._label_chunk, [chunk for chunk in chunks if len(chunk)])
 
     def _label_chunk(self, numbers: Ints) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from burble.engine.arrays import Bools, Floats, Ints, ranges
+from burble.engine.arrays import Bools, Floats, Ints, in_chunks, ranges
 from burble.engine.cores import on_all_cores
 from burble.forms.verse.wording import Wording
 from burble.grammar import english
@@ -63,7 +63,7 @@ def labelled(text: Wording, lengths: Ints) -> Labelled:
         leads[places] = np.where(found == _UNKNOWN, 0, highest - scores.max(axis=1))
 
     order = np.argsort(-lengths, kind="stable")
-    on_all_cores(label, np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // _CHUNK)) + 1))
+    on_all_cores(label, in_chunks(order, np.cumsum(lengths[order]), _CHUNK))
     best[is_last], leads[is_last] = label_names().index(frozenset()), 0
     return Labelled(best, leads, usual_kinds(tokens)[which], is_last)
 
