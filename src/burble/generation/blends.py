@@ -1,8 +1,7 @@
 """Keep the parts of a blend to their weights, where splicing would not.
 
-One draft in four from a simple tale can be spliced, and one in twenty from a novel, so at equal weights the tale would
-open most outputs. `Turns` evens that out for single passages. `Debts` does so for prose, which would otherwise stay in
-the part that it began in.
+A simple tale is spliced far more readily than a novel, so at equal weights the tale would open most outputs. `Turns`
+evens that out for single passages. `Debts` does so for prose, which would otherwise stay in the part that it began in.
 """
 
 from collections import deque
@@ -23,7 +22,7 @@ class Turns:
         self._parts, self._patience = parts, patience
         self._waiting: list[deque[Ints]] = [deque(maxlen=tuning.LARGEST_BATCH) for _ in parts.shares]
         self._is_barren = np.zeros(len(parts.shares), np.bool_)
-        self._due: list[int] = []  # the part that is being waited for, if one is
+        self._due: int | None = None  # the part that is being waited for
         self._waited = 0
 
     def needs(self) -> Floats:
@@ -38,17 +37,19 @@ class Turns:
         for part, start, length in zip(openers.tolist(), tokens.starts.tolist(), tokens.lengths.tolist(), strict=True):
             self._waiting[part].append(tokens.values[start : start + length])
         self._waited += tried
-        if self._waited >= self._patience:
-            self._is_barren[self._due] |= ~self._has_drafts()[self._due]
+        if self._due is not None and not self._waiting[self._due] and self._waited >= self._patience:
+            self._is_barren[self._due] = True
         shares = self._parts.shares * (self._has_drafts() | ~self._is_barren)
         turns = choose(shares, sum(map(len, self._waiting)) + 1, rng).tolist() if shares.any() else []
-        given, turns, self._due = [], self._due + turns, []
+        if self._due is not None:
+            turns.insert(0, self._due)
+        given, self._due = [], None
         for part in turns:
             if self._waiting[part]:
                 given.append(self._waiting[part].pop())  # the newest, which had most partners to choose from
                 self._waited = 0
             elif not self._is_barren[part]:
-                self._due = [part]
+                self._due = part
                 break
         return Spans.end_to_end(np.concatenate([tokens.values[:0], *given]), np.array(list(map(len, given)), np.int64))
 

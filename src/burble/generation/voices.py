@@ -13,10 +13,10 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from burble.corpus.corpus import Corpus
 from burble.corpus.snapshot import Snapshot
 from burble.engine.arrays import BOUNDARY, Bools, Ints, Spans, owners, ranges
 from burble.errors import NoText
+from burble.generation.parts import parts_of
 from burble.options import MAX_ORDER
 from burble.text.documents import author_key
 
@@ -27,7 +27,7 @@ _SHARED = -1  # in place of a voice, for a run that several have
 class Voices:
     def __init__(self, snapshot: Snapshot) -> None:
         corpus, self._index = snapshot.corpus, snapshot.index
-        self.of_passages = _voices(corpus)
+        self.of_passages = _voices(snapshot)
         self._run = min(_RUN * snapshot.tokens_per_word, MAX_ORDER)
         of_rows = np.repeat(self.of_passages, corpus.passages.lengths + 1)[self._index.places]
         self._owners = self._sole_owners(of_rows, self._run)
@@ -57,11 +57,11 @@ def voices_of(snapshot: Snapshot) -> Voices:
     return snapshot.cache.get("voices", lambda: Voices(snapshot))
 
 
-def _voices(corpus: Corpus) -> Ints:
+def _voices(snapshot: Snapshot) -> Ints:
+    corpus = snapshot.corpus
     sources = np.unique(_branches([origin.source for origin in corpus.origins]), return_inverse=True)[1]
     authors = np.unique([author_key(origin.author or "") for origin in corpus.origins], return_inverse=True)[1]
-    parts = np.zeros(0, np.int32) if corpus.parts is None else np.unique(corpus.parts, return_inverse=True)[1]
-    for voices in (parts, sources[corpus.origin_numbers], authors[corpus.origin_numbers]):
+    for voices in (parts_of(snapshot).of_passages, sources[corpus.origin_numbers], authors[corpus.origin_numbers]):
         if corpus.has_text and voices.any():
             return voices.astype(np.int32)
     message = "`mix` needs the text of two sources or two authors, and this model has one"
